@@ -14,6 +14,10 @@ find_package(simdutf REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
   arrow parquet libpq libmariadb odbc sqlite3 libedit libpcre2-8 icu-i18n icu-uc libcrypto libssl libsodium)
+pkg_check_modules(network REQUIRED IMPORTED_TARGET libcurl thrift krb5 krb5-gssapi)
+find_library(aws_core aws-cpp-sdk-core REQUIRED)
+find_library(aws_crt aws-crt-cpp REQUIRED)
+find_library(aws_s3 aws-cpp-sdk-s3 REQUIRED)
 find_library(duckdb duckdb REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblz4 libzstd)
 find_library(bzip2 bz2 REQUIRED)
@@ -22,7 +26,7 @@ find_library(orc orc REQUIRED)
 build_crates(crates)
 
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-designated-field-initializers)
-add_link_options(-Wl,--as-needed)
+add_link_options(-Wl,--as-needed -Wl,--gc-sections)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cc$")
@@ -30,7 +34,8 @@ add_library(ladle_core OBJECT ${sources})
 target_include_directories(ladle_core PUBLIC src)
 target_link_libraries(ladle_core PUBLIC
   PkgConfig::libraries ${duckdb} fmt::fmt pugixml::pugixml simdutf::simdutf Threads::Threads
-  PkgConfig::codecs ${bzip2} ${snappy} ${orc} ${crates} ${CMAKE_DL_LIBS})
+  PkgConfig::codecs ${bzip2} ${snappy} ${orc} ${crates} ${CMAKE_DL_LIBS}
+  PkgConfig::network ${aws_core} ${aws_crt} ${aws_s3})
 set_source_files_properties(src/base/version.cc PROPERTIES
   COMPILE_DEFINITIONS LADLE_VERSION="${PROJECT_VERSION}")
 use_precompiled_header(ladle_core HEADERS cmake/precompiled.h)

@@ -37,6 +37,12 @@ dependencies:
   - icu=78.3
   - openssl=3.6
   - pugixml=1.15
+  - libcurl=8.23
+  - aws-sdk-cpp=1.11
+  - krb5=1.22
+  - libthrift=0.22
+  # Thrift's headers include them.
+  - libboost-headers=1.91
 
   - gtest=1.17
   - gmock=1.17

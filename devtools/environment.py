@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # The release of DuckDB's own crate that holds the headers of environment.yml's libduckdb.
 DUCKDB_CRATE_VERSION = "1.10501.0"
+DUCKDB_HEADERS = "duckdb/src/include/"
 
 INSTALL_MICROMAMBA = """
 import asyncio, sys, rattler
@@ -96,7 +97,7 @@ def ensure_packages(name: str, *packages: str) -> Path:
     return install_once(name, " ".join(packages), lambda p: _create_conda_environment(p, *packages))
 
 
-def _add_duckdb_header(prefix: Path) -> None:
+def _add_duckdb_headers(prefix: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run(
             [prefix / "bin" / "cargo", "info", "--quiet", f"libduckdb-sys@{DUCKDB_CRATE_VERSION}"],
@@ -108,9 +109,12 @@ def _add_duckdb_header(prefix: Path) -> None:
         crates = Path(os.environ.get("CARGO_HOME", scratch)) / "registry" / "src"
         sources = next(crates.glob(f"*/libduckdb-sys-{DUCKDB_CRATE_VERSION}/duckdb.tar.gz"))
         with tarfile.open(sources) as archive:
-            header = archive.extractfile("duckdb/src/include/duckdb.h")
-            assert header is not None
-            (prefix / "include" / "duckdb.h").write_bytes(header.read())
+            for member in archive:
+                name = member.name.removeprefix(DUCKDB_HEADERS)
+                if name != member.name and (content := archive.extractfile(member)):
+                    header = prefix / "include" / name
+                    header.parent.mkdir(parents=True, exist_ok=True)
+                    header.write_bytes(content.read())
 
 
 def ensure_toolchain() -> Path:
@@ -119,7 +123,7 @@ def ensure_toolchain() -> Path:
 
     def install(prefix: Path) -> None:
         _create_conda_environment(prefix, "--file", str(description))
-        _add_duckdb_header(prefix)
+        _add_duckdb_headers(prefix)
 
     packages = [line for line in description.read_text().splitlines() if line.startswith("  - ")]
     return install_once("toolchain", "\n".join([*packages, DUCKDB_CRATE_VERSION]), install)

@@ -14,7 +14,20 @@ from devtools.build import build
 from devtools.environment import CACHE, ROOT
 
 # A folder of src/ may include only itself and those before it.
-LAYERS = ["base", "values", "store", "engine", "sql", "fs", "files", "query", "hive", "jobs", "cli"]
+LAYERS = [
+    "base",
+    "values",
+    "store",
+    "engine",
+    "net",
+    "sql",
+    "fs",
+    "files",
+    "query",
+    "hive",
+    "jobs",
+    "cli",
+]
 # Connectors do not know each other, except that these use `files`.
 UNKNOWN_TO = {"sql": {"fs", "files", "query", "hive"}}
 

@@ -27,8 +27,8 @@ Result<std::vector<std::string>> PathsAmong(Arguments words, FileSystems& file_s
     if (!word->starts_with("-D")) return Error("{}: Ladle does not take this option", *word);
     const bool apart = *word == "-D" && word + 1 != words.end();
     const std::string setting = apart ? *++word : word->substr(2);
-    if (setting.starts_with("fs.defaultFS=") || setting.starts_with("fs.default.name=")) {
-      file_systems.SetDefault(setting.substr(setting.find('=') + 1));
+    if (const size_t equals = setting.find('='); equals != setting.npos) {
+      file_systems.Configure({{setting.substr(0, equals), setting.substr(equals + 1)}});
     }
   }
   if (paths.empty()) return Error("name the .lzo files or the directories to index");

@@ -27,9 +27,7 @@ Result<ByteInput> ByteInput::Open(const DataFile& file, std::string_view format,
   ByteInput input;
   input.file_ = file;
   input.format_ = format;
-  ARROW_ASSIGN_OR_RAISE(
-      input.input_,
-      At(file.location.url, file.location.file_system->OpenInputFile(file.location.path)));
+  ARROW_ASSIGN_OR_RAISE(input.input_, file.location.Open());
   ARROW_ASSIGN_OR_RAISE(const std::string_view head, input.Peek(std::ssize(magic)));
   if (!magic.starts_with(head)) {
     return Error("{} is not {}; move it out of the directory", file.location.url, format);

@@ -29,17 +29,13 @@ struct Overloaded : Cases... {
 };
 
 Status AddDataFiles(const Location& directory, bool recursive, std::vector<DataFile>& files) {
-  arrow::fs::FileSelector selector;
-  selector.base_dir = directory.path;
-  ARROW_ASSIGN_OR_RAISE(arrow::fs::FileInfoVector entries,
-                        At(directory.url, directory.file_system->GetFileInfo(selector)));
-  std::ranges::sort(entries, {}, &arrow::fs::FileInfo::path);
-  for (const arrow::fs::FileInfo& entry : entries) {
-    if (HoldsNoRows(entry.base_name())) continue;
-    const Location child = directory.Child(entry.base_name());
-    if (entry.IsFile()) {
-      files.push_back({child, entry.size()});
-    } else if (!entry.IsDirectory()) {
+  ARROW_ASSIGN_OR_RAISE(const auto entries, directory.List());
+  for (const Entry& entry : entries) {
+    if (HoldsNoRows(entry.name)) continue;
+    const Location child = directory.Child(entry.name);
+    if (entry.is_file()) {
+      files.push_back({child, entry.size});
+    } else if (!entry.is_directory()) {
       return Error("{} is not a regular file; move it out of the directory", child.url);
     } else if (recursive) {
       ARROW_RETURN_NOT_OK(AddDataFiles(child, recursive, files));
@@ -121,12 +117,12 @@ bool HoldsNoRows(std::string_view name) {
 }
 
 Result<std::vector<DataFile>> ListDataFiles(const Location& path, bool recursive) {
-  ARROW_ASSIGN_OR_RAISE(const auto info, At(path.url, path.file_system->GetFileInfo(path.path)));
-  if (info.IsFile()) return std::vector<DataFile>{{path, info.size()}};
-  if (info.type() == arrow::fs::FileType::NotFound) {
+  ARROW_ASSIGN_OR_RAISE(const auto info, path.Stat());
+  if (info.is_file()) return std::vector<DataFile>{{path, info.size}};
+  if (!info.exists()) {
     return Error("Input path does not exist: {}", path.url);
   }
-  if (!info.IsDirectory()) return Error("{} is neither a regular file nor a directory", path.url);
+  if (!info.is_directory()) return Error("{} is neither a regular file nor a directory", path.url);
   std::vector<DataFile> files;
   ARROW_RETURN_NOT_OK(AddDataFiles(path, recursive, files));
   return files;

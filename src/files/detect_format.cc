@@ -30,9 +30,7 @@ Result<Format> FormatOfSequenceFile(const DataFile& file) {
 
 // Text may well start with the same letters, so each test also looks for a second sign.
 Result<Format> FormatOfFile(const DataFile& file, const Format& text) {
-  ARROW_ASSIGN_OR_RAISE(
-      const auto input,
-      At(file.location.url, file.location.file_system->OpenInputFile(file.location.path)));
+  ARROW_ASSIGN_OR_RAISE(const auto input, file.location.Open());
   ARROW_ASSIGN_OR_RAISE(const auto first, At(file.location.url, input->ReadAt(0, kHeadBytes)));
   ARROW_ASSIGN_OR_RAISE(
       const auto last, At(file.location.url,

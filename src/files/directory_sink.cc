@@ -25,18 +25,18 @@ class DirectorySink final : public Sink {
 
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token /*stop*/) override {
     const Location& directory = target_.directory;
-    ARROW_ASSIGN_OR_RAISE(const auto info,
-                          At(directory.url, file_system().GetFileInfo(directory.path)));
-    if (!target_.replace && !target_.append && info.type() != arrow::fs::FileType::NotFound) {
+    ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
+    if (!target_.replace && !target_.append && info.exists()) {
       return Error("Output directory {} already exists; {}, or choose another --target-dir",
                    directory.url,
                    target_.is_merged ? "remove it" : "add --delete-target-dir to replace it");
     }
     ARROW_ASSIGN_OR_RAISE(staging_, MakeStagingDirectory(directory, run));
+    ARROW_RETURN_NOT_OK(Gathered().MakeDirectory());
     if (target_.admit) {
       ARROW_ASSIGN_OR_RAISE(later_steps_, target_.admit(schema));
     }
-    const bool exists = info.type() != arrow::fs::FileType::NotFound;
+    const bool exists = info.exists();
     Stage stage = {
         run.id(),
         staging_.url,
@@ -76,8 +76,7 @@ class DirectorySink final : public Sink {
 
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token /*stop*/) override {
-    const Location gathered = staging_.Child("output");
-    ARROW_RETURN_NOT_OK(file_system().CreateDir(gathered.path, /*recursive=*/false));
+    const Location gathered = Gathered();
     for (int next = 0; const Receipt& receipt : receipts)
       ARROW_RETURN_NOT_OK(Gather(receipt, gathered, next));
     if (const auto* avro = std::get_if<Avro>(&target_.format);
@@ -99,8 +98,6 @@ class DirectorySink final : public Sink {
   }
 
  private:
-  arrow::fs::FileSystem& file_system() const { return *target_.directory.file_system; }
-
   std::vector<Step> OwnSteps(const Location& gathered) const {
     if (target_.append) return AppendSteps(gathered, target_.directory, target_.base_name);
     return {(target_.replace ? ReplaceStep : MoveStep)(gathered, target_.directory)};
@@ -113,16 +110,18 @@ class DirectorySink final : public Sink {
     bool are_files = true;
     for (const std::string_view name : SplitOn(receipt.staged, kStagedSeparator)) {
       staged = staging_.Child(name);
-      ARROW_ASSIGN_OR_RAISE(const auto info, file_system().GetFileInfo(staged.path));
-      are_files = info.IsFile();
+      ARROW_ASSIGN_OR_RAISE(const auto info, staged.Stat());
+      are_files = info.is_file();
       if (!are_files) break;
-      bytes += info.size();
-      ARROW_RETURN_NOT_OK(file_system().Move(staged.path, gathered.Child(PartName(next++)).path));
+      bytes += info.size;
+      ARROW_RETURN_NOT_OK(staged.MoveTo(gathered.Child(PartName(next++))));
       ARROW_RETURN_NOT_OK(GatherSideFiles(SideFilesOf(staged.Name()), gathered));
     }
     if (are_files && bytes == receipt.bytes) return Status::OK();
     return Error("{} was removed or changed after it was written; run the job again", staged.url);
   }
+
+  Location Gathered() const { return staging_.Child("output"); }
 
   Location SideFilesOf(const std::string& staged) const { return staging_.Child("lob-" + staged); }
 

@@ -32,10 +32,10 @@ Status MoveUnderOwnName(const Location& from, bool is_directory, const Location&
                         const std::function<Status(const Json&)>& move) {
   if (!is_directory) return move(MoveStep(from, to).detail);
   ARROW_ASSIGN_OR_RAISE(const auto entries, ListEntries(from));
-  for (const arrow::fs::FileInfo& entry : entries) {
-    const std::string name = entry.base_name();
+  for (const Entry& entry : entries) {
+    const std::string name = entry.name;
     ARROW_RETURN_NOT_OK(
-        MoveUnderOwnName(from.Child(name), entry.IsDirectory(), to.Child(name), move));
+        MoveUnderOwnName(from.Child(name), entry.is_directory(), to.Child(name), move));
   }
   return Status::OK();
 }
@@ -45,18 +45,18 @@ Status Append(const Location& staged, const Location& target, std::string_view b
               const std::function<Status(const Json&)>& move) {
   uint64_t next = 0;
   ARROW_ASSIGN_OR_RAISE(const auto present, ListEntries(target));
-  for (const arrow::fs::FileInfo& entry : present) {
-    const std::string name = entry.base_name();
+  for (const Entry& entry : present) {
+    const std::string name = entry.name;
     if (const auto part = PartName::Of(name, base_name)) next = std::max(next, part->number + 1);
   }
   ARROW_ASSIGN_OR_RAISE(const auto entries, ListEntries(staged));
-  for (const arrow::fs::FileInfo& entry : entries) {
-    const std::string name = entry.base_name();
+  for (const Entry& entry : entries) {
+    const std::string name = entry.name;
     const std::optional<PartName> part = PartName::Of(name, base_name);
     const std::string renamed =
         part ? fmt::format("{}{:05}{}", part->before, next++, part->extension) : name;
     ARROW_RETURN_NOT_OK(
-        MoveUnderOwnName(staged.Child(name), entry.IsDirectory(), target.Child(renamed), move));
+        MoveUnderOwnName(staged.Child(name), entry.is_directory(), target.Child(renamed), move));
   }
   return Status::OK();
 }
@@ -65,9 +65,7 @@ Status Append(const Location& staged, const Location& target, std::string_view b
 Result<size_t> Fingerprint(const Location& directory) {
   ARROW_ASSIGN_OR_RAISE(const auto entries, ListEntries(directory, /*recursive=*/true));
   std::string stamps;
-  for (const arrow::fs::FileInfo& entry : entries) {
-    if (!entry.IsDirectory()) stamps += entry.dir_name() + StampOf(entry);
-  }
+  for (const Entry& entry : entries) stamps += StampOf(entry);
   return std::hash<std::string>()(stamps);
 }
 
@@ -85,23 +83,16 @@ Result<Step> UnchangedStep(const Location& directory) {
   return Step{"unchanged", {{"path", directory.url}, {"fingerprint", fingerprint}}};
 }
 
-Result<arrow::fs::FileInfoVector> ListEntries(const Location& directory, bool recursive) {
-  arrow::fs::FileSelector selector;
-  selector.base_dir = directory.path;
-  selector.allow_not_found = true;
-  selector.recursive = recursive;
-  ARROW_ASSIGN_OR_RAISE(arrow::fs::FileInfoVector entries,
-                        At(directory.url, directory.file_system->GetFileInfo(selector)));
-  std::erase_if(entries, [&](const arrow::fs::FileInfo& entry) {
-    return entry.path().find(kStagingPrefix, directory.path.size()) != std::string::npos;
+Result<std::vector<Entry>> ListEntries(const Location& directory, bool recursive) {
+  ARROW_ASSIGN_OR_RAISE(auto entries, recursive ? directory.ListTree() : directory.List());
+  std::erase_if(entries, [](const Entry& entry) {
+    return entry.name.find(kStagingPrefix) != std::string::npos;
   });
-  std::ranges::sort(entries, {}, &arrow::fs::FileInfo::path);
   return entries;
 }
 
-std::string StampOf(const arrow::fs::FileInfo& file) {
-  return fmt::format("{}/{}/{}", file.base_name(), file.size(),
-                     file.mtime().time_since_epoch().count());
+std::string StampOf(const Entry& file) {
+  return fmt::format("{}/{}/{}", file.name, file.size, file.modified_nanos);
 }
 
 void AddDirectoryStepHandlers(const FileSystems& file_systems, Journal& journal) {

@@ -21,11 +21,11 @@ std::vector<Step> AppendSteps(const Location& staged, const Location& target,
 // Give it after the steps that it guards, so that a failure of their first can still be called off.
 Result<Step> UnchangedStep(const Location& directory);
 
-// In name order, without any staging directory. Empty if there is no such directory.
-Result<arrow::fs::FileInfoVector> ListEntries(const Location& directory, bool recursive = false);
+// Location::List() or ListTree(), without any staging directory.
+Result<std::vector<Entry>> ListEntries(const Location& directory, bool recursive = false);
 
 // Differs between a file and any that takes its place.
-std::string StampOf(const arrow::fs::FileInfo& file);
+std::string StampOf(const Entry& file);
 
 // After AddFileStepHandlers(). `file_systems` must outlive the journal.
 void AddDirectoryStepHandlers(const FileSystems& file_systems, Journal& journal);

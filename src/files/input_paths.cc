@@ -5,8 +5,8 @@ namespace {
 
 Result<std::vector<Location>> FindPaths(const Location& typed) {
   // A name that exists is meant as it stands, even if it looks like a glob.
-  ARROW_ASSIGN_OR_RAISE(const auto info, typed.file_system->GetFileInfo(typed.path));
-  if (info.type() != arrow::fs::FileType::NotFound) return std::vector{typed};
+  ARROW_ASSIGN_OR_RAISE(const auto info, typed.Stat());
+  if (info.exists()) return std::vector{typed};
   ARROW_ASSIGN_OR_RAISE(std::vector<Location> paths, Glob(typed));
   std::erase_if(paths, [](const Location& path) { return HoldsNoRows(path.Name()); });
   if (paths.empty()) {

@@ -12,7 +12,7 @@ Status WriteKiteDescriptor(const Location& directory, const Parquet& format,
       const std::string schema,
       avro::SqoopSchema({.class_name = format.record_name, .native_types = true}, columns));
   const Location metadata = directory.Child(".metadata");
-  ARROW_RETURN_NOT_OK(metadata.file_system->CreateDir(metadata.path, /*recursive=*/false));
+  ARROW_RETURN_NOT_OK(metadata.MakeDirectory());
   ARROW_RETURN_NOT_OK(WriteWhole(metadata.Child("schema.avsc"), avro::Indented(schema)));
   // With no location, Kite takes the directory where it finds this, so that can be moved.
   return WriteWhole(metadata.Child("descriptor.properties"), "version=1\nformat=parquet\n");

@@ -10,8 +10,7 @@
 namespace ladle {
 
 Status WriteLzoIndex(const Location& file) {
-  arrow::fs::FileSystem& file_system = *file.file_system;
-  ARROW_ASSIGN_OR_RAISE(const auto input, At(file.url, file_system.OpenInputFile(file.path)));
+  ARROW_ASSIGN_OR_RAISE(const auto input, file.Open());
   ARROW_ASSIGN_OR_RAISE(std::vector<int64_t> positions,
                         At(file.url, codecs::LzopBlockPositions(*input)));
   for (int64_t& position : positions) position = arrow::bit_util::ToBigEndian(position);

@@ -28,8 +28,8 @@ class RollingWriter final : public Writer {
       const Batch slice = batch.Slice(first, RowsThatFit());
       ARROW_RETURN_NOT_OK(Within({[first](int64_t row) { return first + row; }},
                                  [&] { return writer_->Write(*slice); }));
-      ARROW_ASSIGN_OR_RAISE(const auto info, file_.file_system->GetFileInfo(file_.path));
-      bytes_ = info.size();
+      ARROW_ASSIGN_OR_RAISE(const auto info, file_.Stat());
+      bytes_ = info.size;
       rows_ += slice->num_rows();
       first += slice->num_rows();
     }

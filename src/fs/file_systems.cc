@@ -1,44 +1,14 @@
 #include "fs/file_systems.h"
 
-#include <algorithm>
-#include <cctype>
-
-#include <arrow/filesystem/localfs.h>
-#include <unistd.h>
-
 #include "base/strings.h"
-#include "fs/hadoop_configuration.h"
+#include "fs/local.h"
+#include "fs/url.h"
 
 namespace ladle {
 namespace {
 
 constexpr std::string_view kEmbeddedRoot = "ladle:/";
 constexpr std::string_view kLocalRoot = "file:/";
-
-struct Url {
-  std::string scheme;  // Empty for a bare path.
-  std::string_view authority;
-  std::string_view path;
-
-  std::string Address() const { return fmt::format("{}://{}", scheme, ToLower(authority)); }
-};
-
-Url ParseUrl(std::string_view text) {
-  const size_t colon = text.find(":/");
-  const auto in_scheme = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '+' || c == '-';
-  };
-  if (colon == text.npos || colon == 0 || !std::ranges::all_of(text.substr(0, colon), in_scheme)) {
-    return {.path = text};
-  }
-  Url url = {.scheme = ToLower(text.substr(0, colon)), .path = text.substr(colon + 1)};
-  if (url.path.starts_with("//")) {
-    const size_t slash = std::min(url.path.find('/', 2), url.path.size());
-    url.authority = url.path.substr(2, slash - 2);
-    url.path = slash == url.path.size() ? "/" : url.path.substr(slash);
-  }
-  return url;
-}
 
 // As Hadoop does, by the names alone: .. does not follow a symbolic link back.
 Result<Location> Descend(const Location& root, std::string_view path) {
@@ -70,57 +40,39 @@ Status NoSuchFileSystem(const Url& system, bool is_default) {
 // Hadoop still takes the old forms "local" and HOST:PORT.
 std::string DefaultAsUrl(std::string_view text) {
   if (text == "local") return std::string(kLocalRoot);
-  return fmt::format("{}{}", ParseUrl(text).scheme.empty() ? "hdfs://" : "", text);
-}
-
-Result<std::string> ConfiguredDefault() {
-  ARROW_ASSIGN_OR_RAISE(Properties properties, ReadCoreSite());
-  for (const char* key : {"fs.defaultFS", "fs.default.name"}) {
-    if (properties.contains(key)) return properties[key];
-  }
-  return std::string(kEmbeddedRoot);
+  return fmt::format("{}{}", Url::Parse(text).scheme.empty() ? "hdfs://" : "", text);
 }
 
 }  // namespace
 
-Location Location::Child(std::string_view name) const {
-  const auto join = [name](const std::string& parent) {
-    return fmt::format("{}{}{}", parent, parent.ends_with('/') ? "" : "/", name);
-  };
-  return {file_system, join(path), join(url)};
-}
-
-Location Location::Parent() const {
-  if (IsRoot()) return *this;
-  const size_t name_size = Name().size();
-  const size_t slash_size = UrlPath().size() == name_size + 1 ? 0 : 1;
-  return {file_system, path.substr(0, std::max<size_t>(path.size() - name_size - 1, 1)),
-          url.substr(0, url.size() - name_size - slash_size)};
-}
-
-std::string Location::Name() const { return url.substr(url.rfind('/') + 1); }
-
-std::string_view Location::UrlPath() const { return ParseUrl(url).path; }
-
 Result<FileSystems> FileSystems::Open(const Settings& settings) {
   FileSystems file_systems;
-  const auto local = std::make_shared<arrow::fs::LocalFileSystem>();
+  const auto local = LocalFileSystem();
   file_systems.roots_ = {{"file://", {local, "/", std::string(kLocalRoot)}},
                          {"ladle://", {local, settings.home / "fs", std::string(kEmbeddedRoot)}}};
   file_systems.home_ = settings.home;
   file_systems.working_directory_ = "/user/" + settings.user;
-  ARROW_ASSIGN_OR_RAISE(file_systems.default_url_, ConfiguredDefault());
+  file_systems.default_url_ = kEmbeddedRoot;
+  ARROW_ASSIGN_OR_RAISE(const Properties site, ReadCoreSite());
+  file_systems.Configure(site);
   for (const auto& [address, url] : settings.file_systems) {
     ARROW_RETURN_NOT_OK(At("settings.toml, [file-systems]", file_systems.AddMapping(address, url)));
   }
   ARROW_ASSIGN_OR_RAISE(const Location working, file_systems.ResolveOn(kEmbeddedRoot, "."));
-  ARROW_RETURN_NOT_OK(working.file_system->CreateDir(working.path));
+  ARROW_RETURN_NOT_OK(working.MakeDirectory());
   return file_systems;
 }
 
+void FileSystems::Configure(const Properties& overrides) {
+  for (const auto& [name, value] : overrides) configuration_[name] = value;
+  for (const char* key : {"fs.default.name", "fs.defaultFS"}) {
+    if (overrides.contains(key)) default_url_ = overrides.at(key);
+  }
+}
+
 Status FileSystems::AddMapping(std::string_view address, std::string_view url) {
-  const Url from = ParseUrl(address);
-  const std::string to = ParseUrl(url).scheme;
+  const Url from = Url::Parse(address);
+  const std::string to = Url::Parse(url).scheme;
   if (from.scheme.empty() || from.path != "/" || roots_.contains(from.Address()) ||
       (to != "file" && to != "ladle")) {
     return Error(
@@ -143,9 +95,9 @@ Result<Location> FileSystems::ResolveOn(std::string_view default_url,
                                         std::string_view typed) const {
   if (typed.empty()) return Error("the path is empty; is a variable of the script unset?");
   if (typed.find('\0') != typed.npos) return Error("the path {} has a NUL in it", Shown(typed));
-  const Url url = ParseUrl(typed);
+  const Url url = Url::Parse(typed);
   const std::string default_text = DefaultAsUrl(default_url);
-  const Url by_default = ParseUrl(default_text);
+  const Url by_default = Url::Parse(default_text);
   // As in Hadoop, hdfs:///PATH takes its host from the default.
   const bool is_default =
       url.scheme.empty() || (url.scheme == by_default.scheme && url.authority.empty());

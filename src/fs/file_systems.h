@@ -8,33 +8,15 @@
 #include <string_view>
 #include <vector>
 
-#include <arrow/filesystem/filesystem.h>
-
 #include "base/settings.h"
 #include "base/status.h"
+#include "fs/file_system.h"
+#include "fs/hadoop_configuration.h"
 
 namespace ladle {
 
 // The name of every staging directory starts so.
 inline constexpr std::string_view kStagingPrefix = ".ladle-staging-";
-
-// A file or directory, which need not exist.
-struct Location {
-  std::shared_ptr<arrow::fs::FileSystem> file_system;
-  // As `file_system` takes it: absolute and normalised, with no slash at the end. For the embedded
-  // file system too, it is a path on this machine.
-  std::string path;
-  // With its scheme: what messages show, and what steps and the catalog store.
-  // FileSystems::Resolve() gives this location back for it.
-  std::string url;
-
-  Location Child(std::string_view name) const;
-  Location Parent() const;  // The root is its own parent.
-  std::string Name() const;
-  // The URL without its scheme: /user/etl/orders.
-  std::string_view UrlPath() const;
-  bool IsRoot() const { return UrlPath() == "/"; }
-};
 
 class FileSystems {
  public:
@@ -42,8 +24,10 @@ class FileSystems {
   // otherwise the embedded file system, whose URLs start with ladle:/.
   static Result<FileSystems> Open(const Settings& settings);
 
-  // As Hadoop's -fs option does. A bare path is refused if Ladle cannot reach this one.
-  void SetDefault(std::string url) { default_url_ = std::move(url); }
+  // Lays settings over those of Hadoop's files, as -D does. A bare path is refused if Ladle cannot
+  // reach the default that they name.
+  void Configure(const Properties& overrides);
+  const Properties& configuration() const { return configuration_; }
 
   // By Hadoop's rules: a bare path is on the default file system, and a relative one starts at
   // /user/NAME. An address that the settings map gives the place it stands for. No glob is
@@ -61,6 +45,7 @@ class FileSystems {
   Status AddMapping(std::string_view address, std::string_view url);
 
   std::map<std::string, Location> roots_;  // By scheme://authority, in lower case.
+  Properties configuration_;
   std::filesystem::path home_;
   std::string working_directory_;  // On every file system but the local one.
   std::string default_url_;

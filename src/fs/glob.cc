@@ -57,20 +57,16 @@ bool Matches(const std::string& pattern, const std::string& name) {
 
 Status AddMatches(const Location& parent, const std::string& name, std::vector<Location>& matches) {
   if (name.find_first_of("*?[\\") == name.npos) {
-    ARROW_ASSIGN_OR_RAISE(const auto info,
-                          parent.file_system->GetFileInfo(parent.Child(name).path));
-    if (info.type() != arrow::fs::FileType::NotFound) matches.push_back(parent.Child(name));
+    ARROW_ASSIGN_OR_RAISE(const Entry entry, parent.Child(name).Stat());
+    if (entry.exists()) matches.push_back(parent.Child(name));
     return Status::OK();
   }
-  ARROW_ASSIGN_OR_RAISE(const auto info, parent.file_system->GetFileInfo(parent.path));
-  if (!info.IsDirectory()) return Status::OK();
-  arrow::fs::FileSelector selector;
-  selector.base_dir = parent.path;
-  ARROW_ASSIGN_OR_RAISE(const auto children, parent.file_system->GetFileInfo(selector));
-  for (const arrow::fs::FileInfo& child : children) {
-    const std::string child_name = child.base_name();
-    if (!child_name.starts_with(kStagingPrefix) && Matches(name, child_name)) {
-      matches.push_back(parent.Child(child_name));
+  ARROW_ASSIGN_OR_RAISE(const Entry entry, parent.Stat());
+  if (!entry.is_directory()) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const auto children, parent.List());
+  for (const Entry& child : children) {
+    if (!child.name.starts_with(kStagingPrefix) && Matches(name, child.name)) {
+      matches.push_back(parent.Child(child.name));
     }
   }
   return Status::OK();

@@ -59,13 +59,6 @@ Status MakeDirectory(const Location& directory) {
   return Sync(directory.Parent());
 }
 
-Status Remove(const Location& target) {
-  if (!Describe(target)) return Status::OK();
-  std::error_code error;
-  std::filesystem::remove_all(target.path, error);
-  return error ? Error("cannot remove {}: {}", target.url, error.message()) : Status::OK();
-}
-
 // Whether a rename can take `from` into the directory of `to`.
 Status CheckReach(const Location& from, const Location& to) {
   const auto source = Describe(from);
@@ -87,11 +80,6 @@ Status InTheWay(const Location& from, const Location& to) {
   return Error("{} already exists, and is in the way of {}", to.url, from.url);
 }
 
-Status Rename(const Location& from, const Location& to) {
-  if (rename(from.path.c_str(), to.path.c_str()) == 0) return Status::OK();
-  return SystemError(fmt::format("cannot move {} to {}", from.url, to.url));
-}
-
 // Where moves go side by side, `guard` is the file that they lock, as a rename replaces a file.
 Status Move(const Location& from, const Location& to, const std::filesystem::path& guard = {}) {
   const auto source = Describe(from);
@@ -102,7 +90,7 @@ Status Move(const Location& from, const Location& to, const std::filesystem::pat
   std::unique_ptr<Lock> lock;
   if (!guard.empty()) ARROW_RETURN_NOT_OK(Lock::Take(guard, Lock::Mode::kExclusive).Value(&lock));
   if (Describe(to)) return InTheWay(from, to);
-  ARROW_RETURN_NOT_OK(Rename(from, to));
+  ARROW_RETURN_NOT_OK(from.MoveTo(to));
   lock.reset();
   return Sync(to.Parent());
 }
@@ -177,7 +165,7 @@ Status Graft(const Location& from, const Location& to) {
   ARROW_RETURN_NOT_OK(MakeDirectory(to));
   ARROW_RETURN_NOT_OK(SyncLike(from, from));
   ARROW_RETURN_NOT_OK(ForEachScion(from, to, [](const Location& source, const Location& target) {
-    return Describe(target) ? InTheWay(source, target) : Rename(source, target);
+    return Describe(target) ? InTheWay(source, target) : source.MoveTo(target);
   }));
   // What is left of `from` is the directories that were merged.
   return SyncLike(from, to);
@@ -260,7 +248,7 @@ void AddFileStepHandlers(const FileSystems& file_systems, Journal& journal) {
   journal.handlers["move"] = {on_pair(CheckMove), on_pair(move), /*atomic=*/true};
   journal.handlers["replace"] = {on_pair(check_replace), on_pair(Replace)};
   journal.handlers["graft"] = {on_pair(CheckGraft), on_pair(Graft)};
-  journal.handlers["remove"] = {on_path(check_remove), on_path(Remove)};
+  journal.handlers["remove"] = {on_path(check_remove), on_path(std::mem_fn(&Location::Remove))};
   journal.handlers["make_directory"] = {on_path(check_make), on_path(MakeDirectory)};
 }
 

@@ -23,9 +23,9 @@ Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attem
   const FileSystems& file_systems = attempt.workspace.file_systems;
   ARROW_ASSIGN_OR_RAISE(const Location directory, file_systems.Resolve(output.path));
   if (output.replace) ARROW_RETURN_NOT_OK(file_systems.CheckRemovable(directory));
-  ARROW_ASSIGN_OR_RAISE(const auto info, directory.file_system->GetFileInfo(directory.path));
+  ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
   attempt.result.directory = directory;
-  attempt.result.replaced = info.type() != arrow::fs::FileType::NotFound;
+  attempt.result.replaced = info.exists();
   ARROW_ASSIGN_OR_RAISE(const auto table, ImportedTableAt(output, directory, attempt));
   if (table) return Open(*table, attempt);
   attempt.takes_dump = true;

@@ -24,8 +24,8 @@ bool IsNamedByAMapper(const DataFile& file) {
 Result<bool> AreAnImports(const std::vector<DataFile>& files) {
   if (files.empty() || !std::ranges::all_of(files, IsNamedByAMapper)) return false;
   const Location marker = files[0].location.Parent().Child("_SUCCESS");
-  ARROW_ASSIGN_OR_RAISE(const auto info, marker.file_system->GetFileInfo(marker.path));
-  return info.IsFile();
+  ARROW_ASSIGN_OR_RAISE(const auto info, marker.Stat());
+  return info.is_file();
 }
 
 // Nothing unless all the files belong to Hive tables or partitions of one text format.

@@ -25,12 +25,12 @@ std::optional<Kind> KindNamed(const Json& name) {
   return std::nullopt;
 }
 
-Result<std::optional<arrow::fs::FileInfo>> LatestEntry(const Location& directory) {
+Result<std::optional<Entry>> LatestEntry(const Location& directory) {
   ARROW_ASSIGN_OR_RAISE(const auto entries, ListEntries(directory));
-  std::optional<arrow::fs::FileInfo> latest;
-  for (const arrow::fs::FileInfo& entry : entries) {
-    if (!entry.IsFile() || entry.size() == 0 || HoldsNoRows(entry.base_name())) continue;
-    if (!latest || entry.mtime() >= latest->mtime()) latest = entry;
+  std::optional<Entry> latest;
+  for (const Entry& entry : entries) {
+    if (!entry.is_file() || entry.size == 0 || HoldsNoRows(entry.name)) continue;
+    if (!latest || entry.modified_nanos >= latest->modified_nanos) latest = entry;
   }
   return latest;
 }
@@ -62,7 +62,7 @@ std::optional<Schema> ColumnsFromJson(const Json& list) {
 Result<std::optional<DataFile>> LatestFile(const Location& directory) {
   ARROW_ASSIGN_OR_RAISE(const auto latest, LatestEntry(directory));
   if (!latest) return std::nullopt;
-  return DataFile{directory.Child(latest->base_name()), latest->size()};
+  return DataFile{directory.Child(latest->name), latest->size};
 }
 
 Step RememberColumnsStep(const Location& directory, const Schema& columns) {

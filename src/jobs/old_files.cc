@@ -4,7 +4,6 @@
 #include <ranges>
 #include <utility>
 
-#include <arrow/filesystem/mockfs.h>
 #include <fmt/ranges.h>
 
 #include "engine/transfer.h"
@@ -12,6 +11,7 @@
 #include "files/directory_steps.h"
 #include "files/jdbc_types.h"
 #include "files/text/syntax.h"
+#include "fs/discarding.h"
 #include "jobs/known_columns.h"
 
 namespace ladle {
@@ -76,10 +76,9 @@ Status CheckFirstRow(const DataFile& file, const Format& format, const Schema& c
 Result<std::optional<Schema>> ColumnsOnceWritten(const DirectoryTarget& target,
                                                  const Schema& columns) {
   if (std::holds_alternative<SqoopText>(target.format)) return std::nullopt;
-  const Location empty = {
-      .file_system = std::make_shared<arrow::fs::internal::MockFileSystem>(arrow::fs::TimePoint()),
-      .path = "empty" + FileExtension(target.format, target.codec),
-      .url = target.directory.url};
+  const Location empty = {.file_system = MakeOneFileSystem(),
+                          .path = "empty" + FileExtension(target.format, target.codec),
+                          .url = target.directory.url};
   ARROW_ASSIGN_OR_RAISE(const auto writer,
                         OpenFileWriter(empty, target.format, target.codec, columns, Rules()));
   ARROW_ASSIGN_OR_RAISE(const Receipt receipt, writer->Finish());

@@ -20,8 +20,7 @@ class DirectorySteps : public testing::Test {
   Contents ContentsOf(const Location& directory) const {
     Contents contents;
     for (const auto& entry : Must(ListEntries(directory, /*recursive=*/true))) {
-      if (!entry.IsFile()) continue;
-      contents[entry.path().substr(directory.path.size() + 1)] = Must(ReadSmallFile(entry.path()));
+      contents[entry.name] = Must(ReadSmallFile(directory.Child(entry.name).path));
     }
     return contents;
   }

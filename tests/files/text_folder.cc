@@ -5,8 +5,7 @@
 #include <numeric>
 #include <sstream>
 
-#include <arrow/filesystem/localfs.h>
-
+#include "fs/local.h"
 #include "values/parser.h"
 #include "values/printer.h"
 
@@ -38,7 +37,7 @@ Batch BatchOf(const Schema& schema, const TextRows& rows) {
 TextFolder::TextFolder() {
   std::string path = std::filesystem::temp_directory_path() / "ladle-text-XXXXXX";
   if (mkdtemp(path.data()) == nullptr) Must(SystemError(path));
-  root_ = {std::make_shared<arrow::fs::LocalFileSystem>(), path, "file:" + path};
+  root_ = {LocalFileSystem(), path, "file:" + path};
 }
 
 TextFolder::~TextFolder() { std::filesystem::remove_all(root_.path); }

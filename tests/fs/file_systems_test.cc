@@ -104,7 +104,7 @@ TEST_F(Paths, ReachTheDirectoryThatTheSettingsMapAnAddressTo) {
   EXPECT_THAT(Removal("hdfs://archive"), HasSubstr("refusing to remove the root"));
   EXPECT_THAT(Resolved("hdfs://master:9000/data"), HasSubstr("[file-systems]"));
 
-  file_systems_.SetDefault("hdfs://archive");
+  file_systems_.Configure({{"fs.defaultFS", "hdfs://archive"}});
   EXPECT_EQ(Resolved("orders"), "file:/srv/archive/user/etl/orders");
   EXPECT_EQ(Resolved("hdfs:///data"), "file:/srv/archive/data");
 

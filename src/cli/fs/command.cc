@@ -227,7 +227,7 @@ int FsCommand(Arguments arguments) {
     fmt::println(stderr, "{}: {}", command->name, workspace.status().message());
     return 1;
   }
-  if (*default_url) (*workspace)->file_systems.SetDefault(**default_url);
+  if (*default_url) (*workspace)->file_systems.Configure({{"fs.defaultFS", **default_url}});
   fs_shell::Shell shell(**workspace, std::string(command->name), std::move(call->options),
                         std::move(call->paths));
   command->run(shell);

@@ -7,7 +7,6 @@
 #include "cli/fs/destination.h"
 #include "cli/fs/shell.h"
 #include "engine/run.h"
-#include "files/output.h"
 #include "fs/steps.h"
 
 namespace ladle::fs_shell {
@@ -16,7 +15,7 @@ namespace {
 using TakePiece = std::function<Status(std::string_view)>;
 
 Status WriteFile(const Location& file, const std::function<Status(const TakePiece&)>& read) {
-  ARROW_ASSIGN_OR_RAISE(const auto out, CreateFile(file));
+  ARROW_ASSIGN_OR_RAISE(const auto out, file.Create());
   ARROW_RETURN_NOT_OK(read([&](std::string_view piece) { return out->Write(piece); }));
   return out->Close();
 }
@@ -79,7 +78,7 @@ class Copier {
       return WriteFile(copy, [&](const TakePiece& take) { return ReadPieces(source, take); });
     }
     if (IsWithin(copy, source.location)) return source.Problem("Leads to the copy itself");
-    ARROW_RETURN_NOT_OK(copy.file_system->CreateDir(copy.path));
+    ARROW_RETURN_NOT_OK(copy.MakeDirectory());
     return ForEachChild(source, [&](const Item& child) {
       return CopyTree(child, copy.Child(child.location.Name()));
     });

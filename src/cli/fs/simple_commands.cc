@@ -19,7 +19,7 @@ Status MakeDirectory(const Shell& shell, const std::string& typed) {
     if (!above.exists() && !shell.Has("p")) return above.Missing();
   }
   if (!above.is_directory()) return Error("Parent path is not a directory: {}", above.shown);
-  return item.location.file_system->CreateDir(item.location.path);
+  return item.location.MakeDirectory();
 }
 
 Status RemoveMatches(Shell& shell, const std::string& typed) {

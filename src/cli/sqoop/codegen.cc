@@ -33,7 +33,7 @@ Result<Location> JarPath(const std::string& text, const Options& options,
 }
 
 Status Write(const Location& jar, const std::string& text) {
-  ARROW_RETURN_NOT_OK(jar.file_system->CreateDir(jar.Parent().path));
+  ARROW_RETURN_NOT_OK(jar.Parent().MakeDirectory());
   ARROW_RETURN_NOT_OK(ReplaceWhole(jar, text));
   Log(Level::kInfo, kLogger, "Writing jar file: " + jar.path);
   return Status::OK();

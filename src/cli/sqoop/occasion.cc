@@ -34,10 +34,7 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
 
 Status RunOnItsOccasion(const Tool& tool, Options options, Workspace& workspace,
                         const ClaimedJob* job) {
-  for (const char* key : {"fs.default.name", "fs.defaultFS"}) {
-    if (options.properties.contains(key))
-      workspace.file_systems.SetDefault(options.properties.at(key));
-  }
+  workspace.file_systems.Configure(options.properties);
   Occasion occasion = {.job = job};
   options.occasion = &occasion;
   const auto run = [&] { return tool.run(options, workspace); };

@@ -9,7 +9,6 @@
 #include "base/strings.h"
 #include "files/avro/encoding.h"
 #include "files/codec.h"
-#include "files/output.h"
 
 namespace ladle::avro {
 namespace {
@@ -123,7 +122,7 @@ Result<BlockWriter> BlockWriter::Open(const Location& file, Metadata metadata, C
     AppendBytes(header, value);
   }
   AppendLong(header, 0);
-  ARROW_ASSIGN_OR_RAISE(writer.out_, CreateFile(file));
+  ARROW_ASSIGN_OR_RAISE(writer.out_, file.Create());
   ARROW_RETURN_NOT_OK(writer.out_->Write(header + writer.marker_));
   return writer;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "files/output.h"
 #include "files/writables.h"
 
 namespace ladle {
@@ -76,7 +75,7 @@ Result<LobFileWriter> LobFileWriter::Open(const Location& file, bool holds_text)
   note("EntriesPerSegment", entries);
   note(kEncodingKey, holds_text ? "CLOB" : "BLOB");
   writer.starts_ = {std::ssize(header)};
-  ARROW_ASSIGN_OR_RAISE(writer.out_, CreateFile(file));
+  ARROW_ASSIGN_OR_RAISE(writer.out_, file.Create());
   ARROW_RETURN_NOT_OK(writer.out_->Write(header));
   return writer;
 }

@@ -18,18 +18,14 @@ Location LobDirectory(const DataFile& file, int index) {
                                                 : fmt::format("{}-{:05}", kLobDirectory, index));
 }
 
-Result<arrow::fs::FileInfo> InfoOf(const Location& location) {
-  return At(location.url, location.file_system->GetFileInfo(location.path));
-}
-
 Result<DataFile> FindLobFile(const DataFile& file, std::string_view path) {
   for (int index = -1;; ++index) {
     const Location directory = LobDirectory(file, index);
     const Location found = directory.Child(path.substr(kLobDirectory.size() + 1));
-    ARROW_ASSIGN_OR_RAISE(auto info, InfoOf(found));
-    if (info.IsFile()) return DataFile{found, info.size()};
-    ARROW_ASSIGN_OR_RAISE(info, InfoOf(directory));
-    if (index >= 0 && !info.IsDirectory()) {
+    ARROW_ASSIGN_OR_RAISE(auto info, found.Stat());
+    if (info.is_file()) return DataFile{found, info.size};
+    ARROW_ASSIGN_OR_RAISE(info, directory.Stat());
+    if (index >= 0 && !info.is_directory()) {
       return Error(
           "its value is in {}, which is missing; copy the directory {} along with the rows",
           file.location.Parent().Child(path).url, kLobDirectory);
@@ -128,8 +124,8 @@ class LobReader final : public Reader {
 
 Result<bool> HasLobsBeside(const DataFile& file) {
   for (const int index : {-1, 0}) {
-    ARROW_ASSIGN_OR_RAISE(const auto info, InfoOf(LobDirectory(file, index)));
-    if (info.IsDirectory()) return true;
+    ARROW_ASSIGN_OR_RAISE(const auto info, LobDirectory(file, index).Stat());
+    if (info.is_directory()) return true;
   }
   return false;
 }

@@ -42,7 +42,7 @@ class LobWriter final : public Writer {
   Result<File*> FileFor(bool is_text) {
     if (const auto open = files_.find(is_text); open != files_.end()) return &open->second;
     const Location& directory = side_files_.directory;
-    ARROW_RETURN_NOT_OK(At(directory.url, directory.file_system->CreateDir(directory.path)));
+    ARROW_RETURN_NOT_OK(directory.MakeDirectory());
     const std::string name =
         fmt::format("large_obj_{}{}.lob", side_files_.writer_id, files_.size());
     File& file = files_[is_text];
@@ -94,15 +94,11 @@ std::unique_ptr<Writer> WriteWithLobs(std::unique_ptr<Writer> rows, const Schema
 }
 
 Status GatherSideFiles(const Location& staged, const Location& rows) {
-  arrow::fs::FileSystem& file_system = *staged.file_system;
-  arrow::fs::FileSelector selector;
-  selector.base_dir = staged.path;
-  selector.allow_not_found = true;
-  ARROW_ASSIGN_OR_RAISE(const auto files, file_system.GetFileInfo(selector));
+  ARROW_ASSIGN_OR_RAISE(const auto files, staged.List());
   const Location directory = rows.Child(kLobDirectory);
-  for (const arrow::fs::FileInfo& file : files) {
-    ARROW_RETURN_NOT_OK(file_system.CreateDir(directory.path));
-    ARROW_RETURN_NOT_OK(file_system.Move(file.path(), directory.Child(file.base_name()).path));
+  if (!files.empty()) ARROW_RETURN_NOT_OK(directory.MakeDirectory());
+  for (const Entry& file : files) {
+    ARROW_RETURN_NOT_OK(staged.Child(file.name).MoveTo(directory.Child(file.name)));
   }
   return Status::OK();
 }

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "base/strings.h"
-#include "files/output.h"
 
 namespace ladle::orc_file {
 namespace {
@@ -32,7 +31,7 @@ class WaryPool final : public orc::MemoryPool {
 class Input final : public orc::InputStream {
  public:
   explicit Input(const DataFile& file) : url_(file.location.url), size_(file.size) {
-    Check(At(url_, file.location.file_system->OpenInputFile(file.location.path)).Value(&file_));
+    Check(file.location.Open().Value(&file_));
   }
 
   uint64_t getLength() const override { return size_; }
@@ -56,7 +55,7 @@ class Input final : public orc::InputStream {
 // liborc writes each stream of a stripe on its own, and many of them are tiny.
 class Output final : public orc::OutputStream {
  public:
-  explicit Output(const Location& file) : url_(file.url) { Check(CreateFile(file).Value(&file_)); }
+  explicit Output(const Location& file) : url_(file.url) { Check(file.Create().Value(&file_)); }
 
   uint64_t getLength() const override { return size_; }
   uint64_t getNaturalWriteSize() const override { return kBufferBytes; }

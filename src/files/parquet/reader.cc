@@ -38,9 +38,7 @@ std::invoke_result_t<Work> Reading(const DataFile& file, const Work& work) {
 }
 
 Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(const DataFile& file) {
-  ARROW_ASSIGN_OR_RAISE(
-      auto input,
-      At(file.location.url, file.location.file_system->OpenInputFile(file.location.path)));
+  ARROW_ASSIGN_OR_RAISE(auto input, file.location.Open());
   // Unbuffered, libparquet would load each column of a row group whole.
   parquet::ReaderProperties properties(arrow::system_memory_pool());
   properties.enable_buffered_stream();

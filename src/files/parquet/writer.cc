@@ -11,7 +11,6 @@
 #include <parquet/arrow/schema.h>
 
 #include "files/codec.h"
-#include "files/output.h"
 #include "files/parquet/catching.h"
 #include "files/parquet/file_encoder.h"
 #include "files/parquet/int96.h"
@@ -200,7 +199,7 @@ Result<std::unique_ptr<Writer>> OpenParquetWriter(const Location& file, const Pa
     ARROW_ASSIGN_OR_RAISE(const Schema stored, StoredSchema(schema, format));
     ARROW_ASSIGN_OR_RAISE(Conversion conversion, Conversion::Make(schema, stored, rules));
     ARROW_ASSIGN_OR_RAISE(FileEncoder::Plan plan, PlanFile(stored, format, codec));
-    ARROW_ASSIGN_OR_RAISE(auto out, CreateFile(file));
+    ARROW_ASSIGN_OR_RAISE(auto out, file.Create());
     ARROW_ASSIGN_OR_RAISE(plan.out,
                           arrow::io::BufferedOutputStream::Create(
                               kOutputBufferBytes, arrow::default_memory_pool(), std::move(out)));

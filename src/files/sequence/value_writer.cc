@@ -1,5 +1,4 @@
 #include "files/codec.h"
-#include "files/output.h"
 #include "files/sequence/container.h"
 #include "files/writables.h"
 
@@ -36,7 +35,7 @@ Result<ValueWriter> ValueWriter::Open(const Location& file, const Header& header
   writer.key_bytes_ = header.key_class == kLongClass ? sizeof(int64_t) : sizeof(int32_t);
   writer.prefix_bytes_ = compresses ? 0 : 2 * sizeof(int32_t) + writer.key_bytes_;
   writer.receipt_.staged = file.Name();
-  ARROW_ASSIGN_OR_RAISE(writer.out_, CreateFile(file));
+  ARROW_ASSIGN_OR_RAISE(writer.out_, file.Create());
   ARROW_RETURN_NOT_OK(writer.out_->Write(head + marker));
   return writer;
 }

@@ -20,12 +20,8 @@ Status Unreadable(const DataFile& file, const Status& cause) {
       IsCompressed(file.location.path) ? "; the file is damaged, cut short or misnamed" : "");
 }
 
-Result<std::shared_ptr<arrow::io::RandomAccessFile>> OpenFile(const Location& location) {
-  return At(location.url, location.file_system->OpenInputFile(location.path));
-}
-
 Result<codecs::Input> TextFrom(const DataFile& file, Codec codec, int64_t offset) {
-  ARROW_ASSIGN_OR_RAISE(auto opened, OpenFile(file.location));
+  ARROW_ASSIGN_OR_RAISE(auto opened, file.location.Open());
   if (codec == Codec::kLzop) {
     const Result<codecs::Input> text = codecs::ReadLzopFrom(opened, offset);
     return text.ok() ? text : Unreadable(file, text.status());
@@ -39,7 +35,7 @@ Result<codecs::Input> TextFrom(const DataFile& file, Codec codec, int64_t offset
 
 Result<int64_t> Window::TextOffset(const DataFile& file, int64_t byte) {
   if (byte == 0 || !IsCompressed(file.location.path)) return byte;
-  ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file.location));
+  ARROW_ASSIGN_OR_RAISE(const auto opened, file.location.Open());
   const Result<int64_t> offset = codecs::LzopTextBefore(*opened, byte);
   return offset.ok() ? offset : Unreadable(file, offset.status());
 }

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "files/codec.h"
-#include "files/output.h"
 #include "files/text/encoder.h"
 #include "values/rejection.h"
 
@@ -66,7 +65,7 @@ class TextWriter final : public Writer {
     writer->between_ = Joint(layout.encloser + syntax.field_delimiter + layout.encloser);
     writer->after_ = Joint(layout.encloser + syntax.record_delimiter);
     writer->footer_ = layout.footer;
-    ARROW_ASSIGN_OR_RAISE(auto raw, CreateFile(file));
+    ARROW_ASSIGN_OR_RAISE(auto raw, file.Create());
     ARROW_ASSIGN_OR_RAISE(writer->stream_, Compress(codec, std::move(raw)));
     ARROW_RETURN_NOT_OK(writer->Emit(layout.header));
     writer->location_ = file;
@@ -99,8 +98,8 @@ class TextWriter final : public Writer {
   Result<Receipt> Finish() override {
     ARROW_RETURN_NOT_OK(Emit(footer_));
     ARROW_RETURN_NOT_OK(stream_->Close());
-    ARROW_ASSIGN_OR_RAISE(const auto written, location_.file_system->GetFileInfo(location_.path));
-    return Receipt{.rows = rows_, .bytes = written.size(), .staged = location_.Name()};
+    ARROW_ASSIGN_OR_RAISE(const auto written, location_.Stat());
+    return Receipt{.rows = rows_, .bytes = written.size, .staged = location_.Name()};
   }
 
  private:

@@ -22,19 +22,19 @@ std::optional<std::string> SchemaProperty(const Table& table, std::string_view k
 }
 
 Result<std::string> ReadSchema(const Location& file) {
-  ARROW_ASSIGN_OR_RAISE(const auto info, At(file.url, file.file_system->GetFileInfo(file.path)));
-  if (!info.IsFile()) {
+  ARROW_ASSIGN_OR_RAISE(const auto info, file.Stat());
+  if (!info.is_file()) {
     return Error(
         "there is no file {}; put the .avsc there with hadoop fs -put, or start a path on "
         "this machine with file://",
         file.url);
   }
-  if (info.size() > kLargestSchemaBytes) {
+  if (info.size > kLargestSchemaBytes) {
     return Error("{} is over the limit of {} MiB for a schema", file.url,
                  kLargestSchemaBytes >> 20);
   }
-  ARROW_ASSIGN_OR_RAISE(const auto input, At(file.url, file.file_system->OpenInputFile(info)));
-  ARROW_ASSIGN_OR_RAISE(const auto bytes, At(file.url, input->ReadAt(0, info.size())));
+  ARROW_ASSIGN_OR_RAISE(const auto input, file.Open());
+  ARROW_ASSIGN_OR_RAISE(const auto bytes, At(file.url, input->ReadAt(0, info.size)));
   return bytes->ToString();
 }
 

@@ -189,8 +189,8 @@ Result<Format> FormatOf(const Table& table, const Storage& storage) {
 }
 
 Result<std::optional<Format>> FindFormat(Catalog& catalog, const Location& path) {
-  ARROW_ASSIGN_OR_RAISE(const auto info, path.file_system->GetFileInfo(path.path));
-  const std::string directory = info.IsFile() ? path.Parent().url : path.url;
+  ARROW_ASSIGN_OR_RAISE(const auto info, path.Stat());
+  const std::string directory = info.is_file() ? path.Parent().url : path.url;
   ARROW_ASSIGN_OR_RAISE(const auto tenants, catalog.TenantsOf(directory));
   std::optional<Format> agreed;
   for (const Tenant& tenant : tenants) {

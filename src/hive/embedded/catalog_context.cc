@@ -72,7 +72,7 @@ Result<std::shared_ptr<CatalogSession>> CatalogSession::Open(const Settings& set
 Result<std::unique_ptr<Catalog>> OpenCatalog(const Configuration& configuration,
                                              FileSystems& file_systems, Store& store) {
   if (std::string url = configuration.Text("fs.defaultFS"); !url.empty()) {
-    file_systems.SetDefault(std::move(url));
+    file_systems.Configure({{"fs.defaultFS", std::move(url)}});
   }
   ARROW_ASSIGN_OR_RAISE(
       const Location root,

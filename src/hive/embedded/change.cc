@@ -9,7 +9,6 @@
 #include <arrow/buffer.h>
 
 #include "base/interrupt.h"
-#include "files/output.h"
 #include "fs/steps.h"
 
 namespace ladle::hive::embedded {
@@ -35,8 +34,8 @@ std::string Delivery::ClaimName(const std::string& name) {
 }
 
 Status Delivery::CopyIn(const Location& file, const std::string& name) {
-  ARROW_ASSIGN_OR_RAISE(const auto in, At(file.url, file.file_system->OpenInputStream(file.path)));
-  ARROW_ASSIGN_OR_RAISE(const auto out, CreateFile(staged_.Child(ClaimName(name))));
+  ARROW_ASSIGN_OR_RAISE(const auto in, file.Open());
+  ARROW_ASSIGN_OR_RAISE(const auto out, staged_.Child(ClaimName(name)).Create());
   ARROW_ASSIGN_OR_RAISE(const auto buffer, arrow::AllocateBuffer(kCopyBytes));
   while (true) {
     ARROW_RETURN_NOT_OK(CheckStop(change_->context_.stop));
@@ -55,7 +54,7 @@ void Delivery::MoveIn(const Location& file) {
 Status Delivery::Adopt(const Location& file, const std::string& name) {
   // Another staging directory may be on another device.
   if (!file.url.starts_with(staging_.url + "/")) return CopyIn(file, name);
-  return file.file_system->Move(file.path, staged_.Child(ClaimName(name)).path);
+  return file.MoveTo(staged_.Child(ClaimName(name)));
 }
 
 // Every statement takes its locks in one order, so none waits for another in a circle.
@@ -105,8 +104,7 @@ Result<Change::Staging*> Change::StagingOf(const Location& served, bool renews) 
     ARROW_ASSIGN_OR_RAISE(Location made,
                           MakeStagingDirectory(renews ? served : served.Child("files"), *run_));
     const Staging staging = {served, std::move(made), renews};
-    ARROW_RETURN_NOT_OK(
-        staging.directory.file_system->CreateDir(staging.tree().path, /*recursive=*/false));
+    ARROW_RETURN_NOT_OK(staging.tree().MakeDirectory());
     staging_.emplace(served.url, staging);
   }
   return &staging_.at(served.url);
@@ -163,12 +161,10 @@ Status Change::Stage(const Table& table, Delivery& delivery) {
   ARROW_ASSIGN_OR_RAISE(Staging * staging, StagingOf(served));
   delivery.staging_ = staging->directory;
 
-  arrow::fs::FileSystem& file_system = *staging->directory.file_system;
-  ARROW_ASSIGN_OR_RAISE(const auto info,
-                        At(directory.url, directory.file_system->GetFileInfo(directory.path)));
-  if (empties && (!is_under || info.type() != arrow::fs::FileType::NotFound)) {
+  ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
+  if (empties && (!is_under || info.exists())) {
     delivery.staged_ = staging->directory.Child(std::to_string(replacements_.size()));
-    ARROW_RETURN_NOT_OK(file_system.CreateDir(delivery.staged_.path, /*recursive=*/false));
+    ARROW_RETURN_NOT_OK(delivery.staged_.MakeDirectory());
     replacements_.push_back(ReplaceStep(delivery.staged_, directory));
     return Status::OK();
   }
@@ -176,7 +172,7 @@ Status Change::Stage(const Table& table, Delivery& delivery) {
   delivery.staged_ = staging->tree();
   if (is_under)
     delivery.staged_ = staging->tree().Child(directory.url.substr(served.url.size() + 1));
-  ARROW_RETURN_NOT_OK(file_system.CreateDir(delivery.staged_.path, /*recursive=*/true));
+  ARROW_RETURN_NOT_OK(delivery.staged_.MakeDirectory());
   ARROW_ASSIGN_OR_RAISE(delivery.names_, NamesIn(delivery.staged_));
   if (is_renewed) return Status::OK();
   ARROW_ASSIGN_OR_RAISE(std::set<std::string> present, NamesIn(directory));
@@ -222,13 +218,9 @@ Result<std::optional<std::string>> FindBystander(const CatalogContext& context,
 }
 
 Result<std::set<std::string>> NamesIn(const Location& directory) {
-  arrow::fs::FileSelector selector;
-  selector.base_dir = directory.path;
-  selector.allow_not_found = true;
-  ARROW_ASSIGN_OR_RAISE(const auto entries,
-                        At(directory.url, directory.file_system->GetFileInfo(selector)));
+  ARROW_ASSIGN_OR_RAISE(const auto entries, directory.List());
   std::set<std::string> names;
-  for (const arrow::fs::FileInfo& entry : entries) names.insert(entry.base_name());
+  for (const Entry& entry : entries) names.insert(entry.name);
   return names;
 }
 

@@ -32,7 +32,7 @@ Result<bool> HoldsEscape(const DataFile& file, char escape, char delimiter) {
     return next == delimiter || next == '\n' || next == '\r' || next == '\0';
   };
   ARROW_ASSIGN_OR_RAISE(const Codec codec, CodecOfFile(file.location.Name()));
-  ARROW_ASSIGN_OR_RAISE(auto raw, file.location.file_system->OpenInputStream(file.location.path));
+  ARROW_ASSIGN_OR_RAISE(auto raw, file.location.Open());
   ARROW_ASSIGN_OR_RAISE(const auto stream, Decompress(codec, std::move(raw)));
   constexpr int64_t kBlockBytes = int64_t{1} << 20;
   // What follows an escape that may still turn out to start a NULL.

@@ -73,8 +73,8 @@ Result<Format> FormatToRead(const CatalogContext& context, const Table& table,
 
 Result<std::vector<DataFile>> FilesIn(const CatalogContext& context, const Storage& storage) {
   ARROW_ASSIGN_OR_RAISE(const Location directory, context.file_systems.Resolve(storage.location));
-  ARROW_ASSIGN_OR_RAISE(const auto info, directory.file_system->GetFileInfo(directory.path));
-  if (info.type() == arrow::fs::FileType::NotFound) return std::vector<DataFile>();
+  ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
+  if (!info.exists()) return std::vector<DataFile>();
   return ListDataFiles(
       directory, context.configuration.Flag("mapreduce.input.fileinputformat.input.dir.recursive"));
 }

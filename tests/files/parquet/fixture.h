@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include <arrow/filesystem/localfs.h>
 #include <arrow/io/file.h>
 #include <arrow/json/from_string.h>
 #include <arrow/table.h>
@@ -18,6 +17,7 @@
 
 #include "files/parquet/reader.h"
 #include "files/parquet/writer.h"
+#include "fs/local.h"
 #include "tests/support/status.h"
 #include "values/printer.h"
 
@@ -30,7 +30,7 @@ class ParquetTest : public testing::Test {
   ParquetTest() {
     std::string folder = testing::TempDir() + "ladle-parquet-XXXXXX";
     folder = mkdtemp(folder.data());
-    folder_ = {std::make_shared<arrow::fs::LocalFileSystem>(), folder, "file://" + folder};
+    folder_ = {LocalFileSystem(), folder, "file://" + folder};
     file_ = folder_.Child("part.parquet");
     rules_.zone = TimeZone::Utc();
   }

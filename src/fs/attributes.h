@@ -1,0 +1,45 @@
+// What `hadoop fs` can ask of a file system beyond reading and writing.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fs/file_system.h"
+
+namespace ladle {
+
+// Of a file, or of a directory with all that is under it.
+struct Usage {
+  int64_t directories = 0;
+  int64_t files = 0;
+  int64_t bytes = 0;
+  int64_t bytes_with_replicas = 0;
+  int64_t name_quota = -1;  // Negative for none.
+  int64_t space_quota = -1;
+};
+
+// As -setfacl's options: -m, -x, --set, -k and -b.
+enum class AclChange { kModify, kRemoveEntries, kSet, kRemoveDefault, kRemoveAll };
+
+// Thread-safe. Every failure names the place. An ACL's entry is spelt as Hadoop spells it:
+// default:user:ann:r-x.
+class Attributes {
+ public:
+  virtual ~Attributes() = default;
+
+  virtual Status SetPermissions(const Location& place, int permissions) = 0;
+  // An empty name leaves that one as it is.
+  virtual Status SetOwner(const Location& place, const std::string& owner,
+                          const std::string& group) = 0;
+  virtual Status SetTimes(const Location& place, int64_t modified_nanos,
+                          int64_t accessed_nanos) = 0;
+  virtual Status SetReplication(const Location& file, int replication) = 0;
+  virtual Result<Usage> UsageOf(const Location& place) = 0;
+  // The entries beyond the three that the permissions hold.
+  virtual Result<std::vector<std::string>> AclOf(const Location& place) = 0;
+  virtual Status ChangeAcl(const Location& place, AclChange change,
+                           const std::vector<std::string>& entries) = 0;
+};
+
+}  // namespace ladle

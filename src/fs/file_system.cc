@@ -1,0 +1,73 @@
+#include "fs/file_system.h"
+
+#include <algorithm>
+
+#include "fs/url.h"
+
+namespace ladle {
+namespace {
+
+Result<std::vector<Entry>> InOrder(Result<std::vector<Entry>> entries) {
+  if (entries.ok()) std::ranges::sort(*entries, {}, &Entry::name);
+  return entries;
+}
+
+}  // namespace
+
+Location Location::Child(std::string_view name) const {
+  const auto join = [name](const std::string& parent) {
+    return fmt::format("{}{}{}", parent, parent.ends_with('/') ? "" : "/", name);
+  };
+  return {file_system, join(path), join(url)};
+}
+
+Location Location::Parent() const {
+  if (IsRoot()) return *this;
+  const size_t name_size = Name().size();
+  const size_t slash_size = UrlPath().size() == name_size + 1 ? 0 : 1;
+  return {file_system, path.substr(0, std::max<size_t>(path.size() - name_size - 1, 1)),
+          url.substr(0, url.size() - name_size - slash_size)};
+}
+
+std::string Location::Name() const { return url.substr(url.rfind('/') + 1); }
+
+std::string_view Location::UrlPath() const { return Url::Parse(url).path; }
+
+bool Location::IsLocal() const { return file_system->is_local(); }
+
+Result<Entry> Location::Stat() const { return file_system->Stat(*this); }
+
+Result<std::vector<Entry>> Location::List() const { return InOrder(file_system->List(*this)); }
+
+Result<std::vector<Entry>> Location::ListTree() const {
+  return InOrder(file_system->ListTree(*this));
+}
+
+Status Location::MakeDirectory() const { return file_system->MakeDirectory(*this); }
+
+Status Location::MoveTo(const Location& target) const { return file_system->MoveTo(*this, target); }
+
+Status Location::Remove() const { return file_system->Remove(*this); }
+
+Result<InputFile> Location::Open() const { return file_system->Open(*this); }
+
+Result<OutputFile> Location::Create() const { return file_system->Create(*this); }
+
+Result<std::vector<Entry>> FileSystem::ListTree(const Location& directory) {
+  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> children, List(directory));
+  std::vector<Entry> files;
+  for (Entry& child : children) {
+    if (!child.is_directory()) {
+      files.push_back(std::move(child));
+      continue;
+    }
+    ARROW_ASSIGN_OR_RAISE(std::vector<Entry> inside, ListTree(directory.Child(child.name)));
+    for (Entry& file : inside) {
+      file.name = fmt::format("{}/{}", child.name, file.name);
+      files.push_back(std::move(file));
+    }
+  }
+  return files;
+}
+
+}  // namespace ladle
