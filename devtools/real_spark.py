@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from devtools.environment import ensure_packages, install_once
-from devtools.real_sqoop import maven
+from devtools.jvm import maven
 
 VERSION = "4.1.1"
 

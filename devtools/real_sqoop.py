@@ -1,13 +1,12 @@
 """Installs Apache Sqoop 1.4.7 on Hadoop's local job runner, to compare Ladle with."""
 
 import shlex
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from devtools import servers
-from devtools.environment import CACHE, ensure_packages, install_once
+from devtools.environment import install_once
+from devtools.jvm import fetch_jars, java8, write_site
 
 JAVA_SOURCES = sorted(Path(__file__).with_name("java").glob("*.java"))
 
@@ -56,47 +55,12 @@ log4j.appender.stderr.layout=org.apache.log4j.SimpleLayout
 """
 
 
-def maven() -> list[str]:
-    if not shutil.which("mvn"):
-        sys.exit("This needs jars from Maven Central: install Maven, so that mvn is on the PATH")
-    return ["mvn", "--quiet", "--batch-mode", f"-Dmaven.repo.local={CACHE / 'maven'}"]
-
-
-def _dependency(coordinates: str) -> str:
-    tags = ["groupId", "artifactId", "version", "classifier"]
-    parts = [
-        f"<{tag}>{part}</{tag}>" for tag, part in zip(tags, coordinates.split(":"), strict=False)
-    ]
-    if coordinates in ALONE:
-        everything = "<groupId>*</groupId><artifactId>*</artifactId>"
-        parts.append(f"<exclusions><exclusion>{everything}</exclusion></exclusions>")
-    return f"<dependency>{''.join(parts)}</dependency>"
-
-
-def _fetch_jars(folder: Path) -> None:
-    project = folder / "pom.xml"
-    project.write_text(
-        "<project><modelVersion>4.0.0</modelVersion>"
-        "<groupId>ladle</groupId><artifactId>sqoop</artifactId><version>1</version>"
-        f"<dependencies>{''.join(map(_dependency, WITH_DEPENDENCIES + ALONE))}</dependencies>"
-        "</project>"
-    )
-    places = ["--file", str(project), f"-DoutputDirectory={folder / 'lib'}"]
-    # Hadoop brings a newer logger too.
-    wanted = ["-DincludeScope=runtime", "-DexcludeArtifactIds=log4j,slf4j-log4j12"]
-    subprocess.run([*maven(), *places, *wanted, "dependency:copy-dependencies"], check=True)
-
-
 def _configure(conf: Path) -> None:
     services = conf / "META-INF" / "services"
     services.mkdir(parents=True)
     provider = "org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider"
     (services / provider).write_text("ThreadedJobs\n")
-    properties = "".join(
-        f"<property><name>{name}</name><value>{value}</value></property>"
-        for name, value in JOB_SETTINGS.items()
-    )
-    (conf / "mapred-site.xml").write_text(f"<configuration>{properties}</configuration>")
+    write_site(conf / "mapred-site.xml", JOB_SETTINGS)
     (conf / "log4j.properties").write_text(LOGGING)
 
 
@@ -119,9 +83,9 @@ def _write_launcher(java: Path, folder: Path, name: str, main_class: str) -> Non
 
 
 def _install(folder: Path) -> None:
-    java = ensure_packages("java", "openjdk=8")
+    java = java8()
     _configure(folder / "conf")
-    _fetch_jars(folder)
+    fetch_jars(folder, WITH_DEPENDENCIES, ALONE)
     compiler = [str(java / "bin" / "javac"), "-proc:none", "-cp", f"{folder}/lib/*"]
     subprocess.run([*compiler, "-d", folder / "conf", *JAVA_SOURCES], check=True)
     _write_launcher(java, folder, "sqoop", "org.apache.sqoop.Sqoop")

@@ -10,22 +10,22 @@ import os
 import pwd
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from devtools.cluster.daemons import FOLDER_VARIABLE, stop_daemons
 from devtools.environment import CACHE, ensure_packages, install_once
+from devtools.processes import answers, free_ports, run, succeeds, wait_for_start
 
 PLAIN = ["postgres", "mysql", "mysql_stock"]
 NEEDS_SYSTEM_PACKAGES = ["mariadb"]
 # These need them too. The first test that uses one installs or starts it.
-ON_DEMAND = ["odbc", "virtuoso"]
+ON_DEMAND = ["odbc", "virtuoso", "cluster"]
 
 ODBC_DRIVERS = {
     "FreeTDS": "libtdsodbc.so",
@@ -37,8 +37,6 @@ ODBC_DRIVERS = {
 
 # While `./dev servers` runs, this holds the variables that lead to its servers.
 KEPT = CACHE / "servers.json"
-
-START_SECONDS = 180
 
 MYSQL_LOGIN = """
 CREATE USER IF NOT EXISTS ladle@'%' IDENTIFIED BY 'ladle';
@@ -79,12 +77,12 @@ def _unpack_debian(folder: Path, packages: Sequence[str], libraries: Sequence[st
     """Installs only the libraries, so that no system service or file under /etc appears."""
     apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300", "-o", "APT::Sandbox::User=root"]
     as_root = [] if os.geteuid() == 0 else ["sudo"]
-    _run([*as_root, *apt, "update"])
-    _run([*as_root, *apt, "install", "-y", *libraries])
+    run([*as_root, *apt, "update"])
+    run([*as_root, *apt, "install", "-y", *libraries])
     folder.mkdir()
-    _run([*apt, "download", *packages], folder)
+    run([*apt, "download", *packages], folder)
     for package in folder.glob("*.deb"):
-        _run(["dpkg", "-x", package, folder])
+        run(["dpkg", "-x", package, folder])
         package.unlink()
 
 
@@ -109,23 +107,13 @@ def odbc_folder() -> Path:
     return install_once("odbc", f"debian {ODBC_DRIVERS}", _install_odbc)
 
 
-def _run(
-    command: Sequence[str | Path], folder: Path | None = None, user: str | None = None
-) -> None:
-    result = subprocess.run(
-        command, cwd=folder, user=user, capture_output=True, text=True, check=False
-    )
-    if result.returncode != 0:
-        raise RuntimeError(f"{command[0]} failed:\n{result.stdout}{result.stderr}")
-
-
 def _make_certificates(folder: Path) -> None:
     """A private authority, ca.pem, and its certificate for the name localhost alone."""
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "30"]
-    _run([*request, "-subj", "/CN=Ladle tests", "-keyout", "ca.key", "-out", "ca.pem"], folder)
+    run([*request, "-subj", "/CN=Ladle tests", "-keyout", "ca.key", "-out", "ca.pem"], folder)
     signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
     name = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-    _run([*request, *signed, *name, "-keyout", "server.key", "-out", "server.pem"], folder)
+    run([*request, *signed, *name, "-keyout", "server.key", "-out", "server.pem"], folder)
 
 
 def _postgres(folder: Path, port: int) -> Launch:
@@ -138,7 +126,7 @@ def _postgres(folder: Path, port: int) -> Launch:
             shutil.chown(path, user)
     layout = ["-D", "data", "--no-sync", "-E", "UTF8", "--locale=C.UTF-8"]
     login = ["-U", "ladle", "-A", "scram-sha-256", "--pwfile=password"]
-    _run([programs / "initdb", *layout, *login], folder, user)
+    run([programs / "initdb", *layout, *login], folder, user)
     settings = [
         f"--port={port}",
         "--listen_addresses=127.0.0.1",
@@ -173,7 +161,7 @@ def _mysql_launch(server: Path, folder: Path, port: int, settings: list[str]) ->
 def _mysql_stock(folder: Path, port: int, *settings: str) -> Launch:
     """MySQL as it comes: `local_infile` is off, and the binary log is on."""
     server = mysql_programs() / "mysqld"
-    _run([server, *_mysql_options(folder), "--initialize-insecure"])
+    run([server, *_mysql_options(folder), "--initialize-insecure"])
     return _mysql_launch(server, folder, port, ["--mysqlx=OFF", *settings])
 
 
@@ -192,7 +180,7 @@ def _mariadb(folder: Path, port: int) -> Launch:
     base = install_once("mariadb", "debian", _install_mariadb) / "usr"
     layout = [f"--basedir={base}", f"--datadir={folder / 'data'}"]
     plain = ["--skip-test-db", "--skip-name-resolve"]
-    _run([base / "bin" / "mariadb-install-db", "--no-defaults", *layout, *plain])
+    run([base / "bin" / "mariadb-install-db", "--no-defaults", *layout, *plain])
     settings = [f"--basedir={base}", "--character-set-server=utf8mb4"]
     return _mysql_launch(base / "sbin" / "mariadbd", folder, port, settings)
 
@@ -214,14 +202,6 @@ PREPARE: dict[str, Callable[[Path, int], Launch]] = {
 }
 
 
-def _free_ports(count: int) -> list[int]:
-    with contextlib.ExitStack() as stack:
-        sockets = [
-            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
-        ]
-        return [listener.getsockname()[1] for listener in sockets]
-
-
 def _start(name: str, folder: Path, port: int, cleanup: contextlib.ExitStack) -> None:
     folder.mkdir()
     launch = PREPARE[name](folder, port)
@@ -237,11 +217,7 @@ def _start(name: str, folder: Path, port: int, cleanup: contextlib.ExitStack) ->
         )
     cleanup.callback(server.wait)
     cleanup.callback(server.send_signal, launch.stop_signal)
-    deadline = time.monotonic() + START_SECONDS
-    while subprocess.run(launch.ping, capture_output=True, check=False).returncode != 0:
-        if server.poll() is not None or time.monotonic() > deadline:
-            raise RuntimeError(f"{name} did not start:\n{log.read_text()}")
-        time.sleep(0.2)
+    wait_for_start(server, log, lambda: succeeds(launch.ping))
 
 
 def port_variable(name: str) -> str:
@@ -254,24 +230,22 @@ def _started(names: Sequence[str]) -> Iterator[dict[str, str]]:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ladle-servers-")))
         folder.chmod(0o711)
         _make_certificates(folder)
-        ports = dict(zip(names, _free_ports(len(names)), strict=True))
+        ports = dict(zip(names, free_ports(len(names)), strict=True))
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda name: _start(name, folder / name, ports[name], cleanup), names))
         variables = {port_variable(name): str(port) for name, port in ports.items()}
-        yield {**variables, "LADLE_TEST_CA": str(folder / "ca.pem")}
-
-
-def _answers(port: str | None) -> bool:
-    with socket.socket() as probe:
-        return port is not None and probe.connect_ex(("127.0.0.1", int(port))) == 0
+        cleanup.callback(stop_daemons, folder)
+        yield {**variables, "LADLE_TEST_CA": str(folder / "ca.pem"), FOLDER_VARIABLE: str(folder)}
 
 
 @contextlib.contextmanager
 def running(names: Sequence[str]) -> Iterator[dict[str, str]]:
     """Yields the variables that lead to the servers: those of `./dev servers`, or new ones."""
     kept = json.loads(KEPT.read_text()) if KEPT.exists() else {}
-    if all(_answers(kept.get(port_variable(name))) for name in names):
-        yield {key: kept[key] for key in [*map(port_variable, names), "LADLE_TEST_CA"]}
+    if all(answers(int(kept.get(port_variable(name), 0))) for name in names):
+        yield {
+            key: kept[key] for key in [*map(port_variable, names), "LADLE_TEST_CA", FOLDER_VARIABLE]
+        }
     else:
         with _started(names) as variables:
             yield variables

@@ -1,6 +1,7 @@
 import contextlib
 import uuid
 
+import cluster
 import databases
 import odbc_databases
 import pytest
@@ -55,3 +56,26 @@ def login(postgres):
     )
     yield ["--connect", postgres.url, "--username", user]
     postgres.execute(f"DROP USER {user}")
+
+
+@pytest.fixture
+def folder_on(ladle):
+    """Makes a scratch folder on a kind of file system, and leads `ladle` to that file system."""
+    with contextlib.ExitStack() as cleanup:
+
+        def create(kind):
+            folder = cluster.scratch_folder(kind, ladle)
+            cleanup.callback(folder.remove)
+            return folder
+
+        yield create
+
+
+@pytest.fixture(params=cluster.REMOTE_KINDS)
+def remote(request, folder_on):
+    return folder_on(request.param)
+
+
+@pytest.fixture(params=cluster.LOCAL_KINDS + cluster.REMOTE_KINDS)
+def anywhere(request, folder_on):
+    return folder_on(request.param)

@@ -26,6 +26,8 @@ class Ladle:
             "LADLE_HOME": str(self.home),
             "HADOOP_USER_NAME": "etl",
             "TZ": "UTC",
+            # With no other credentials, the AWS SDK would ask a cloud machine's own service.
+            "AWS_EC2_METADATA_DISABLED": "true",
         }
 
     def _options(self, arguments, env):
