@@ -1,12 +1,14 @@
 """Sqoop's other tools and modes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from bench.databases import Database, MySql, Postgres
 from bench.measure import Case, Contender, Role, Target, count_lines, logs
 from bench.programs import Programs
 from bench.tables import ORDERS
+from devtools import servers
 
 TENTH_OF_SQOOP = Target("CPU", Role.ORIGINAL, 0.1)
 SMALL_TABLES = 200
@@ -36,6 +38,17 @@ def _into_hive(programs: Programs, flags: list[str]) -> Case:
         lambda: programs.run([programs.ladle, "hive", "-e", f"DROP TABLE IF EXISTS {ORDERS.name}"]),
         logs(f"Retrieved {ORDERS.rows} records."),
     )
+
+
+def _through_odbc(programs: Programs) -> Case:
+    """Sqoop reads the same table through JDBC."""
+    usual = _import(programs, [], f"Retrieved {ORDERS.rows} records.")
+    database = Postgres()
+    driver = next(servers.odbc_folder().rglob(servers.ODBC_DRIVERS["PostgreSQL"]))
+    url = f"odbc:Driver={driver};Server=127.0.0.1;Port={database.port};Database={database.database}"
+    arguments = [url if word.startswith("jdbc:") else word for word in _into(programs, "out")]
+    ladle = programs.for_sqoop(arguments, with_original=False)
+    return replace(usual, contenders=[*ladle, *usual.contenders[1:]])
 
 
 def _merge(programs: Programs) -> Case:
@@ -130,6 +143,7 @@ def cases(programs: Programs) -> Iterator[tuple[str, Callable[[], Case]]]:
     for database in (Postgres("small_tables"), MySql(database="small_tables")):
         yield f"tool import-all-tables {database.name}", partial(_all_tables, programs, database)
     yield "tool --incremental append", partial(_import, programs, append, everything)
+    yield "tool odbc import", partial(_through_odbc, programs)
     yield "tool --validate", partial(_import, programs, ["--validate"], "successfully validated")
     yield "tool --check", partial(_import, programs, ["--check"], str(ORDERS.rows), False)
     yield "tool job --exec", partial(_saved_job, programs)
