@@ -12,6 +12,7 @@ from bench.run import run_benchmarks
 from devtools import differential, lint, servers
 from devtools.build import build
 from devtools.environment import ROOT
+from devtools.package import package
 from devtools.real_sqoop import sqoop_programs
 
 
@@ -74,6 +75,11 @@ def _demo(_: argparse.Namespace) -> bool:
     return subprocess.call([ROOT / "examples" / "demo.sh", program, folder]) == 0
 
 
+def _package(_: argparse.Namespace) -> bool:
+    print(package(build("release", "ladle") / "ladle", ROOT / "dist"))
+    return True
+
+
 def _servers(arguments: argparse.Namespace) -> bool:
     servers.keep_running(_server_names(arguments))
     return True
@@ -111,6 +117,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("-k", default="", metavar="WORDS", help="as pytest's, such as avro")
     command.add_argument("--record", action="store_true", help="renew what `./dev test` checks")
     command.set_defaults(run=_differential)
+
+    command = commands.add_parser("package", help="make the archive in dist/")
+    command.set_defaults(run=_package)
 
     command = commands.add_parser("servers", parents=[every], help="keep the test servers running")
     command.set_defaults(run=_servers)
