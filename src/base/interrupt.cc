@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 
 #include <array>
+#include <atomic>
 #include <csignal>
 
 #include <semaphore.h>
@@ -13,6 +14,7 @@ std::array<struct sigaction, kSignals.size()> previous_actions;
 
 // Stop callbacks are not safe inside a signal handler, so the handler only wakes a thread.
 sem_t wake_up;
+std::atomic<bool> is_interrupted = false;
 
 void OnSignal(int /*signal*/) { sem_post(&wake_up); }
 
@@ -23,7 +25,9 @@ InterruptScope::InterruptScope() {
   watcher_ = std::jthread([this](const std::stop_token& scope_ended) {
     while (sem_wait(&wake_up) != 0) {
     }
-    if (!scope_ended.stop_requested()) source_.request_stop();
+    if (scope_ended.stop_requested()) return;
+    is_interrupted = true;
+    source_.request_stop();
   });
   struct sigaction action = {};
   action.sa_handler = OnSignal;
@@ -42,6 +46,9 @@ InterruptScope::~InterruptScope() {
   sem_post(&wake_up);
   watcher_.join();
   sem_destroy(&wake_up);
+  is_interrupted = false;
 }
+
+bool IsInterrupted() { return is_interrupted; }
 
 }  // namespace ladle

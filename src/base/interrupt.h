@@ -23,6 +23,9 @@ class InterruptScope {
   std::jthread watcher_;
 };
 
+// Whether the scope that lives has been asked to stop, for waits that no token reaches.
+bool IsInterrupted();
+
 // What work returns once it has been asked to stop.
 inline Status CheckStop(const std::stop_token& stop) {
   return stop.stop_requested() ? Status::Cancelled("interrupted") : Status::OK();

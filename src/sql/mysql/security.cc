@@ -9,6 +9,7 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include "net/authorities.h"
 #include "sql/mysql/server_key.h"
 
 namespace ladle::mysql {
@@ -87,8 +88,9 @@ void AskForTls(MYSQL* handle, const TlsOptions& tls) {
   if (tls.mode < TlsMode::kVerifyCa) {
     // Given no authorities, the library would take longer to parse the system's than to connect.
     mysql_optionsv(handle, MYSQL_OPT_SSL_CAPATH, "/dev/null");
-  } else if (!tls.ca_file.empty()) {
-    mysql_optionsv(handle, MYSQL_OPT_SSL_CA, tls.ca_file.c_str());
+  } else {
+    const std::string ca_file = tls.ca_file.empty() ? TrustedAuthoritiesFile() : tls.ca_file;
+    mysql_optionsv(handle, MYSQL_OPT_SSL_CA, ca_file.c_str());
   }
   if (!tls.client_file.empty()) mysql_optionsv(handle, MYSQL_OPT_SSL_CERT, tls.client_file.c_str());
   if (!tls.versions.empty()) mysql_optionsv(handle, MARIADB_OPT_TLS_VERSION, tls.versions.c_str());

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/strings.h"
+#include "net/authorities.h"
 #include "sql/url.h"
 
 namespace ladle::postgres {
@@ -78,6 +79,11 @@ Status TakeTls(Parameters& parameters, Address& address) {
   // Unlike the driver, libpq checks the server in every mode if it finds ~/.postgresql/root.crt.
   if (!mode.starts_with("verify")) address.keywords.emplace("sslrootcert", Secret("/dev/null/-"));
   address.keywords["sslmode"] = Secret(mode);
+  if (const auto roots = address.keywords.find("sslrootcert"); mode == "verify-full" &&
+                                                               roots != address.keywords.end() &&
+                                                               roots->second.Reveal() == "system") {
+    roots->second = Secret(TrustedAuthoritiesFile());
+  }
 
   if (const auto key = address.keywords.find("sslkey");
       key != address.keywords.end() &&
