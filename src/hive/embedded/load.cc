@@ -96,8 +96,8 @@ Result<bool> IsLeftEmpty(const Context& context, const Location& source,
   ARROW_ASSIGN_OR_RAISE(std::set<std::string> left, NamesIn(source));
   for (const DataFile& file : files) left.erase(file.location.Name());
   return tenants.empty() && std::ranges::all_of(left, [](const std::string& name) {
-           return name == "_SUCCESS" || name == ".metadata" || name.ends_with(".crc") ||
-                  name.ends_with(".lzo.index");
+           return name == "_SUCCESS" || name == ".metadata" || name == ".signals" ||
+                  name.ends_with(".crc") || name.ends_with(".lzo.index");
          });
 }
 

@@ -45,6 +45,8 @@ def test_a_parquet_import_can_be_loaded_night_after_night(hive, ladle, sqlite):
     hive("create table p (a string) stored as parquet")
     for _ in range(2):
         ladle("import", *sqlite.flags(), "--table", "s", "-m", "1", "--as-parquetfile")
+        # Real Sqoop leaves this too.
+        ladle.write("s/.signals/unbounded", "")
         assert hive("load data inpath 's' overwrite into table p; select * from p") == ["x"]
 
 
