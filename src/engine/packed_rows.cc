@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 
 #include "base/unaligned.h"
 #include "values/storage.h"
@@ -16,19 +15,14 @@ constexpr uint8_t kLong = 254;
 constexpr uint8_t kNull = 255;
 using LongSize = uint32_t;
 
-template <typename T>
-void Put(char*& out, T value) {
-  std::memcpy(out, &value, sizeof(T));
-  out += sizeof(T);
-}
-
 void PackBytes(const ColumnView column, std::span<char*> rows) {
   for (int64_t row = 0; row < std::ssize(rows); ++row) {
     char* out = rows[row];
     const bool is_null = column.IsNull(row);
     const std::string_view bytes = is_null ? "" : column.Bytes(row);
-    Put(out, is_null ? kNull : static_cast<uint8_t>(std::min<size_t>(bytes.size(), kLong)));
-    if (bytes.size() >= kLong) Put(out, static_cast<LongSize>(bytes.size()));
+    out = StoreBytes(out,
+                     is_null ? kNull : static_cast<uint8_t>(std::min<size_t>(bytes.size(), kLong)));
+    if (bytes.size() >= kLong) out = StoreBytes(out, static_cast<LongSize>(bytes.size()));
     rows[row] = out + bytes.copy(out, bytes.size());
   }
 }
@@ -51,11 +45,11 @@ template <Kind kKind>
 void PackFixed(const ColumnView column, std::span<char*> rows) {
   for (int64_t row = 0; row < std::ssize(rows); ++row) {
     char* out = rows[row];
-    Put(out, column.IsNull(row));
+    out = StoreBytes(out, column.IsNull(row));
     if constexpr (kKind == Kind::kBoolean) {
-      Put(out, column.Boolean(row));
+      out = StoreBytes(out, column.Boolean(row));
     } else {
-      Put(out, column.Get<Storage<kKind>>(row));
+      out = StoreBytes(out, column.Get<Storage<kKind>>(row));
     }
     rows[row] = out;
   }

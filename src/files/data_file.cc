@@ -167,6 +167,11 @@ std::string FileExtension(const Format& format, Codec codec) {
                     format);
 }
 
+std::optional<int> MostFileWriters(const Format& format, Codec codec, const Schema& schema) {
+  if (!std::holds_alternative<Orc>(format)) return std::nullopt;
+  return MostOrcWriters(schema.size(), codec);
+}
+
 Result<std::unique_ptr<Writer>> OpenFileWriter(const Location& file, const Format& format,
                                                Codec codec, const Schema& schema,
                                                const Rules& rules) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,9 @@ Result<std::unique_ptr<Reader>> OpenFileReader(const FileRange& range, const For
 
 // Such as "", ".gz" or ".parquet".
 std::string FileExtension(const Format& format, Codec codec);
+
+// How many such files fit in memory while they are written, if that sets a limit.
+std::optional<int> MostFileWriters(const Format& format, Codec codec, const Schema& schema);
 
 // Writes a new file. It is on disk once Finish() returns, whose receipt has its name as `staged`.
 Result<std::unique_ptr<Writer>> OpenFileWriter(const Location& file, const Format& format,

@@ -1,14 +1,12 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "files/avro/writer.h"
 #include "files/directory.h"
 #include "files/directory_steps.h"
-#include "files/kite_descriptor.h"
 #include "files/large_objects/side_files.h"
-#include "files/orc/writer.h"
 #include "files/output.h"
 #include "files/rolling_writer.h"
+#include "files/schema_files.h"
 #include "fs/steps.h"
 
 namespace ladle {
@@ -47,9 +45,7 @@ class DirectorySink final : public Sink {
                                                 : "replaced",
                                PartName(0),
                                exists && target_.append ? ", numbered on from those there" : "")}};
-    if (std::holds_alternative<Orc>(target_.format)) {
-      stage.most_writers = MostOrcWriters(schema.size(), target_.codec);
-    }
+    stage.most_writers = MostFileWriters(target_.format, target_.codec, schema);
     return stage;
   }
 
@@ -79,15 +75,7 @@ class DirectorySink final : public Sink {
     const Location gathered = Gathered();
     for (int next = 0; const Receipt& receipt : receipts)
       ARROW_RETURN_NOT_OK(Gather(receipt, gathered, next));
-    if (const auto* avro = std::get_if<Avro>(&target_.format);
-        avro != nullptr && !target_.code_directory.empty()) {
-      ARROW_RETURN_NOT_OK(avro::LeaveSchemaFile(target_.code_directory, avro->import, stage.schema,
-                                                *rules_.summary));
-    }
-    if (target_.is_kite_dataset && !target_.append) {
-      ARROW_RETURN_NOT_OK(
-          WriteKiteDescriptor(gathered, std::get<Parquet>(target_.format), stage.schema));
-    }
+    ARROW_RETURN_NOT_OK(WriteSchemaFiles(target_, gathered, stage.schema, *rules_.summary));
     // As in Sqoop, an append leaves none.
     if (target_.success_marker && !target_.append) {
       ARROW_RETURN_NOT_OK(WriteWhole(gathered.Child("_SUCCESS"), ""));

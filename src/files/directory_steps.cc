@@ -3,29 +3,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "files/part_name.h"
 #include "fs/steps.h"
-#include "values/numbers.h"
 
 namespace ladle {
 namespace {
 
 using Json = nlohmann::json;
-
-// Such as part-m-00003.gz, or the part-r-00000 of a merge.
-struct PartName {
-  std::string_view before;
-  uint64_t number = 0;
-  std::string_view extension;
-
-  static std::optional<PartName> Of(std::string_view name, std::string_view base_name) {
-    if (!name.starts_with(base_name)) return std::nullopt;
-    const std::string_view stem = name.substr(0, name.find('.', base_name.size()));
-    const std::string_view digits = stem.substr(stem.rfind('-') + 1);
-    const std::optional<uint64_t> number = ParseUnsigned(digits);
-    if (!number || digits.size() < 5 || digits.size() > 9) return std::nullopt;
-    return PartName{stem.substr(0, stem.size() - digits.size()), *number, name.substr(stem.size())};
-  }
-};
 
 // Such as the directory of large objects, whose names the rows hold.
 Status MoveUnderOwnName(const Location& from, bool is_directory, const Location& to,

@@ -17,6 +17,7 @@ namespace {
 struct Connector {
   std::string_view prefix;
   Result<std::unique_ptr<Database>> (*open)(const Login&);
+  bool text_is_long = true;
 };
 
 constexpr auto kConnectors = std::to_array<Connector>({
@@ -24,20 +25,31 @@ constexpr auto kConnectors = std::to_array<Connector>({
     {"jdbc:mariadb:", OpenMySql},
     {"jdbc:mysql:", OpenMySql},
     {"jdbc:oracle:", OpenOdbc},
-    {"jdbc:postgresql:", OpenPostgres},
+    {.prefix = "jdbc:postgresql:", .open = OpenPostgres, .text_is_long = false},
     {"jdbc:sqlite:", OpenSqlite},
     {"jdbc:sqlserver:", OpenOdbc},
     {"odbc:", OpenOdbc},
 });
 
-}  // namespace
-
-Result<std::unique_ptr<Database>> OpenDatabase(const Login& login) {
+// Null if there is none.
+const Connector* ConnectorOf(const Login& login) {
   const std::string_view url = login.url.Reveal();
   for (const Connector& connector : kConnectors) {
     if (EqualsIgnoringCase(url.substr(0, connector.prefix.size()), connector.prefix))
-      return connector.open(login);
+      return &connector;
   }
+  return nullptr;
+}
+
+}  // namespace
+
+bool TextIsLong(const Login& login) {
+  const Connector* connector = ConnectorOf(login);
+  return connector != nullptr && connector->text_is_long;
+}
+
+Result<std::unique_ptr<Database>> OpenDatabase(const Login& login) {
+  if (const Connector* connector = ConnectorOf(login)) return connector->open(login);
   // A mistyped URL may have its password anywhere, so none of it is shown.
   return Error("No manager for connect string; the URL must start with one of {}",
                fmt::join(kConnectors | std::views::transform(&Connector::prefix), " "));

@@ -2,6 +2,7 @@
 
 #include "engine/retyping_sink.h"
 #include "files/directory.h"
+#include "jobs/databases.h"
 #include "jobs/ends.h"
 #include "jobs/old_files.h"
 
@@ -10,8 +11,7 @@ namespace {
 
 Retype AvroTypes(const JobSpec& spec) {
   const auto* input = std::get_if<DatabaseInput>(&spec.from);
-  const bool text_is_long =
-      input != nullptr && !input->login.url.Reveal().starts_with("jdbc:postgresql:");
+  const bool text_is_long = input != nullptr && TextIsLong(input->login);
   return [&spec, text_is_long](const Schema& rows) {
     return JdbcSchema(rows, spec.typing, text_is_long);
   };
@@ -42,17 +42,10 @@ Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attem
   }
   if (std::holds_alternative<Parquet>(output.format)) retype(ParquetSchema);
 
-  DirectoryTarget target = {.directory = directory,
-                            .format = output.format,
-                            .codec = output.codec,
-                            .replace = output.replace,
-                            .base_name = output.base_name,
-                            .success_marker = output.success_marker,
-                            .append = output.append,
-                            .is_merged = std::holds_alternative<MergeInput>(attempt.spec.from),
-                            .inline_lob_limit = output.inline_lob_limit,
-                            .code_directory = output.code_directory,
-                            .file_bytes = output.file_bytes};
+  DirectoryTarget target;
+  static_cast<DirectoryOptions&>(target) = output;
+  target.directory = directory;
+  target.is_merged = std::holds_alternative<MergeInput>(attempt.spec.from);
   target.is_kite_dataset = std::holds_alternative<Parquet>(output.format) &&
                            !attempt.spec.typing.native_decimals &&
                            !attempt.spec.typing.native_types;

@@ -6,23 +6,16 @@
 
 #include "files/directory.h"
 #include "files/input_paths.h"
+#include "files/part_name.h"
 #include "jobs/ends.h"
 
 namespace ladle {
 namespace {
 
-// Whether its name is like part-m-00000 or part-m-00000.gz.
-bool IsNamedByAMapper(const DataFile& file) {
-  const std::string name = file.location.Name();
-  const size_t mark = name.rfind("-m-");
-  if (mark == std::string::npos) return false;
-  const size_t end = name.find_first_not_of("0123456789", mark + 3);
-  return end == std::string::npos || name[end] == '.';
-}
-
 // An import's directory has Sqoop's NULLs and bytes, whatever table has been laid over it.
 Result<bool> AreAnImports(const std::vector<DataFile>& files) {
-  if (files.empty() || !std::ranges::all_of(files, IsNamedByAMapper)) return false;
+  const auto name = [](const DataFile& file) { return file.location.Name(); };
+  if (files.empty() || !std::ranges::all_of(files, IsNamedByAMapper, name)) return false;
   const Location marker = files[0].location.Parent().Child("_SUCCESS");
   ARROW_ASSIGN_OR_RAISE(const auto info, marker.Stat());
   return info.is_file();

@@ -1,7 +1,6 @@
 // What a front end makes of what the user typed. A plain value.
 #pragma once
 
-#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "base/loss.h"
+#include "files/directory_options.h"
 #include "files/format.h"
 #include "jobs/sqoop_types.h"
 #include "sql/database.h"
@@ -45,19 +45,8 @@ struct DatabaseOutput {
   LoadSpec load;
 };
 
-struct DirectoryOutput {
+struct DirectoryOutput : DirectoryOptions {
   std::string path;  // As typed.
-  Format format;
-  Codec codec = Codec::kNone;
-  bool replace = false;
-  std::string base_name = "part";
-  bool success_marker = true;
-  // Whether the files join those that are there.
-  bool append = false;
-  // These three are as in DirectoryTarget.
-  int64_t inline_lob_limit = std::numeric_limits<int64_t>::max();
-  std::string code_directory;
-  int64_t file_bytes = 0;
 };
 
 // Its names are in lower case.

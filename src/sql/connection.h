@@ -46,6 +46,7 @@ class RowStream {
 };
 
 class Connection;
+struct LoadPlan;
 
 struct SharedSnapshot {
   // More connections that see just what the first sees.
@@ -184,12 +185,11 @@ class Connection {
                                                       std::span<const SqlColumn> columns,
                                                       const Rules& rules) = 0;
 
-  // The server's own upsert, if for this table it matches by `key` alone and lets the last of equal
-  // keys win. Otherwise null, and the rows are merged by an UPDATE and an INSERT.
-  virtual Result<std::unique_ptr<Loader>> StartUpsert(const Table& /*table*/,
-                                                      std::span<const SqlColumn> /*columns*/,
-                                                      std::span<const SqlColumn> /*key*/,
-                                                      const Rules& /*rules*/) {
+  // Updates or upserts as `plan` says, by a way of the connector's own, which matches by the key
+  // alone and lets the last of equal keys win. The loader takes just the plan's columns. Null if
+  // there is none for this plan, and the rows are merged by an UPDATE and an INSERT.
+  virtual Result<std::unique_ptr<Loader>> StartByKey(const LoadPlan& /*plan*/,
+                                                     const Rules& /*rules*/) {
     return std::unique_ptr<Loader>();
   }
 

@@ -1,6 +1,7 @@
 // Turns what a user asked to load into the columns to send, and how to match rows.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -18,6 +19,11 @@ struct LoadPlan {
   std::vector<size_t> sent;        // Those of `fields` that the server needs.
   std::vector<SqlColumn> columns;  // One for each of `sent`.
   std::vector<SqlColumn> key;      // Some of `columns`. Empty for an insert.
+
+  // Whether it is an upsert whose INSERT would have the whole key.
+  bool CanInsertOrUpdate() const {
+    return mode == LoadSpec::Mode::kUpsert && std::ranges::none_of(key, &SqlColumn::generated);
+  }
 };
 
 Result<LoadPlan> PlanLoad(Table table, const LoadSpec& spec, const Rules& rules);

@@ -13,14 +13,6 @@
 
 namespace ladle {
 
-// Implemented besides by a Connection whose server may lack what StartMerge() needs.
-class KeyedLoading {
- public:
-  virtual ~KeyedLoading() = default;
-  // Does what the plan says. The loader takes just its columns.
-  virtual Result<std::unique_ptr<Loader>> StartByKey(const LoadPlan& plan, const Rules& rules) = 0;
-};
-
 inline constexpr std::string_view kUnmatchedLines = "Lines that matched no row and changed nothing";
 
 // The loader takes the plan's columns and then a kInt64 that grows from line to line, so that the

@@ -1,6 +1,5 @@
 #include "sql/sink.h"
 
-#include <algorithm>
 #include <ranges>
 #include <thread>
 #include <utility>
@@ -152,14 +151,7 @@ class Load {
     if (plan_.mode == LoadSpec::Mode::kInsert) {
       return connection_->StartInsert(loaded_table(), loaded_columns(), rules_);
     }
-    if (auto* keyed = dynamic_cast<KeyedLoading*>(connection_.get())) {
-      return keyed->StartByKey(plan_, rules_);
-    }
-    if (plan_.mode == LoadSpec::Mode::kUpdate ||
-        std::ranges::any_of(plan_.key, &SqlColumn::generated)) {
-      return nullptr;
-    }
-    return connection_->StartUpsert(plan_.table, plan_.columns, plan_.key, rules_);
+    return connection_->StartByKey(plan_, rules_);
   }
 
   std::string Target() const {

@@ -83,13 +83,13 @@ std::string ClassNameOf(const Options& options) {
 Result<DirectoryOutput> DirectoryOf(const Options& options) {
   if (options.warehouse_dir == "")
     return Error("--warehouse-dir is empty; is a variable of the script unset?");
-  DirectoryOutput output = {
-      .path = options.target_dir ? *options.target_dir
-                                 : options.warehouse_dir.value_or(".") + "/" + *options.table,
-      .replace = options.delete_target_dir.has_value(),
-      .base_name = Property(options, {"mapreduce.output.basename"}).value_or("part"),
-      .success_marker =
-          IsOn(Property(options, {"mapreduce.fileoutputcommitter.marksuccessfuljobs"}), true)};
+  DirectoryOutput output;
+  output.path = options.target_dir ? *options.target_dir
+                                   : options.warehouse_dir.value_or(".") + "/" + *options.table;
+  output.replace = options.delete_target_dir.has_value();
+  output.base_name = Property(options, {"mapreduce.output.basename"}).value_or("part");
+  output.success_marker =
+      IsOn(Property(options, {"mapreduce.fileoutputcommitter.marksuccessfuljobs"}), true);
   output.append = Appends(options) && !output.replace;
   if (output.base_name.find('/') != std::string::npos)
     return Error("mapreduce.output.basename cannot hold a slash");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/unaligned.h"
 #include "files/avro/columns.h"
 #include "files/avro/encoding.h"
 #include "values/datetime.h"
@@ -15,12 +16,6 @@ namespace {
 
 // A tag, and then a decimal with its size, or the two counts of an array.
 constexpr size_t kMostValueBytes = 2 + sizeof(Int128);
-
-template <typename T>
-char* PutFloating(char* out, T value) {
-  std::memcpy(out, &value, sizeof value);
-  return out + sizeof value;
-}
 
 bool IsTimestamp(Kind kind) { return kind == Kind::kTimestamp || kind == Kind::kInstant; }
 
@@ -89,7 +84,7 @@ size_t Encoder::Bind(const arrow::ArrayData& data) {
   }
   if (form_ == Form::kLong) return PutLong(out, view.Get<int64_t>(row));
   if (form_ == Form::kInt) return PutLong(out, view.Get<int32_t>(row));
-  if (form_ == Form::kDouble) return PutFloating(out, view.Get<double>(row));
+  if (form_ == Form::kDouble) return StoreBytes(out, view.Get<double>(row));
   return PutRareValue(out, row, verdict);
 }
 
@@ -111,7 +106,7 @@ char* Encoder::PutRareValue(char* out, int64_t row, Verdict& verdict) {
       *out = view.Boolean(row) ? 1 : 0;
       return out + 1;
     case Form::kFloat:
-      return PutFloating(out, view.Get<float>(row));
+      return StoreBytes(out, view.Get<float>(row));
     case Form::kDecimal: {
       const auto value = view.Get<Int128>(row);
       const int size = DecimalBytes(value);

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "base/unaligned.h"
 #include "files/avro/columns.h"
 #include "files/avro/decoder.h"
 #include "files/java_clock.h"
@@ -18,13 +19,6 @@ constexpr size_t kLongestDecimalBytes = size_t{64} * 1024;
 int64_t LongAt(Cell cell) {
   int64_t value = 0;
   GetLong(cell, value);
-  return value;
-}
-
-template <typename T>
-T FloatingAt(Cell cell) {
-  T value;
-  std::memcpy(&value, cell, sizeof value);
   return value;
 }
 
@@ -159,10 +153,10 @@ class FlatDecoder final : public Decoder {
       case Kind::kInt64:
         return EachAs<int64_t>(cells, LongAt);
       case Kind::kFloat:
-        return EachAs<float>(cells, FloatingAt<float>);
+        return EachAs<float>(cells, LoadBytes<float>);
       case Kind::kDouble:
-        return node_.base == Base::kFloat ? EachAs<double>(cells, FloatingAt<float>)
-                                          : EachAs<double>(cells, FloatingAt<double>);
+        return node_.base == Base::kFloat ? EachAs<double>(cells, LoadBytes<float>)
+                                          : EachAs<double>(cells, LoadBytes<double>);
       case Kind::kDecimal:
         return Each(cells, [&](int64_t row, Cell cell) {
           const std::optional<Int128> value = DecimalOf(BytesAt(cell));

@@ -10,6 +10,7 @@
 #include <snappy.h>
 
 #include "base/crates.h"
+#include "base/unaligned.h"
 #include "files/codecs/lzo_encoder.h"
 
 namespace ladle::codecs {
@@ -60,7 +61,7 @@ class FramingPacker final : public Packer {
       const std::string_view piece = plain.substr(done, kBlockBytes);
       char* const block = room_.Take(kHeaderBytes + PackedRoom(piece.size())).data();
       const size_t size = codec_.pack(piece, block + kHeaderBytes);
-      PutWord(PutWord(block, piece.size()), size);
+      StoreBigEndian<uint32_t>(StoreBigEndian<uint32_t>(block, piece.size()), size);
       ARROW_RETURN_NOT_OK(emit({block, kHeaderBytes + size}));
     }
     return Status::OK();
@@ -82,14 +83,14 @@ class FramingUnpacker final : public Unpacker {
       ARROW_ASSIGN_OR_RAISE(const int64_t count, raw_->Read(word.size(), word.data()));
       if (count == 0) return "";
       if (count < std::ssize(word)) return CutShort(codec_.name);
-      left_in_block_ = WordAt(word.data());
+      left_in_block_ = LoadBigEndian<uint32_t>(word.data());
       if (left_in_block_ == kLz4FrameMagic || left_in_block_ == kSnappyFrameMagic) {
         return Status::IOError("the data is in ", codec_.name,
                                "'s own frames and not in Hadoop's blocks, so decompress it first");
       }
     }
     ARROW_RETURN_NOT_OK(ReadExactly(*raw_, word, codec_.name));
-    const size_t size = WordAt(word.data());
+    const size_t size = LoadBigEndian<uint32_t>(word.data());
     if (size == 0 || size > kLargestBlockBytes) return Damaged();
     const std::span<char> packed = packed_.Take(size);
     ARROW_RETURN_NOT_OK(ReadExactly(*raw_, packed, codec_.name));
@@ -128,18 +129,6 @@ std::span<char> Room::Take(size_t size) {
     capacity_ = size;
   }
   return {bytes_.get(), size};
-}
-
-char* PutWord(char* out, uint32_t word) {
-  word = arrow::bit_util::ToBigEndian(word);
-  std::memcpy(out, &word, sizeof(word));
-  return out + sizeof(word);
-}
-
-uint32_t WordAt(const char* bytes) {
-  uint32_t word = 0;
-  std::memcpy(&word, bytes, sizeof(word));
-  return arrow::bit_util::FromBigEndian(word);
 }
 
 Status ReadExactly(arrow::io::InputStream& raw, std::span<char> out, std::string_view codec) {

@@ -42,10 +42,6 @@ class Room {
   size_t capacity_ = 0;
 };
 
-// Sizes in a framing are four big-endian bytes. PutWord() returns their end.
-char* PutWord(char* out, uint32_t word);
-uint32_t WordAt(const char* bytes);
-
 // Fails unless it can fill `out`.
 Status ReadExactly(arrow::io::InputStream& raw, std::span<char> out, std::string_view codec);
 

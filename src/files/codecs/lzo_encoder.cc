@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/unaligned.h"
+
 namespace ladle::codecs {
 namespace {
 
@@ -17,13 +19,6 @@ constexpr size_t kFar = 0xBFFF;
 constexpr int kHashBits = 13;
 // The search loads whole words, and so leaves the last bytes to be literals.
 constexpr size_t kTailBytes = 16;
-
-template <typename Word>
-Word Load(const char* bytes) {
-  Word word;
-  std::memcpy(&word, bytes, sizeof(word));
-  return word;
-}
 
 // Literals and copies take turns, except that a copy may follow a copy.
 class Instructions {
@@ -90,7 +85,7 @@ size_t CommonLength(const char* earlier, const char* later, const char* limit) {
   for (size_t length = 0;; length += sizeof(uint64_t)) {
     if (later + length >= limit) return length;
     if (const uint64_t difference =
-            Load<uint64_t>(earlier + length) ^ Load<uint64_t>(later + length)) {
+            LoadBytes<uint64_t>(earlier + length) ^ LoadBytes<uint64_t>(later + length)) {
       return length + std::countr_zero(difference) / 8;
     }
   }
@@ -105,11 +100,11 @@ size_t PackLzo(std::string_view plain, char* out) {
   std::array<uint32_t, size_t{1} << kHashBits> last_seen{};
   size_t done = 0;
   for (size_t at = 1; at < limit;) {
-    const auto word = Load<uint32_t>(text + at);
+    const auto word = LoadBytes<uint32_t>(text + at);
     uint32_t& slot = last_seen[word * 0x9E3779B1U >> (32 - kHashBits)];
     const size_t earlier = slot;
     slot = at;
-    if (at - earlier > kFar || Load<uint32_t>(text + earlier) != word) {
+    if (at - earlier > kFar || LoadBytes<uint32_t>(text + earlier) != word) {
       // Bytes that do not compress are passed over ever faster.
       at += 1 + (at - done) / 32;
       continue;

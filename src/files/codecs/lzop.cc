@@ -10,6 +10,7 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
+#include "base/unaligned.h"
 #include "files/codecs/blocks.h"
 #include "files/codecs/streams.h"
 
@@ -57,7 +58,7 @@ class LzopWriter final : public Packer {
   Status Add(std::string_view plain, bool is_last, const Emit& emit) override {
     if (!std::exchange(started_, true)) {
       std::string header = std::string(kMagic).append(kHeader).append(sizeof(uint32_t), '\0');
-      PutWord(&header[kMagic.size() + kHeader.size()], Adler(kHeader));
+      StoreBigEndian<uint32_t>(&header[kMagic.size() + kHeader.size()], Adler(kHeader));
       ARROW_RETURN_NOT_OK(emit(header));
     }
     for (size_t done = 0; done < plain.size(); done += kBlockBytes) {
@@ -73,7 +74,9 @@ class LzopWriter final : public Packer {
     size_t size = kLzo.pack(plain, block + kHeaderBytes);
     // Equal sizes say that the block is stored as it is.
     if (size >= plain.size()) size = plain.copy(block + kHeaderBytes, plain.size());
-    PutWord(PutWord(PutWord(block, plain.size()), size), Adler(plain));
+    StoreBigEndian<uint32_t>(
+        StoreBigEndian<uint32_t>(StoreBigEndian<uint32_t>(block, plain.size()), size),
+        Adler(plain));
     return {block, kHeaderBytes + size};
   }
 
@@ -92,7 +95,8 @@ struct BlockHeader {
   bool Vouches(std::string_view plain, std::string_view packed) const {
     const char* next = checksums.data();
     const auto holds = [&](uint32_t flag, uint32_t (*sum)(std::string_view), std::string_view of) {
-      return (flags & flag) == 0 || WordAt(std::exchange(next, next + sizeof(uint32_t))) == sum(of);
+      return (flags & flag) == 0 ||
+             LoadBigEndian<uint32_t>(std::exchange(next, next + sizeof(uint32_t))) == sum(of);
     };
     return holds(kPlainAdler, Adler, plain) && holds(kPlainCrc, Crc, plain) &&
            holds(kPackedAdler, Adler, packed) && holds(kPackedCrc, Crc, packed);
@@ -130,7 +134,7 @@ class Headers {
   Result<uint32_t> ReadWord() {
     std::array<char, sizeof(uint32_t)> word{};
     ARROW_RETURN_NOT_OK(ReadExactly(raw_, word, kName));
-    return WordAt(word.data());
+    return LoadBigEndian<uint32_t>(word.data());
   }
 
   // Leaves `flags_` unset at the end of the file.
@@ -142,7 +146,7 @@ class Headers {
 
     header.resize(kHeader.size());
     ARROW_RETURN_NOT_OK(ReadExactly(raw_, header, kName));
-    const uint32_t flags = WordAt(&header[kFlagsAt]);
+    const uint32_t flags = LoadBigEndian<uint32_t>(&header[kFlagsAt]);
     const int method = header[kMethodAt];  // NOLINT(bugprone-signed-char-misuse): just 1 to 3 pass.
     if ((flags & (kFilter | kMultipart | kExtraField)) != 0 || method < 1 || method > 3 ||
         header.compare(kNeededVersionAt, 2, "\x10\x40") > 0) {

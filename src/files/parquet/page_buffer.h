@@ -6,6 +6,8 @@
 #include <memory>
 #include <string_view>
 
+#include "base/unaligned.h"
+
 namespace ladle {
 
 // Bytes that are appended through a pointer.
@@ -40,18 +42,5 @@ class PageBuffer {
   size_t size_ = 0;
   size_t capacity_ = 0;
 };
-
-template <typename T>
-T LoadBytes(const char* from) {
-  T value;
-  std::memcpy(&value, from, sizeof(T));
-  return value;
-}
-
-template <typename T>
-char* StoreBytes(char* out, T value) {
-  std::memcpy(out, &value, sizeof(T));
-  return out + sizeof(T);
-}
 
 }  // namespace ladle

@@ -157,7 +157,7 @@ Status ColumnDecoder::ForEachValue(const Block& block, Function decode) {
 template <typename Sent, typename T>
 Status ColumnDecoder::Integers(const Block& block) {
   return ForEachValue(block, [this](const char*& cursor, int64_t row) {
-    builder_.Set<T>(row, Load<Sent>(cursor));
+    builder_.Set<T>(row, LoadBytes<Sent>(cursor));
     cursor += sizeof(Sent);
     return true;
   });
@@ -300,7 +300,8 @@ char* ColumnDecoder::Print(char* out, std::string_view value) const {
     case Family::kTimestamp: {
       const auto [date, time_micros] = WireDateTime(value);
       out = fmt::format_to(out, "{:04}-{:02}-{:02}", date.year, date.month, date.day);
-      return sent_.family == Family::kDate ? out : PrintClock(Store(out, ' '), time_micros, scale);
+      return sent_.family == Family::kDate ? out
+                                           : PrintClock(StoreBytes(out, ' '), time_micros, scale);
     }
     default:
       return std::ranges::copy(column_.as_text ? value : WithoutZerofill(value), out).out;

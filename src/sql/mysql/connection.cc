@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "sql/load_plan.h"
 #include "sql/mysql/errors.h"
 #include "sql/mysql/evaluate.h"
 #include "sql/mysql/fit.h"
@@ -194,11 +195,10 @@ Result<std::unique_ptr<Loader>> MySqlConnection::StartInsert(const Table& table,
   return mysql::StartInsert(session_, table, columns);
 }
 
-Result<std::unique_ptr<Loader>> MySqlConnection::StartUpsert(const Table& table,
-                                                             std::span<const SqlColumn> columns,
-                                                             std::span<const SqlColumn> key,
-                                                             const Rules& rules) {
-  return mysql::StartUpsert(session_, table, columns, key, *rules.summary);
+Result<std::unique_ptr<Loader>> MySqlConnection::StartByKey(const LoadPlan& plan,
+                                                            const Rules& rules) {
+  if (!plan.CanInsertOrUpdate()) return nullptr;
+  return StartUpsert(session_, plan.table, plan.columns, plan.key, *rules.summary);
 }
 
 Result<std::optional<Table>> MySqlConnection::DescribeProcedure(const TableName& name) {

@@ -47,10 +47,7 @@ class MySqlConnection final : public Connection {
   Result<std::unique_ptr<Loader>> StartInsert(const Table& table,
                                               std::span<const SqlColumn> columns,
                                               const Rules& rules) override;
-  Result<std::unique_ptr<Loader>> StartUpsert(const Table& table,
-                                              std::span<const SqlColumn> columns,
-                                              std::span<const SqlColumn> key,
-                                              const Rules& rules) override;
+  Result<std::unique_ptr<Loader>> StartByKey(const LoadPlan& plan, const Rules& rules) override;
   Result<std::optional<Table>> DescribeProcedure(const TableName& name) override;
   Result<std::unique_ptr<Loader>> StartCalls(const Table& procedure,
                                              std::span<const SqlColumn> columns,

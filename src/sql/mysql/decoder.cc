@@ -76,7 +76,7 @@ size_t RowDecoder::AddPackets(std::string_view packets) {
     const size_t start = taken + kPacketHeaderBytes;
     // The end of the rows, or an error, does not start with a zero.
     if (start >= packets.size() || packets[start] != 0) break;
-    const size_t end = start + (Load<uint32_t>(packets.data() + taken) & 0xffffff);
+    const size_t end = start + (LoadBytes<uint32_t>(packets.data() + taken) & 0xffffff);
     if (end > packets.size()) break;
     taken = end;
     starts_.push_back(static_cast<uint32_t>(used_ + taken));

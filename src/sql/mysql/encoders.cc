@@ -111,7 +111,7 @@ char* WriteYear(char* out, const ColumnView& view, int64_t row, int /*scale*/) {
 template <typename T>
 char* WriteBits(char* out, const ColumnView& view, int64_t row, int size) {
   char bytes[sizeof(uint64_t)];
-  Store(bytes, __builtin_bswap64(view.Get<T>(row)));
+  StoreBytes(bytes, __builtin_bswap64(view.Get<T>(row)));
   return Escape(out, {std::end(bytes) - size, std::end(bytes)});
 }
 
@@ -158,7 +158,7 @@ class LineEncoder final : public Encoder {
 
 template <typename T, typename Sent>
 char* SendNumber(char* out, const ColumnView& view, int64_t row, int /*scale*/) {
-  return Store(out, Sent{view.Get<T>(row)});
+  return StoreBytes(out, Sent{view.Get<T>(row)});
 }
 
 char* SendDecimal(char* out, const ColumnView& view, int64_t row, int scale) {
@@ -173,7 +173,7 @@ char* SendBytes(char* out, const ColumnView& view, int64_t row, int scale) {
 
 char* StoreDate(char* out, int64_t days) {
   const CivilDate date = ToCivil(static_cast<int32_t>(days));
-  return Store(out, static_cast<uint32_t>(date.year | date.month << 16 | date.day << 24));
+  return StoreBytes(out, static_cast<uint32_t>(date.year | date.month << 16 | date.day << 24));
 }
 
 char* StoreTimeOfDay(char* out, int64_t micros) {
@@ -181,7 +181,7 @@ char* StoreTimeOfDay(char* out, int64_t micros) {
   for (const int64_t part : {seconds / 3600, seconds / 60 % 60, seconds % 60}) {
     *out++ = static_cast<char>(part);
   }
-  return Store(out, static_cast<uint32_t>(micros % kMicrosPerSecond));
+  return StoreBytes(out, static_cast<uint32_t>(micros % kMicrosPerSecond));
 }
 
 char* SendDate(char* out, const ColumnView& view, int64_t row, int /*scale*/) {
@@ -196,8 +196,8 @@ char* SendTimestamp(char* out, const ColumnView& view, int64_t row, int /*scale*
 
 char* SendTime(char* out, const ColumnView& view, int64_t row, int /*scale*/) {
   const auto micros = view.Get<int64_t>(row);
-  out = Store(StoreSize(out, 12), micros < 0);
-  out = Store(out, static_cast<uint32_t>(std::abs(micros) / kMicrosPerDay));
+  out = StoreBytes(StoreSize(out, 12), micros < 0);
+  out = StoreBytes(out, static_cast<uint32_t>(std::abs(micros) / kMicrosPerDay));
   return StoreTimeOfDay(out, std::abs(micros) % kMicrosPerDay);
 }
 
@@ -263,7 +263,7 @@ class ParameterEncoder final : public Encoder {
       if (size > most_row_bytes_ && status.ok()) {
         status = Reject(row, /*column=*/"", "too large", [&] { return TooLarge(row, size); });
       }
-      Store(start, static_cast<uint32_t>(size));
+      StoreBytes(start, static_cast<uint32_t>(size));
       return end;
     });
     return status;
@@ -301,10 +301,11 @@ void MakeExecuteRequest(uint32_t statement, std::span<const SqlColumn> columns,
   const size_t type_bytes = width * sizeof(uint16_t);
   request.assign(10 + null_bytes + count * type_bytes + rows.size(), '\0');
   // The statement, no cursor, and one run.
-  char* nulls = Store(Store(Store(request.data(), statement), uint8_t{0}), uint32_t{1});
-  char* const types = Store(nulls + null_bytes, /*types follow*/ uint8_t{1});
+  char* nulls =
+      StoreBytes(StoreBytes(StoreBytes(request.data(), statement), uint8_t{0}), uint32_t{1});
+  char* const types = StoreBytes(nulls + null_bytes, /*types follow*/ uint8_t{1});
   char* out = types;
-  for (const SqlColumn& column : columns) out = Store(out, ParameterFor(column).type);
+  for (const SqlColumn& column : columns) out = StoreBytes(out, ParameterFor(column).type);
   for (size_t row = 1; row < count; ++row) out = std::copy_n(types, type_bytes, out);
 
   for (size_t parameter = 0; !rows.empty(); parameter += width) {

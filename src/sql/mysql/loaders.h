@@ -16,7 +16,7 @@ namespace ladle::mysql {
 Result<std::unique_ptr<Loader>> StartInsert(Session& session, const Table& table,
                                             std::span<const SqlColumn> columns);
 
-// As Connection::StartUpsert().
+// As Connection::StartByKey(), for an upsert.
 Result<std::unique_ptr<Loader>> StartUpsert(Session& session, const Table& table,
                                             std::span<const SqlColumn> columns,
                                             std::span<const SqlColumn> key, Summary& summary);

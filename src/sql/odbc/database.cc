@@ -8,7 +8,7 @@
 
 #include <fmt/ranges.h>
 
-#include "sql/merge.h"
+#include "sql/load_plan.h"
 #include "sql/odbc/address.h"
 #include "sql/odbc/catalog.h"
 #include "sql/odbc/fit.h"
@@ -53,7 +53,7 @@ std::string WhyUndivided(const Table& table) {
   return NativeOf(table).is_base_table ? "" : "it is not a plain table";
 }
 
-class OdbcConnection final : public Connection, public KeyedLoading {
+class OdbcConnection final : public Connection {
  public:
   OdbcConnection(std::shared_ptr<Server> server, Purpose purpose)
       : server_(std::move(server)), purpose_(purpose), session_(stop()) {}

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "sql/connection.h"
+#include "sql/load_plan.h"
 #include "sql/postgres/catalog.h"
 #include "sql/postgres/checks.h"
 #include "sql/postgres/commit.h"
@@ -218,11 +219,9 @@ class PostgresConnection final : public Connection {
     return postgres::StartInsert(session_, table, columns, rules);
   }
 
-  Result<std::unique_ptr<Loader>> StartUpsert(const Table& table,
-                                              std::span<const SqlColumn> columns,
-                                              std::span<const SqlColumn> key,
-                                              const Rules& rules) override {
-    return postgres::StartUpsert(session_, table, columns, key, rules);
+  Result<std::unique_ptr<Loader>> StartByKey(const LoadPlan& plan, const Rules& rules) override {
+    if (!plan.CanInsertOrUpdate()) return nullptr;
+    return StartUpsert(session_, plan.table, plan.columns, plan.key, rules);
   }
 
   Result<std::optional<Table>> DescribeProcedure(const TableName& name) override {

@@ -1,13 +1,11 @@
 // What PostgreSQL's binary forms have in common.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <string_view>
-#include <type_traits>
 
+#include "base/unaligned.h"
 #include "values/datetime.h"
 
 namespace ladle::postgres {
@@ -34,28 +32,5 @@ inline constexpr int kNumericHeaderBytes = 8;
 inline constexpr int kNumericBase = 10'000;
 inline constexpr uint16_t kNumericNegative = 0x4000;
 inline constexpr uint16_t kNumericNaN = 0xC000;
-
-template <typename T>
-T SwapBytes(T value) {
-  static_assert(std::is_integral_v<T> && std::endian::native == std::endian::little);
-  if constexpr (sizeof(T) == 2) return __builtin_bswap16(value);
-  if constexpr (sizeof(T) == 4) return __builtin_bswap32(value);
-  if constexpr (sizeof(T) == 8) return __builtin_bswap64(value);
-}
-
-template <typename T>
-T LoadBigEndian(const char* at) {
-  T value;
-  std::memcpy(&value, at, sizeof(T));
-  return SwapBytes(value);
-}
-
-// Returns the end.
-template <typename T>
-char* StoreBigEndian(char* at, T value) {
-  value = SwapBytes(value);
-  std::memcpy(at, &value, sizeof(T));
-  return at + sizeof(T);
-}
 
 }  // namespace ladle::postgres
