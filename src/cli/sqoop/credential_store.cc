@@ -132,7 +132,7 @@ Result<Location> Locate(std::string_view provider, const FileSystems& file_syste
 
 Result<Secret> PasswordOfAlias(std::string_view alias, const Options& options,
                                const FileSystems& file_systems) {
-  ARROW_ASSIGN_OR_RAISE(const Properties core_site, ReadCoreSite());
+  const Properties& core_site = file_systems.configuration();
   Options::Value providers = Property(options, {kProviders});
   if (const auto found = core_site.find(kProviders); !providers && found != core_site.end())
     providers = found->second;

@@ -1,0 +1,65 @@
+#include "fs/remote.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/strings.h"
+
+namespace ladle {
+namespace {
+
+struct Scheme {
+  std::string_view name;
+  std::string_view default_port;  // Empty where the authority is no host, and so stays as typed.
+  Result<std::shared_ptr<FileSystem>> (*open)(const Remote&);
+};
+
+const Scheme* FindScheme(std::string_view name) {
+  static const std::vector<Scheme> kSchemes = {};
+  const auto found = std::ranges::find(kSchemes, name, &Scheme::name);
+  return found == kSchemes.end() ? nullptr : &*found;
+}
+
+std::string CanonicalAuthority(const Url& url, const Properties& configuration) {
+  const Scheme* scheme = FindScheme(url.scheme);
+  if (scheme == nullptr || scheme->default_port.empty()) return std::string(url.authority);
+  const std::string typed = ToLower(url.authority);
+  const bool has_port = typed.find(':') != typed.npos && !typed.ends_with(']');
+  std::string whole = has_port ? typed : fmt::format("{}:{}", typed, scheme->default_port);
+  for (const std::string& service : ListOf(configuration, "dfs.nameservices")) {
+    if (whole == fmt::format("{}:{}", ToLower(service), scheme->default_port)) return service;
+  }
+  return whole;
+}
+
+}  // namespace
+
+bool IsRemoteScheme(std::string_view scheme) { return FindScheme(scheme) != nullptr; }
+
+std::string CanonicalAddress(const Url& url, const Properties& configuration) {
+  return fmt::format("{}://{}", url.scheme, CanonicalAuthority(url, configuration));
+}
+
+Result<Location> RemoteRoots::RootOf(const Url& url, const Properties& configuration,
+                                     const std::string& user) {
+  if (url.authority.empty()) {
+    return Error(
+        "the {0}: URL does not say where; write {0}://NAME/PATH, or set HADOOP_CONF_DIR to the "
+        "folder of a core-site.xml whose fs.defaultFS does",
+        url.scheme);
+  }
+  if (url.authority.find('@') != url.authority.npos) {
+    return Error("{}: URLs take no user or password; give them in the environment or the settings",
+                 url.scheme);
+  }
+  const std::string address = CanonicalAddress(url, configuration);
+  const std::scoped_lock lock(mutex_);
+  if (!roots_.contains(address)) {
+    const Remote remote = {url.scheme, CanonicalAuthority(url, configuration), configuration, user};
+    ARROW_ASSIGN_OR_RAISE(auto file_system, At(address, FindScheme(url.scheme)->open(remote)));
+    roots_.emplace(address, Location{std::move(file_system), "/", address + "/"});
+  }
+  return roots_.at(address);
+}
+
+}  // namespace ladle
