@@ -17,6 +17,7 @@ struct TableShape {
   std::string name;
   Schema columns;  // Without the partition keys.
   Schema partition_keys;
+  QueryPtr view = {};  // What gives the rows, if it is a view. Scan() is not called for it.
 };
 
 // Where a query's tables come from.

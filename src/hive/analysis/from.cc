@@ -8,6 +8,7 @@
 #include "hive/analysis/expressions.h"
 #include "hive/analysis/pruning.h"
 #include "hive/analysis/queries.h"
+#include "hive/catalog/access.h"
 
 namespace ladle::hive::analysis {
 namespace {
@@ -15,9 +16,27 @@ namespace {
 // More would keep DuckDB planning for minutes.
 constexpr int kMaxInnerJoins = 64;
 
+// Hive has accepted the view, so whatever is wrong with it here is beyond Ladle.
+Result<Relation> AnalyseView(Context& context, const TableName& name, const TableShape& view) {
+  const auto beyond = [&](std::string_view cause) {
+    return Located<Relation>(
+        name.at, LeaveToServer(fmt::format("the view {}.{} cannot be expanded ({})", view.database,
+                                           view.name, cause)));
+  };
+  Result<Relation> rows = AnalyseQuery(context, *view.view, {});
+  if (NeedsServer(rows.status())) return Located(name.at, std::move(rows));
+  if (!rows.ok()) return beyond(rows.status().message());
+  Schema declared = view.columns;
+  declared.insert(declared.end(), view.partition_keys.begin(), view.partition_keys.end());
+  if (declared.size() != rows->columns.size()) return beyond("it has other columns than its query");
+  for (size_t i = 0; i < declared.size(); ++i) rows->columns[i].name = declared[i].name;
+  return rows;
+}
+
 Result<Relation> AnalyseStoredTable(Context& context, const TableName& name) {
   ARROW_ASSIGN_OR_RAISE(TableShape table,
                         Located(name.at, context.tables.Find(name), ErrorCode::kNoSuchTable));
+  if (table.view) return AnalyseView(context, name, table);
   const size_t scan = context.scans.size();
   Relation rows{.sql = ScanName(scan)};
   for (const Column& column : table.columns) {

@@ -20,6 +20,15 @@ struct Tenant {
   std::string partition;  // Empty for a database or a table.
 };
 
+// The files of a table or of a partition, which a commit changes.
+struct Rewrite {
+  std::string database;
+  std::string table;
+  std::string partition;  // Empty for a table without keys.
+  bool is_new = false;    // Whether the commit adds the partition.
+  bool overwrite = false;
+};
+
 // Lists are in name order. For one thread.
 class Catalog {
  public:
@@ -35,8 +44,14 @@ class Catalog {
   // Leaves out those that do not exist.
   virtual Result<std::vector<Partition>> FindPartitions(const Table& table,
                                                         std::span<const std::string> names) = 0;
-  // Those whose directory is `location` or lies under it.
+  // Those whose directory is `location` or lies under it. A metastore may miss some.
   virtual Result<std::vector<Tenant>> TenantsOf(std::string_view location) = 0;
+  // The same, but it may give none if `location` has no subdirectory.
+  virtual Result<std::vector<Tenant>> TenantsUnder(std::string_view location) {
+    return TenantsOf(location);
+  }
+  // Whether the catalog has rules for new rows that only Hive applies, such as NOT NULL.
+  virtual Result<bool> HasConstraints(const Table& /*table*/) { return false; }
 
   // A change is a step, to be committed together with those that change files. The steps check
   // nothing: a Put replaces what has that name, and a Drop takes along what is inside.
@@ -49,6 +64,12 @@ class Catalog {
   virtual Step Drop(const Database& database) const = 0;
   virtual Step Drop(const Table& table) const = 0;
   virtual Step Drop(const Table& table, std::span<const Partition> partitions) const = 0;
+
+  // Has the last word on all the steps of a commit, which it may put in another order and add to.
+  virtual std::vector<Step> Arrange(std::vector<Step> steps,
+                                    std::span<const Rewrite> /*rewrites*/) const {
+    return steps;
+  }
 };
 
 }  // namespace ladle::hive

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "hive/syntax/statement.h"
@@ -18,6 +20,14 @@ struct Database {
   Properties properties;
 };
 
+struct Buckets {
+  int count = 0;
+  std::vector<std::string> columns;
+  std::vector<std::pair<std::string, bool>> order;  // Columns, and whether each ascends.
+
+  bool operator==(const Buckets& other) const = default;
+};
+
 // Where the rows are, as a URL, and the Java classes by which Hive names their format.
 struct Storage {
   std::string location;
@@ -25,6 +35,7 @@ struct Storage {
   std::string input_format;
   std::string output_format;
   Properties serde_properties;
+  Buckets buckets = {};
 
   bool operator==(const Storage& other) const = default;
 };
@@ -33,8 +44,19 @@ struct Field {
   std::string name;
   Type type;
   std::string comment;
+  // A metastore's words for a type that Ladle lacks. `type` is then of no use.
+  std::string foreign_type = {};
 
+  std::string TypeText() const { return foreign_type.empty() ? ToString(type) : foreign_type; }
   bool operator==(const Field& other) const = default;
+};
+
+struct View {
+  std::string original;
+  std::string expanded;  // With every name in full.
+  bool is_materialized = false;
+
+  bool operator==(const View& other) const = default;
 };
 
 struct Table {
@@ -49,6 +71,9 @@ struct Table {
   std::string owner;
   int64_t created_seconds = 0;
   std::string avro_schema;  // Not stored; see avro_table.h.
+  // Only a metastore has these; see access.h.
+  std::optional<View> view;
+  bool has_skew_directories = false;
 
   std::string FullName() const { return database + "." + name; }
   bool operator==(const Table& other) const = default;
@@ -57,6 +82,8 @@ struct Table {
 struct Partition {
   std::string name;  // See partition_name.h.
   Storage storage;
+  // What its files are read as, where the table has been altered since. Otherwise empty.
+  std::vector<Field> columns = {};
 };
 
 inline std::vector<std::string> NamesOf(const std::vector<Field>& fields) {

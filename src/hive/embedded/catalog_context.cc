@@ -34,6 +34,20 @@ Result<Table> CatalogContext::RequireTable(const TableName& name) const {
   return ErrorAt(name.at, ErrorCode::kNoSuchTable, NoSuchTable(name).message());
 }
 
+Result<Table> CatalogContext::RequireTable(const TableName& name, Access access) const {
+  ARROW_ASSIGN_OR_RAISE(Table table, RequireTable(name));
+  ARROW_RETURN_NOT_OK(CheckTable(table, access));
+  return table;
+}
+
+Status CatalogContext::CheckTable(const Table& table, Access access) const {
+  ARROW_RETURN_NOT_OK(CheckAccess(table, access));
+  if (access != Access::kWrite) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const bool has_constraints, catalog.HasConstraints(table));
+  if (!has_constraints) return Status::OK();
+  return LeaveToServer(table.FullName() + " has a NOT NULL, DEFAULT or CHECK constraint");
+}
+
 Result<std::string> CatalogContext::LocationUrl(std::string_view typed) const {
   ARROW_ASSIGN_OR_RAISE(Location location, At("LOCATION", file_systems.Resolve(typed)));
   if (!IsUtf8(location.url)) return Error("the LOCATION {} is not UTF-8", Shown(location.url));

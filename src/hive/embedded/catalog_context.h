@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "engine/run.h"
 #include "fs/file_systems.h"
+#include "hive/catalog/access.h"
 #include "hive/catalog/catalog.h"
 #include "hive/embedded/configuration.h"
 #include "values/rules.h"
@@ -42,6 +43,10 @@ struct CatalogContext {
   Result<Table> RequireTable(const TableName& name) const;
   // The failure of the latter, without its position.
   Status NoSuchTable(const TableName& name) const;
+
+  // These also refuse a table to which Ladle cannot do that.
+  Result<Table> RequireTable(const TableName& name, Access access) const;
+  Status CheckTable(const Table& table, Access access) const;
 
   // The URL that the catalog keeps for a LOCATION clause.
   Result<std::string> LocationUrl(std::string_view typed) const;

@@ -136,6 +136,7 @@ Result<Delivery> Change::Deliver(const Table& table, const Place& place, bool ov
   if (!is_first && (overwrite || entry->second)) {
     return Error("the statement overwrites {} and also writes to it again; use UNION ALL", url);
   }
+  rewrites_.push_back({table.database, table.name, place.partition.name, place.is_new, overwrite});
   if (place.is_new) {
     NewPartitions& created = created_[table.FullName()];
     if (created.names.empty()) created.table = table;
@@ -195,7 +196,7 @@ std::vector<Step> Change::TakeSteps() {
   for (const auto& [name, created] : created_) {
     steps.push_back(context_.catalog.PutUsual(created.table, created.names));
   }
-  return steps;
+  return context_.catalog.Arrange(std::move(steps), rewrites_);
 }
 
 Status Change::Commit() {
@@ -206,7 +207,7 @@ Status Change::Commit() {
 Result<std::optional<std::string>> FindBystander(const CatalogContext& context,
                                                  const Location& directory,
                                                  const std::function<bool(const Tenant&)>& is_own) {
-  ARROW_ASSIGN_OR_RAISE(const auto tenants, context.catalog.TenantsOf(directory.url));
+  ARROW_ASSIGN_OR_RAISE(const auto tenants, context.catalog.TenantsUnder(directory.url));
   for (const Tenant& tenant : tenants) {
     if (is_own(tenant)) continue;
     if (tenant.table.empty()) return "the database " + tenant.database;

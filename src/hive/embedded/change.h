@@ -110,6 +110,7 @@ class Change {
   std::map<std::string, Staging> staging_;        // By the URL of the directory that it serves.
   std::map<std::string, bool> overwritten_;       // For the URL of each delivery.
   std::map<std::string, NewPartitions> created_;  // By the table's full name.
+  std::vector<Rewrite> rewrites_;
   std::vector<Step> moves_;
   std::vector<Step> replacements_;
   std::vector<Step> steps_;

@@ -141,7 +141,7 @@ bool ConcernsStorage(std::string_view key) {
 Result<Table> Define(const CatalogContext& context, const CreateTable& statement) {
   Table table;
   if (statement.like) {
-    ARROW_ASSIGN_OR_RAISE(table, context.RequireTable(*statement.like));
+    ARROW_ASSIGN_OR_RAISE(table, context.RequireTable(*statement.like, Access::kRead));
     std::erase_if(table.properties,
                   [](const auto& entry) { return !ConcernsStorage(entry.first); });
   } else {
@@ -274,7 +274,7 @@ Status Execute(Context& context, const CreateTable& statement) {
 
 Status Execute(Context& context, const AddPartitions& statement) {
   ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
-  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name));
+  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name, Access::kAlter));
   std::vector<Partition> added;
   for (const auto& [spec, typed] : statement.partitions) {
     ARROW_ASSIGN_OR_RAISE(Place place, PlaceOf(context, table, spec));

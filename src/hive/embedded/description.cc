@@ -30,6 +30,7 @@ std::string Escaped(std::string_view text) {
 }
 
 std::string_view KindOf(const Table& table) {
+  if (table.view) return table.view->is_materialized ? "MATERIALIZED_VIEW" : "VIRTUAL_VIEW";
   return table.external ? "EXTERNAL_TABLE" : "MANAGED_TABLE";
 }
 
@@ -57,7 +58,7 @@ class Page {
   void FieldsHeading() { Row("# " + Padded("col_name"), Padded("data_type"), Padded("comment")); }
   void Fields(const std::vector<Field>& fields) {
     for (const Field& field : fields) {
-      Row(Padded(field.name), Padded(ToString(field.type)), Padded(Escaped(field.comment)));
+      Row(Padded(field.name), Padded(field.TypeText()), Padded(Escaped(field.comment)));
     }
   }
   void Parameters(std::string title, const Properties& properties) {
@@ -85,7 +86,7 @@ void AddDetails(const Table& table, Page& page) {
   page.Fact("CreateTime:", TimeText(table.created_seconds));
   page.Fact("LastAccessTime:", "UNKNOWN");
   page.Fact("Retention:", "0");
-  page.Fact("Location:", table.storage.location);
+  if (!table.storage.location.empty()) page.Fact("Location:", table.storage.location);
   page.Fact("Table Type:", KindOf(table));
   page.Parameters("Table Parameters:", table.properties);
   page.Section("# Storage Information");
@@ -93,10 +94,19 @@ void AddDetails(const Table& table, Page& page) {
   page.Fact("InputFormat:", table.storage.input_format);
   page.Fact("OutputFormat:", table.storage.output_format);
   page.Fact("Compressed:", "No");
-  page.Fact("Num Buckets:", "-1");
-  page.Fact("Bucket Columns:", "[]");
-  page.Fact("Sort Columns:", "[]");
+  const Buckets& buckets = table.storage.buckets;
+  std::vector<std::string> order;
+  order.reserve(buckets.order.size());
+  for (const auto& [column, ascends] : buckets.order)
+    order.push_back(fmt::format("Order(col:{}, order:{:d})", column, ascends));
+  page.Fact("Num Buckets:", std::to_string(buckets.count > 0 ? buckets.count : -1));
+  page.Fact("Bucket Columns:", fmt::format("[{}]", fmt::join(buckets.columns, ", ")));
+  page.Fact("Sort Columns:", fmt::format("[{}]", fmt::join(order, ", ")));
   page.Parameters("Storage Desc Params:", table.storage.serde_properties);
+  if (!table.view) return;
+  page.Section("# View Information");
+  page.Fact("Original Query:", Escaped(table.view->original));
+  page.Fact("Expanded Query:", Escaped(table.view->expanded));
 }
 
 std::string JavaText(const std::vector<Field>& fields) {
@@ -104,8 +114,7 @@ std::string JavaText(const std::vector<Field>& fields) {
   items.reserve(fields.size());
   for (const Field& field : fields) {
     items.push_back(fmt::format("FieldSchema(name:{}, type:{}, comment:{})", field.name,
-                                ToString(field.type),
-                                field.comment.empty() ? "null" : field.comment));
+                                field.TypeText(), field.comment.empty() ? "null" : field.comment));
   }
   return fmt::format("[{}]", fmt::join(items, ", "));
 }

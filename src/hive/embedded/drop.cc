@@ -158,9 +158,10 @@ Status Execute(Context& context, const DropDatabase& statement) {
                     [&](const Tenant& tenant) { return tenant.database == statement.name; });
   ARROW_RETURN_NOT_OK(removals.Add(database->location));
   for (const std::string& name : tables) {
-    ARROW_ASSIGN_OR_RAISE(const Table table,
-                          context.RequireTable({.database = statement.name, .table = name}));
-    ARROW_RETURN_NOT_OK(removals.AddFilesOf(table));
+    ARROW_ASSIGN_OR_RAISE(const auto table, context.catalog.FindTable(statement.name, name));
+    if (!table || (table->view && !table->view->is_materialized)) continue;
+    ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kAlter));
+    ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
   }
   change->Add(context.catalog.Drop(*database));
   removals.AddTo(*change);
@@ -175,6 +176,7 @@ Status Execute(Context& context, const DropTable& statement) {
                ? Status::OK()
                : context.RequireTable(statement.name).status();
   }
+  ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kAlter));
   Removals removals(context, [&](const Tenant& tenant) { return IsOf(*table, tenant); });
   ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
   change->Add(context.catalog.Drop(*table));
@@ -184,7 +186,7 @@ Status Execute(Context& context, const DropTable& statement) {
 
 Status Execute(Context& context, const DropPartitions& statement) {
   ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
-  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name));
+  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name, Access::kAlter));
   std::set<std::string> chosen;
   for (const PartitionSpec& spec : statement.partitions) {
     ARROW_ASSIGN_OR_RAISE(const auto matching, PartitionsMatching(context, table, spec));
@@ -210,7 +212,7 @@ Status Execute(Context& context, const DropPartitions& statement) {
 
 Status Execute(Context& context, const Truncate& statement) {
   ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
-  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name));
+  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name, Access::kAlter));
   if (!OwnsFiles(table)) {
     return Numbered(ErrorCode::kNotManaged,
                     Error("Cannot truncate non-managed table {}", table.FullName()));

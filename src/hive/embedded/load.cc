@@ -109,8 +109,9 @@ std::string_view SchemeOf(const Location& location) {
 
 Status Execute(Context& context, const LoadData& statement) {
   ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
-  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name));
+  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name, Access::kWrite));
   ARROW_ASSIGN_OR_RAISE(const Place place, PlaceOf(context, table, statement.partition));
+  ARROW_RETURN_NOT_OK(CheckWritable(table, place.partition, statement.overwrite));
   ARROW_ASSIGN_OR_RAISE(const Location source,
                         statement.local ? context.file_systems.ResolveLocal(statement.path)
                                         : context.file_systems.Resolve(statement.path));

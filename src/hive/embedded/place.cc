@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "hive/catalog/access.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
 
@@ -63,8 +64,9 @@ Result<Place> PlaceNamed(const CatalogContext& context, const Table& table, std:
 }
 
 Result<Format> FormatToRead(const CatalogContext& context, const Table& table,
-                            const Storage& storage) {
-  ARROW_ASSIGN_OR_RAISE(Format format, FormatOf(table, storage));
+                            const Partition& partition) {
+  ARROW_RETURN_NOT_OK(CheckReadable(table, partition));
+  ARROW_ASSIGN_OR_RAISE(Format format, FormatOf(table, partition.storage));
   if (auto* orc = std::get_if<Orc>(&format)) {
     orc->by_position |= context.configuration.Flag("orc.force.positional.evolution");
   }

@@ -37,7 +37,7 @@ Result<Place> PlaceNamed(const CatalogContext& context, const Table& table, std:
 
 // With what the settings say of reading it.
 Result<Format> FormatToRead(const CatalogContext& context, const Table& table,
-                            const Storage& storage);
+                            const Partition& partition);
 
 // None if the directory is missing.
 Result<std::vector<DataFile>> FilesIn(const CatalogContext& context, const Storage& storage);

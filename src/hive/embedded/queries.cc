@@ -30,7 +30,7 @@ Status CheckKeyOrder(const Table& table, const PartitionSpec& spec) {
 Result<std::optional<WritePlan>> PlanBranch(const Context& context, const Insert::Branch& branch,
                                             TableScans& tables) {
   Destination destination = {.columns = branch.columns, .overwrite = branch.overwrite};
-  ARROW_ASSIGN_OR_RAISE(destination.table, context.RequireTable(branch.name));
+  ARROW_ASSIGN_OR_RAISE(destination.table, context.RequireTable(branch.name, Access::kWrite));
   ARROW_ASSIGN_OR_RAISE(destination.keys, ValuesOf(context, destination.table, branch.partition));
   ARROW_RETURN_NOT_OK(CheckKeyOrder(destination.table, branch.partition));
   if (branch.if_not_exists) {

@@ -6,8 +6,11 @@
 
 #include <fmt/ranges.h>
 
+#include "hive/catalog/access.h"
 #include "hive/embedded/parquet_scan.h"
 #include "hive/embedded/partitions.h"
+#include "hive/functions/literals.h"
+#include "hive/syntax/parser.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -61,23 +64,83 @@ class TextScan {
   int64_t bytes_ = 0;
 };
 
+// Spark keeps its views in its own dialect, and their names are not in full.
+Result<QueryPtr> QueryOf(const Table& view) {
+  const bool is_sparks = view.properties.contains("spark.sql.create.version");
+  const Result<Statement> parsed = Parse(view.view->expanded);
+  const auto* select = parsed.ok() ? std::get_if<SelectRows>(&*parsed) : nullptr;
+  if (select != nullptr && !is_sparks) return select->query;
+  return LeaveToServer(fmt::format("the view {} cannot be expanded ({})", view.FullName(),
+                                   is_sparks ? "it is Spark's" : parsed.status().message()));
+}
+
+// As in Hive, the columns that a partition has go to the table's by position.
+Result<std::string> Converted(const Context& context, const Table& table,
+                              const std::vector<Field>& stored, const std::string& select) {
+  std::vector<std::string> names(stored.size() + table.partition_keys.size());
+  for (size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("own{}", i);
+  std::vector<std::string> items;
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    const Type& type = table.columns[i].type;
+    const Result<Expression> value = context.functions.Cast(
+        i < stored.size() ? Expression{.type = stored[i].type, .sql = names[i]} : NullLiteral(type),
+        type);
+    if (!value.ok()) {
+      return LeaveToServer(fmt::format("a partition of {} has the column {} as {}",
+                                       table.FullName(), stored[i].name, stored[i].TypeText()));
+    }
+    items.push_back(value->sql);
+  }
+  items.insert(items.end(), names.begin() + std::ssize(stored), names.end());
+  return fmt::format("SELECT {} FROM ({}) AS own({})", fmt::join(items, ", "), select,
+                     fmt::join(names, ", "));
+}
+
 }  // namespace
 
 Result<TableShape> TableScans::Find(const TableName& name) {
   ARROW_ASSIGN_OR_RAISE(const std::optional<Table> table, context_.FindTable(name));
   if (!table) return context_.NoSuchTable(name);
-  return TableShape{table->database, table->name, SchemaOf(table->columns),
-                    SchemaOf(table->partition_keys)};
+  TableShape shape = {table->database, table->name, SchemaOf(table->columns),
+                      SchemaOf(table->partition_keys)};
+  if (table->view && !table->view->is_materialized) {
+    ARROW_ASSIGN_OR_RAISE(shape.view, QueryOf(*table));
+  } else {
+    ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kRead));
+  }
+  return shape;
 }
 
 Result<std::string> TableScans::Scan(const TableShape& shape, const std::string& condition) {
   ARROW_ASSIGN_OR_RAISE(const Table table,
                         context_.RequireTable({.database = shape.database, .table = shape.name}));
-  ARROW_ASSIGN_OR_RAISE(const auto partitions, PartitionsToRead(table, condition));
+  ARROW_ASSIGN_OR_RAISE(auto partitions, PartitionsToRead(table, condition));
+  std::vector<std::string> selects;
+  auto rest = partitions.begin();
+  do {
+    Table stored = table;
+    const std::vector<Field> own = partitions.empty() ? std::vector<Field>() : rest->columns;
+    const auto alike = rest;
+    rest = std::stable_partition(alike, partitions.end(),
+                                 [&](const Partition& one) { return one.columns == own; });
+    if (!own.empty()) {
+      stored.columns = own;
+      ARROW_RETURN_NOT_OK(CheckAccess(stored, Access::kRead));
+    }
+    ARROW_ASSIGN_OR_RAISE(std::string select, ScanAlike(stored, {alike, rest}));
+    ARROW_ASSIGN_OR_RAISE(selects.emplace_back(), own.empty()
+                                                      ? std::move(select)
+                                                      : Converted(context_, table, own, select));
+  } while (rest != partitions.end());
+  return fmt::to_string(fmt::join(selects, " UNION ALL "));
+}
+
+Result<std::string> TableScans::ScanAlike(const Table& table,
+                                          std::span<const Partition> partitions) {
   TextScan text(context_, table);
   std::vector<ParquetFile> parquet;
   for (const Partition& partition : partitions) {
-    ARROW_ASSIGN_OR_RAISE(const Format format, FormatToRead(context_, table, partition.storage));
+    ARROW_ASSIGN_OR_RAISE(const Format format, FormatToRead(context_, table, partition));
     ARROW_ASSIGN_OR_RAISE(const auto files, ListFiles(partition.storage));
     if (!std::holds_alternative<Parquet>(format)) {
       text.Add(partition.name, files, format);

@@ -1,6 +1,7 @@
 // The tables of the catalog, as a statement's queries read them.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ class TableScans final : public Tables {
  private:
   Result<std::vector<Partition>> PartitionsToRead(const Table& table,
                                                   const std::string& condition) const;
+  // The partitions have the columns of `table`.
+  Result<std::string> ScanAlike(const Table& table, std::span<const Partition> partitions);
   Result<std::vector<DataFile>> ListFiles(const Storage& storage);
 
   const Context& context_;

@@ -72,7 +72,8 @@ Status TableSink::FindTable() {
                  found_->FullName());
   }
   target_.is_new = !found_ || load_.if_exists == TableLoad::IfExists::kReplace;
-  return Status::OK();
+  if (!found_ || (load_.only_defines && !target_.is_new)) return Status::OK();
+  return context_.CheckTable(*found_, target_.is_new ? Access::kAlter : Access::kWrite);
 }
 
 Result<std::optional<Storage>> TableSink::FindPresent() const {

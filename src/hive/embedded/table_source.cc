@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <arrow/array/util.h>
 #include <fmt/ranges.h>
 
 #include "files/directory.h"
+#include "hive/catalog/access.h"
 #include "hive/catalog/partition_name.h"
 #include "values/conversion.h"
 #include "values/parser.h"
@@ -25,6 +27,7 @@ struct Selection {
 // One partition, or a table without keys.
 struct Part {
   std::vector<std::string> keys;
+  size_t column_count = 0;  // The table has gained any others since.
   std::unique_ptr<Source> files;
   std::unique_ptr<Snapshot> snapshot;
 };
@@ -76,9 +79,9 @@ class PartReader final : public Reader {
     if (read == nullptr) return nullptr;
     std::vector<ColumnData> columns(selection_.fields.size());
     for (size_t i = 0, next = 0; i < columns.size(); ++i) {
-      ARROW_ASSIGN_OR_RAISE(columns[i], selection_.fields[i] < selection_.first_key
+      ARROW_ASSIGN_OR_RAISE(columns[i], selection_.fields[i] < part_.column_count
                                             ? read->column_data()[next++]
-                                            : Key(i, read->num_rows()));
+                                            : Supply(i, read->num_rows()));
     }
     return conversion_.Apply(
         *arrow::RecordBatch::Make(schema_, read->num_rows(), std::move(columns)));
@@ -87,7 +90,12 @@ class PartReader final : public Reader {
   std::string Locate(int64_t row) override { return files_->Locate(row); }
 
  private:
-  Result<ColumnData> Key(size_t column, int64_t rows) const {
+  Result<ColumnData> Supply(size_t column, int64_t rows) const {
+    if (selection_.fields[column] < selection_.first_key) {
+      ARROW_ASSIGN_OR_RAISE(const auto nulls,
+                            arrow::MakeArrayOfNull(schema_->fields()[column]->type(), rows));
+      return nulls->data();
+    }
     const std::string_view text = part_.keys[selection_.fields[column] - selection_.first_key];
     const std::vector fields(rows, text == kDefaultPartition ? std::string_view() : text);
     return ColumnParser(selection_.stored[column], selection_.rules).Parse(fields);
@@ -160,6 +168,7 @@ class TableSource final : public Source {
     ARROW_RETURN_NOT_OK(context.RequireDatabase(context.DatabaseOf(name_)));
     ARROW_ASSIGN_OR_RAISE(const std::optional<Table> table, context.FindTable(name_));
     if (!table) return context.NoSuchTable(name_);
+    ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kRead));
     ARROW_ASSIGN_OR_RAISE(selection_,
                           Select(*table, request.sink_schema, context.RulesFor(*table)));
     ARROW_ASSIGN_OR_RAISE(const KeyValues keys, SpellKeys(*table, partition_, context.rules));
@@ -172,7 +181,7 @@ class TableSource final : public Source {
       ARROW_RETURN_NOT_OK(AddPart(*table, partition, request));
     }
     // A Sink needs one split at least.
-    if (parts_.empty()) ARROW_RETURN_NOT_OK(AddFiles(*table, {}, HiveText(), request));
+    if (parts_.empty()) ARROW_RETURN_NOT_OK(AddFiles(table->columns, {}, HiveText(), request));
     return std::make_unique<TableSnapshot>(table->FullName(), selection_.given, parts_);
   }
 
@@ -187,8 +196,7 @@ class TableSource final : public Source {
 
  private:
   Status AddPart(const Table& table, const Partition& partition, const PinRequest& request) {
-    ARROW_ASSIGN_OR_RAISE(Format format,
-                          FormatToRead(session_->context(), table, partition.storage));
+    ARROW_ASSIGN_OR_RAISE(Format format, FormatToRead(session_->context(), table, partition));
     if (auto* text = std::get_if<HiveText>(&format)) {
       text->strict = true;
       text->null_non_string = null_non_string_;
@@ -199,20 +207,28 @@ class TableSource final : public Source {
     std::vector<DataFile> empty = files;
     std::erase_if(empty, [](const DataFile& file) { return file.size != 0; });
     ARROW_RETURN_NOT_OK(DetectFormat(empty, format));
-    ARROW_RETURN_NOT_OK(AddFiles(table, files, std::move(format), request));
+    const auto& columns = partition.columns.empty() ? table.columns : partition.columns;
+    for (size_t i = 0; i < std::min(columns.size(), table.columns.size()); ++i) {
+      if (columns[i].type == table.columns[i].type) continue;
+      return LeaveToServer(fmt::format("the partition {} of {} has the column {} as {}",
+                                       partition.name, table.FullName(), columns[i].name,
+                                       columns[i].TypeText()));
+    }
+    ARROW_RETURN_NOT_OK(AddFiles(columns, files, std::move(format), request));
     if (!partition.name.empty()) parts_.back().keys = PartitionValues(partition.name);
     return Status::OK();
   }
 
-  Status AddFiles(const Table& table, const std::vector<DataFile>& files, Format format,
-                  PinRequest request) {
+  Status AddFiles(const std::vector<Field>& columns, const std::vector<DataFile>& files,
+                  Format format, PinRequest request) {
+    Part& part = parts_.emplace_back();
+    part.column_count = std::min(columns.size(), selection_.first_key);
     std::vector<int> wanted;
     for (const size_t field : selection_.fields) {
-      if (field < selection_.first_key) wanted.push_back(static_cast<int>(field));
+      if (field < part.column_count) wanted.push_back(static_cast<int>(field));
     }
-    Part& part = parts_.emplace_back();
     part.files = MakeFilesSource(files, std::move(format), selection_.rules, std::move(wanted));
-    request.sink_schema = SchemaOf(table.columns);
+    request.sink_schema = SchemaOf(columns);
     return part.files->Pin(request).Value(&part.snapshot);
   }
 

@@ -131,7 +131,10 @@ Result<std::unique_ptr<TableFiles>> TableFiles::Begin(const CatalogContext& cont
 
 Result<Place> TableFiles::PlaceOf(const std::string& partition) {
   const std::scoped_lock lock(catalog_mutex_);
-  return target_.PlaceOf(context_, partition);
+  ARROW_ASSIGN_OR_RAISE(Place place, target_.PlaceOf(context_, partition));
+  if (!place.is_new)
+    ARROW_RETURN_NOT_OK(CheckWritable(target_.table, place.partition, target_.overwrite));
+  return place;
 }
 
 Result<std::unique_ptr<Writer>> TableFiles::Open(const std::string& partition,

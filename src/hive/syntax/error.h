@@ -39,7 +39,8 @@ enum class ErrorCode {
   kMisplacedAggregate = 10128,
   kNotManaged = 10146,
   kWrongPartitionValue = 10248,
-  kOther = 40000,  // Parse errors, and all that Hive has no number for.
+  kNeedsServer = 10265,  // Hive's for a transactional table in a session without transactions.
+  kOther = 40000,        // Parse errors, and all that Hive has no number for.
 };
 
 // Gives a failure its number, unless it has one.
