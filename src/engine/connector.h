@@ -132,6 +132,9 @@ class Writer {
   // Does not keep the batch's buffers. Refuses values through Reject() of values/rejection.h.
   virtual Status Write(const arrow::RecordBatch& batch) = 0;
 
+  // How much has gone to its file so far. Only a writer of text tells.
+  virtual Result<int64_t> BytesWritten() const { return 0; }
+
   // The rows are now staged, and still invisible.
   virtual Result<Receipt> Finish() = 0;
 };

@@ -183,7 +183,7 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
                           options.save_watermark(*transferred.increment->watermark));
     steps.insert(steps.end(), saving.begin(), saving.end());
   }
-  ARROW_RETURN_NOT_OK(run.Commit(steps));
+  ARROW_RETURN_NOT_OK(run.Commit(steps, options.stop));
   return transferred;
 }
 

@@ -13,10 +13,9 @@ class RollingWriter final : public Writer {
   explicit RollingWriter(RollingFiles files) : files_(std::move(files)) {}
 
   Status OpenNext() {
-    file_ = files_.locate(pieces_++);
     rows_ = 0;
     bytes_ = 0;
-    return files_.open(file_).Value(&writer_);
+    return files_.open(files_.locate(pieces_++)).Value(&writer_);
   }
 
   Status Write(const arrow::RecordBatch& batch) override {
@@ -28,8 +27,7 @@ class RollingWriter final : public Writer {
       const Batch slice = batch.Slice(first, RowsThatFit());
       ARROW_RETURN_NOT_OK(Within({[first](int64_t row) { return first + row; }},
                                  [&] { return writer_->Write(*slice); }));
-      ARROW_ASSIGN_OR_RAISE(const auto info, file_.Stat());
-      bytes_ = info.size;
+      ARROW_ASSIGN_OR_RAISE(bytes_, writer_->BytesWritten());
       rows_ += slice->num_rows();
       first += slice->num_rows();
     }
@@ -61,7 +59,6 @@ class RollingWriter final : public Writer {
   Receipt total_;
   int pieces_ = 0;
   // The rest are about the file that is open.
-  Location file_;
   std::unique_ptr<Writer> writer_;
   int64_t rows_ = 0;
   int64_t bytes_ = 0;

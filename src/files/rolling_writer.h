@@ -15,7 +15,7 @@ namespace ladle {
 inline constexpr char kStagedSeparator = '/';
 
 struct RollingFiles {
-  // A file ends with the row that brings it to about this size. It must grow as it is written.
+  // A file ends with the row that brings it to about this size. Its writer must tell it.
   int64_t bytes = 0;
   std::function<Location(int piece)> locate;
   std::function<Result<std::unique_ptr<Writer>>(const Location&)> open;

@@ -2,14 +2,31 @@
 
 #include <algorithm>
 
+#include <arrow/buffer.h>
+
+#include "base/interrupt.h"
 #include "fs/url.h"
 
 namespace ladle {
 namespace {
 
+constexpr int64_t kCopyBytes = int64_t{4} << 20;
+
 Result<std::vector<Entry>> InOrder(Result<std::vector<Entry>> entries) {
   if (entries.ok()) std::ranges::sort(*entries, {}, &Entry::name);
   return entries;
+}
+
+Status Stream(const Location& from, const Location& to, const std::stop_token& stop) {
+  ARROW_ASSIGN_OR_RAISE(const InputFile in, from.Open());
+  ARROW_ASSIGN_OR_RAISE(const OutputFile out, to.Create());
+  ARROW_ASSIGN_OR_RAISE(const auto buffer, arrow::AllocateBuffer(kCopyBytes));
+  for (int64_t size = kCopyBytes; size == kCopyBytes;) {
+    ARROW_RETURN_NOT_OK(CheckStop(stop));
+    ARROW_ASSIGN_OR_RAISE(size, At(from.url, in->Read(kCopyBytes, buffer->mutable_data())));
+    ARROW_RETURN_NOT_OK(out->Write(buffer->data(), size));
+  }
+  return out->Close();
 }
 
 }  // namespace
@@ -52,6 +69,28 @@ Status Location::Remove() const { return file_system->Remove(*this); }
 Result<InputFile> Location::Open() const { return file_system->Open(*this); }
 
 Result<OutputFile> Location::Create() const { return file_system->Create(*this); }
+
+Result<bool> Location::CreateNew(std::string_view bytes) const {
+  return file_system->CreateNew(*this, bytes);
+}
+
+Status Location::CopyTo(const Location& target, const std::stop_token& stop) const {
+  return file_system == target.file_system ? file_system->CopyTo(*this, target, stop)
+                                           : Stream(*this, target, stop);
+}
+
+Result<bool> FileSystem::CreateNew(const Location& file, std::string_view bytes) {
+  ARROW_ASSIGN_OR_RAISE(const Entry present, Stat(file));
+  if (present.exists()) return false;
+  ARROW_ASSIGN_OR_RAISE(const OutputFile out, Create(file));
+  ARROW_RETURN_NOT_OK(out->Write(bytes));
+  ARROW_RETURN_NOT_OK(out->Close());
+  return true;
+}
+
+Status FileSystem::CopyTo(const Location& from, const Location& to, const std::stop_token& stop) {
+  return Stream(from, to, stop);
+}
 
 Result<std::vector<Entry>> FileSystem::ListTree(const Location& directory) {
   ARROW_ASSIGN_OR_RAISE(std::vector<Entry> children, List(directory));

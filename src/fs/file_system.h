@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,7 @@ struct Entry {
 // Reads are positional and thread-safe, and come short only at the end of the file.
 using InputFile = std::shared_ptr<arrow::io::RandomAccessFile>;
 // The data is durable once Close() returns. Without that, a part of it may be left. Write large
-// pieces, as nothing need be buffered.
+// pieces, as nothing need be buffered. Tell() counts what was written, also after Close().
 using OutputFile = std::shared_ptr<arrow::io::OutputStream>;
 
 // A file or directory, which need not exist. Every failure of its calls names it.
@@ -80,6 +81,11 @@ struct Location {
   Result<InputFile> Open() const;
   // Creates or empties a file, whose directory must exist.
   Result<OutputFile> Create() const;
+  // Writes a small file unless the name is taken, and tells whether it did. Of callers on any
+  // number of hosts, only one does. Others may see it empty at first.
+  Result<bool> CreateNew(std::string_view bytes) const;
+  // A file, to any file system. It replaces a file, and the directory must exist.
+  Status CopyTo(const Location& target, const std::stop_token& stop = {}) const;
 };
 
 // Thread-safe. Each call is that of Location with the same name, which says what it promises.
@@ -101,6 +107,11 @@ class FileSystem {
   virtual Status Remove(const Location& place) = 0;
   virtual Result<InputFile> Open(const Location& file) = 0;
   virtual Result<OutputFile> Create(const Location& file) = 0;
+  // This one looks and then writes. A file system that hosts share must make that one step, as
+  // commits take turns by it.
+  virtual Result<bool> CreateNew(const Location& file, std::string_view bytes);
+  // Within this file system. Override it where the server can copy.
+  virtual Status CopyTo(const Location& from, const Location& to, const std::stop_token& stop);
 
   // Null where files have no owners or permissions. It lives as long as the file system.
   virtual Attributes* attributes() { return nullptr; }

@@ -65,8 +65,8 @@ class TextWriter final : public Writer {
     writer->between_ = Joint(layout.encloser + syntax.field_delimiter + layout.encloser);
     writer->after_ = Joint(layout.encloser + syntax.record_delimiter);
     writer->footer_ = layout.footer;
-    ARROW_ASSIGN_OR_RAISE(auto raw, file.Create());
-    ARROW_ASSIGN_OR_RAISE(writer->stream_, Compress(codec, std::move(raw)));
+    ARROW_ASSIGN_OR_RAISE(writer->file_, file.Create());
+    ARROW_ASSIGN_OR_RAISE(writer->stream_, Compress(codec, writer->file_));
     ARROW_RETURN_NOT_OK(writer->Emit(layout.header));
     writer->location_ = file;
     return writer;
@@ -95,11 +95,13 @@ class TextWriter final : public Writer {
     return Emit({space.output.get(), space.used});
   }
 
+  Result<int64_t> BytesWritten() const override { return file_->Tell(); }
+
   Result<Receipt> Finish() override {
     ARROW_RETURN_NOT_OK(Emit(footer_));
     ARROW_RETURN_NOT_OK(stream_->Close());
-    ARROW_ASSIGN_OR_RAISE(const auto written, location_.Stat());
-    return Receipt{.rows = rows_, .bytes = written.size, .staged = location_.Name()};
+    ARROW_ASSIGN_OR_RAISE(const int64_t bytes, BytesWritten());
+    return Receipt{.rows = rows_, .bytes = bytes, .staged = location_.Name()};
   }
 
  private:
@@ -147,6 +149,7 @@ class TextWriter final : public Writer {
   Joint after_;
   std::string footer_;
   Location location_;
+  OutputFile file_;
   std::shared_ptr<arrow::io::OutputStream> stream_;
   bool is_empty_ = true;
   int64_t rows_ = 0;
