@@ -15,6 +15,7 @@
 #include "files/text/reader.h"
 #include "files/text/syntax.h"
 #include "files/text/writer.h"
+#include "values/fixed_reading.h"
 
 namespace ladle {
 namespace {
@@ -39,6 +40,8 @@ Status AddDataFiles(const Location& directory, bool recursive, std::vector<DataF
       return Error("{} is not a regular file; move it out of the directory", child.url);
     } else if (recursive) {
       ARROW_RETURN_NOT_OK(AddDataFiles(child, recursive, files));
+    } else if (FixedReading::IsOn()) {
+      return Error("{} is a directory, not a file of rows; move it, or its files", child.url);
     } else {
       return Error(
           "{} is a directory, not a file of rows; move it, name the files with a glob, or "
@@ -51,6 +54,14 @@ Status AddDataFiles(const Location& directory, bool recursive, std::vector<DataF
 
 bool IsLzop(const DataFile& file) {
   return CodecOfFile(file.location.path).ValueOr(Codec::kNone) == Codec::kLzop;
+}
+
+// Parquet and ORC have the codec LZO, but their libraries cannot write it. Sqoop too writes Snappy.
+Codec WithoutLzo(Codec codec, const Format& format, const Rules& rules) {
+  if (codec != Codec::kLzo && codec != Codec::kLzop) return codec;
+  rules.summary->Note(
+      fmt::format("{} is written with Snappy, as LZO is not available", NameOf(format)));
+  return Codec::kSnappy;
 }
 
 bool CanCut(const DataFile& file, const Format& format) {
@@ -184,8 +195,12 @@ Result<std::unique_ptr<Writer>> OpenFileWriter(const Location& file, const Forma
             return hive.in_sequence_file ? sequence::OpenWriter(file, hive, codec, schema, rules)
                                          : text::OpenWriter(file, hive, codec, schema, rules);
           },
-          [&](const Parquet& own) { return OpenParquetWriter(file, own, codec, schema, rules); },
-          [&](const Orc& own) { return OpenOrcWriter(file, own, codec, schema, rules); },
+          [&](const Parquet& own) {
+            return OpenParquetWriter(file, own, WithoutLzo(codec, format, rules), schema, rules);
+          },
+          [&](const Orc& own) {
+            return OpenOrcWriter(file, own, WithoutLzo(codec, format, rules), schema, rules);
+          },
           [&](const Avro& own) { return avro::OpenWriter(file, own, codec, schema, rules); },
           [&](const SequenceFile& own) {
             return sequence::OpenWriter(file, own, codec, schema, rules);

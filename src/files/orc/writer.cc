@@ -73,8 +73,7 @@ Result<orc::CompressionKind> CompressionOf(Codec codec) {
     case Codec::kZstd:
       return orc::CompressionKind_ZSTD;
     default:
-      return Error("ORC cannot be written with {}; use snappy, zlib, zstd, lz4 or none",
-                   NameOf(codec));
+      return Error("ORC has no codec {}; use snappy, zlib, zstd, lz4 or none", NameOf(codec));
   }
 }
 

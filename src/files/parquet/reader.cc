@@ -1,6 +1,7 @@
 #include "files/parquet/reader.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "files/parquet/column_decoder.h"
 #include "files/parquet/field_matching.h"
 #include "files/parquet/int96.h"
+#include "files/parquet/lzo_pages.h"
 #include "values/conversion.h"
 
 namespace ladle {
@@ -37,14 +39,18 @@ std::invoke_result_t<Work> Reading(const DataFile& file, const Work& work) {
                file.location.url, SplitOn(result.status().message(), '\n').front());
 }
 
-Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(const DataFile& file) {
-  ARROW_ASSIGN_OR_RAISE(auto input, file.location.Open());
+parquet::ReaderProperties ReaderProperties() {
   // Unbuffered, libparquet would load each column of a row group whole.
   parquet::ReaderProperties properties(arrow::system_memory_pool());
   properties.enable_buffered_stream();
   properties.set_buffer_size(kInputBufferBytes);
   properties.set_page_checksum_verification(true);
-  return parquet::ParquetFileReader::Open(std::move(input), properties);
+  return properties;
+}
+
+Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(const DataFile& file) {
+  ARROW_ASSIGN_OR_RAISE(auto input, file.location.Open());
+  return parquet::ParquetFileReader::Open(std::move(input), ReaderProperties());
 }
 
 Result<std::optional<TimeZone>> Int96ZoneOf(const parquet::FileMetaData& footer,
@@ -62,18 +68,23 @@ Result<std::optional<TimeZone>> Int96ZoneOf(const parquet::FileMetaData& footer,
   return zone;
 }
 
-bool IsRealSqoops(const parquet::FileMetaData& footer) {
+std::string AvroSchemaOf(const parquet::FileMetaData& footer) {
   const auto& notes = footer.key_value_metadata();
-  return notes &&
-         notes->Get("parquet.avro.schema").ValueOr("").find("\"sqlType\"") != std::string::npos;
+  return notes ? notes->Get("parquet.avro.schema").ValueOr("") : "";
 }
 
-// Where a row group starts. A writer that has no dictionary may give 0 as its offset.
+bool IsRealSqoops(const parquet::FileMetaData& footer) {
+  return AvroSchemaOf(footer).find("\"sqlType\"") != std::string::npos;
+}
+
+// A writer that has no dictionary may give 0 as its offset.
+int64_t StartOf(const parquet::ColumnChunkMetaData& chunk) {
+  const bool dictionary = chunk.has_dictionary_page() && chunk.dictionary_page_offset() > 0;
+  return dictionary ? chunk.dictionary_page_offset() : chunk.data_page_offset();
+}
+
 int64_t StartOf(const parquet::RowGroupMetaData& row_group) {
-  if (row_group.num_columns() == 0) return 0;
-  const auto first = row_group.ColumnChunk(0);
-  const bool dictionary = first->has_dictionary_page() && first->dictionary_page_offset() > 0;
-  return dictionary ? first->dictionary_page_offset() : first->data_page_offset();
+  return row_group.num_columns() == 0 ? 0 : StartOf(*row_group.ColumnChunk(0));
 }
 
 struct Field {
@@ -122,9 +133,11 @@ size_t ColumnBytes(const Schema& schema) {
 
 class ParquetReader final : public Reader {
  public:
-  ParquetReader(FileRange range, std::unique_ptr<parquet::ParquetFileReader> file,
-                std::vector<Field> fields, const Schema& decoded, Conversion conversion)
+  ParquetReader(FileRange range, std::shared_ptr<arrow::io::RandomAccessFile> input,
+                std::unique_ptr<parquet::ParquetFileReader> file, std::vector<Field> fields,
+                const Schema& decoded, Conversion conversion)
       : range_(std::move(range)),
+        input_(std::move(input)),
         file_(std::move(file)),
         fields_(std::move(fields)),
         arrow_schema_(ToArrow(decoded)),
@@ -169,7 +182,19 @@ class ParquetReader final : public Reader {
       next_row_ = group_end_;
       return;
     }
-    for (Field& field : fields_) field.chunk = group->Column(field.leaf);
+    for (Field& field : fields_) field.chunk = OpenChunk(*group, field.leaf);
+  }
+
+  std::shared_ptr<parquet::ColumnReader> OpenChunk(parquet::RowGroupReader& group, int leaf) {
+    const auto chunk = group.metadata()->ColumnChunk(leaf);
+    if (chunk->compression() != arrow::Compression::LZO) return group.Column(leaf);
+    parquet::ReaderProperties properties = ReaderProperties();
+    auto bytes = properties.GetStream(input_, StartOf(*chunk), chunk->total_compressed_size());
+    const parquet::ColumnDescriptor* stored = file_->metadata()->schema()->Column(leaf);
+    return parquet::ColumnReader::Make(
+        stored, UnpackLzoPages(parquet::PageReader::Open(std::move(bytes), chunk->num_values(),
+                                                         arrow::Compression::UNCOMPRESSED,
+                                                         properties, *stored)));
   }
 
   // The footer's sizes say little of values that a dictionary holds once, so it is the columns
@@ -195,6 +220,7 @@ class ParquetReader final : public Reader {
   }
 
   FileRange range_;
+  std::shared_ptr<arrow::io::RandomAccessFile> input_;
   std::unique_ptr<parquet::ParquetFileReader> file_;
   std::vector<Field> fields_;
   std::shared_ptr<arrow::Schema> arrow_schema_;
@@ -216,15 +242,16 @@ Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const 
     const std::string& url = range.file.location.url;
     Schema columns;
     for (const int index : wanted) columns.push_back(schema[index]);
-    ARROW_ASSIGN_OR_RAISE(auto file, OpenFile(range.file));
+    ARROW_ASSIGN_OR_RAISE(auto input, range.file.location.Open());
+    auto file = parquet::ParquetFileReader::Open(input, ReaderProperties());
     ARROW_ASSIGN_OR_RAISE(auto fields, At(url, FindFields(*file->metadata(), columns, rules)));
     Schema decoded;
     for (size_t i = 0; i < columns.size(); ++i) {
       decoded.push_back({.name = columns[i].name, .type = fields[i].decoder->type()});
     }
     ARROW_ASSIGN_OR_RAISE(auto conversion, At(url, Conversion::Make(decoded, columns, rules)));
-    return std::make_unique<ParquetReader>(range, std::move(file), std::move(fields), decoded,
-                                           std::move(conversion));
+    return std::make_unique<ParquetReader>(range, std::move(input), std::move(file),
+                                           std::move(fields), decoded, std::move(conversion));
   });
 }
 
@@ -259,6 +286,26 @@ Result<std::shared_ptr<arrow::Schema>> StoredSchema(const DataFile& file) {
         At(file.location.url,
            parquet::arrow::FromParquetSchema(opened->metadata()->schema(), properties, &schema)));
     return schema;
+  });
+}
+
+Result<bool> HasSqoopsMillis(const DataFile& file) {
+  return Reading(file, [&]() -> Result<bool> {
+    ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
+    const std::string schema = AvroSchemaOf(*opened->metadata());
+    // JDBC's DATE, TIME and TIMESTAMP.
+    return std::ranges::any_of(std::array{91, 92, 93}, [&](int type) {
+      return schema.find(fmt::format(R"("sqlType":"{}")", type)) != std::string::npos;
+    });
+  });
+}
+
+Result<bool> HasLzoPages(const DataFile& file) {
+  return Reading(file, [&]() -> Result<bool> {
+    ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
+    const parquet::FileMetaData& footer = *opened->metadata();
+    return footer.num_row_groups() > 0 && footer.num_columns() > 0 &&
+           footer.RowGroup(0)->ColumnChunk(0)->compression() == arrow::Compression::LZO;
   });
 }
 

@@ -23,6 +23,12 @@ Result<int64_t> ParquetReaderBytes(const DataFile& file);
 // The columns as the footer types them. Only an INT96 has the unit of seconds.
 Result<std::shared_ptr<arrow::Schema>> StoredSchema(const DataFile& file);
 
+// Whether real Sqoop wrote dates or times into it, as milliseconds on the clock of its machine.
+Result<bool> HasSqoopsMillis(const DataFile& file);
+
+// DuckDB cannot read such a file.
+Result<bool> HasLzoPages(const DataFile& file);
+
 // Hive and Spark store an INT96 timestamp in UTC, and Hive shows it in the zone that the footer
 // records, or else in the session's. This gives that zone. Nothing means that the values are
 // wall-clock times already, as from Impala and Ladle.

@@ -91,8 +91,7 @@ Result<arrow::Compression::type> CompressionOf(Codec codec) {
     case Codec::kZstd:
       return arrow::Compression::ZSTD;
     default:
-      return Error("Parquet cannot be written with {}; use snappy, gzip, zstd, lz4 or none",
-                   NameOf(codec));
+      return Error("Parquet has no codec {}; use snappy, gzip, zstd, lz4 or none", NameOf(codec));
   }
 }
 

@@ -6,6 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include "base/strings.h"
+#include "files/parquet/reader.h"
 #include "hive/catalog/access.h"
 #include "hive/embedded/parquet_scan.h"
 #include "hive/embedded/partitions.h"
@@ -96,6 +98,13 @@ Result<std::string> Converted(const Context& context, const Table& table,
                      fmt::join(names, ", "));
 }
 
+// Only where the table asks for LZO, since finding out reads each footer once more.
+Result<bool> IsLzoParquet(const Table& table, const DataFile& file) {
+  const auto codec = table.properties.find("parquet.compression");
+  if (codec == table.properties.end() || !EqualsIgnoringCase(codec->second, "lzo")) return false;
+  return HasLzoPages(file);
+}
+
 }  // namespace
 
 Result<TableShape> TableScans::Find(const TableName& name) {
@@ -147,7 +156,13 @@ Result<std::string> TableScans::ScanAlike(const Table& table,
       continue;
     }
     for (const DataFile& file : files) {
-      if (file.size > 0) parquet.push_back({file, partition.name});
+      if (file.size == 0) continue;
+      ARROW_ASSIGN_OR_RAISE(const bool is_lzo, IsLzoParquet(table, file));
+      if (is_lzo) {
+        text.Add(partition.name, {file}, format);
+      } else {
+        parquet.push_back({file, partition.name});
+      }
     }
   }
   ARROW_ASSIGN_OR_RAISE(std::vector<std::string> selects, ScanParquet(context_, table, parquet));

@@ -26,10 +26,10 @@ Result<Codec> ParquetCodec(const CatalogContext& context, const Table& table) {
   if (name == "UNCOMPRESSED") return Codec::kNone;
   if (name == "GZIP") return Codec::kGzip;
   if (name == "ZSTD") return Codec::kZstd;
+  if (name == "LZO") return Codec::kLzo;
   // Hive and DuckDB have no form of LZ4 in common.
-  if (name == "LZO" || name == "LZ4") {
-    context.rules.summary->Note(
-        fmt::format("Parquet is written with Snappy, as {} is not available", name));
+  if (name == "LZ4") {
+    context.rules.summary->Note("Parquet is written with Snappy, as LZ4 is not available");
   } else if (name != "SNAPPY") {
     return Error(
         "parquet.compression = {} is not supported; use SNAPPY, GZIP, ZSTD or UNCOMPRESSED",
@@ -42,11 +42,7 @@ Result<Codec> OrcCodec(const CatalogContext& context, const Table& table) {
   constexpr std::string_view kKey = "orc.compress";
   const std::string name =
       ToUpper(FindProperty(table, table.storage, kKey).value_or(context.configuration.Text(kKey)));
-  if (name == "LZO") {
-    context.rules.summary->Note("ORC is written with Snappy, as LZO is not available");
-    return Codec::kSnappy;
-  }
-  if (std::set<std::string>{"ZLIB", "SNAPPY", "ZSTD", "LZ4", "NONE"}.contains(name))
+  if (std::set<std::string>{"ZLIB", "SNAPPY", "ZSTD", "LZ4", "LZO", "NONE"}.contains(name))
     return CodecNamed(name);
   return Error("{} = {} is not supported; use ZLIB, SNAPPY, ZSTD, LZ4 or NONE", kKey, Shown(name));
 }

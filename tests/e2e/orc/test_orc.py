@@ -100,6 +100,7 @@ def test_a_time_that_orc_would_change_is_refused(ladle, database_on, value, comp
         ("org.apache.hadoop.io.compress.GzipCodec", "ZLIB"),
         ("zstd", "ZSTD"),
         ("lz4", "LZ4"),
+        ("lzop", "SNAPPY"),
     ],
 )
 def test_codecs(bench, asked, written):
@@ -113,7 +114,7 @@ def test_codecs(bench, asked, written):
 
 
 def test_what_cannot_be_written_is_refused(bench):
-    assert "with bzip2" in bench.import_fails("--as-orcfile", "--compression-codec", "bzip2")
+    assert "no codec bzip2" in bench.import_fails("--as-orcfile", "--compression-codec", "bzip2")
     twice = ["--query", 'SELECT id, note AS "ID" FROM t WHERE $CONDITIONS', "-m", "1"]
     assert "ID" in bench.import_fails("--as-orcfile", *twice)
 

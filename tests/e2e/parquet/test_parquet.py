@@ -136,6 +136,7 @@ def test_fields_get_sqoops_names_and_are_found_again(ladle, sqlite):
     [
         ([], "SNAPPY"),
         *((["--compression-codec", name], name.upper()) for name in ("gzip", "zstd", "lz4")),
+        *((["--compression-codec", name], "SNAPPY") for name in ("lzo", "lzop")),
     ],
 )
 def test_codecs(ladle, sqlite, flags, codec):
@@ -220,3 +221,27 @@ def test_a_failed_export_names_the_place_and_loads_nothing(ladle, postgres):
         assert "part.parquet" in error
         assert "cut short" in error
     assert postgres.rows("SELECT * FROM t") == []
+
+
+def test_a_codec_that_parquet_lacks_is_refused(ladle, sqlite):
+    sqlite.execute("CREATE TABLE t (id INTEGER PRIMARY KEY)")
+    assert "no codec bzip2" in ladle.fails(*importing(sqlite, "--compression-codec", "bzip2"))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_lzo_pages_are_read(ladle, sqlite, version):
+    """parquet-mr 1.10 wrote the files, with each version of page and aircompressor's LZO codec."""
+    whole = (Path(__file__).parent / f"recorded/lzo{version}.parquet").read_bytes()
+    rows = [(n, f"note {n % 7}" if n % 5 else None) for n in range(300)]
+    sqlite.execute("CREATE TABLE t (id INTEGER, note TEXT)")
+    ladle.write("out/000000_0", whole[:4] + whole[4:60].replace(b"\0\0\0", b"\0\1\0") + whole[60:])
+    assert "out/000000_0 cannot be read as Parquet" in ladle.fails(*exporting(sqlite))
+    ladle.write("out/000000_0", whole)
+    ladle(*exporting(sqlite))
+    assert sqlite.rows("SELECT * FROM t") == rows
+    script = (
+        "create external table t (id int, note string) stored as parquet location '/user/etl/out' "
+        "tblproperties ('parquet.compression'='lzo'); insert into t values (0, 'snappy');"
+        "select count(*), sum(id), count(note) from t"
+    )
+    assert ladle("hive", "-e", script).stdout == "301\t44850\t241\n"
