@@ -12,14 +12,11 @@
 #include <fmt/ranges.h>
 
 #include "base/interrupt.h"
-#include "base/strings.h"
+#include "engine/merge_key.h"
 #include "engine/packed_rows.h"
 #include "engine/sorter.h"
 #include "engine/transfer.h"
 #include "values/conversion.h"
-#include "values/hive_delimiters.h"
-#include "values/numbers.h"
-#include "values/printer.h"
 
 namespace ladle {
 namespace {
@@ -57,7 +54,7 @@ class SideLoader {
  public:
   SideLoader(const Merge& merge, Side side, Sorter& sorter)
       : merge_(merge),
-        key_(merge.key_column()),
+        keys_(merge.key_column(), merge.spec.key_break_replacement),
         side_(side),
         keeps_rows_(side == kNew || !merge.spec.only_adds),
         sorter_(sorter) {}
@@ -101,16 +98,16 @@ class SideLoader {
 
   Status Add(const arrow::RecordBatch& batch) {
     const ColumnView key_column(*batch.column_data(static_cast<int>(merge_.key)));
-    ARROW_RETURN_NOT_OK(FindKeys(key_column));
-    sizes_.assign(keys_.size(), sizeof(Side));
+    ARROW_ASSIGN_OR_RAISE(const auto keys, keys_.Print(key_column));
+    sizes_.assign(keys.size(), sizeof(Side));
     if (keeps_rows_) AddPackedSizes(merge_.schema, batch, sizes_);
     size_t bytes = std::reduce(sizes_.begin(), sizes_.end());
-    for (const std::string_view key : keys_) bytes += SortRecord::kHeaderBytes + key.size();
+    for (const std::string_view key : keys) bytes += SortRecord::kHeaderBytes + key.size();
 
     ARROW_ASSIGN_OR_RAISE(char* out, sorter_.Reserve(bytes));
-    rows_.resize(keys_.size());
-    for (size_t row = 0; row < keys_.size(); ++row) {
-      char* const value = SortRecord::Start(out, keys_[row], sizes_[row]);
+    rows_.resize(keys.size());
+    for (size_t row = 0; row < keys.size(); ++row) {
+      char* const value = SortRecord::Start(out, keys[row], sizes_[row]);
       // Only a check gets this far with a row that has no key.
       if (!key_column.IsNull(static_cast<int64_t>(row))) sorter_.Add(SortRecord(out));
       *value = side_;
@@ -121,52 +118,13 @@ class SideLoader {
     return Status::OK();
   }
 
-  Status FindKeys(const ColumnView& column) {
-    keys_.resize(column.rows());
-    for (int64_t row = 0; row < column.rows(); ++row) {
-      if (column.IsNull(row)) {
-        ARROW_RETURN_NOT_OK(
-            Reject({row, key_.name, std::nullopt, "cannot be the key of a row",
-                    "merge by a column that every row has a value for", std::nullopt}));
-      }
-      if (HasBytes(key_.type.kind)) keys_[row] = column.Bytes(row);
-    }
-    if (!HasBytes(key_.type.kind)) {
-      text_.resize(keys_.size() * kPrintRoom);
-      PrintColumn(text_.data(), key_.type, column, keys_);
-    }
-    if (key_.type.kind == Kind::kNumeric) DropFinalZeros();
-    if (key_.type.kind == Kind::kString && merge_.spec.key_break_replacement) ReplaceBreaks();
-    return Status::OK();
-  }
-
-  // 1.50 is still the same key after its column has gained a digit.
-  void DropFinalZeros() {
-    for (std::string_view& key : keys_) {
-      if (key.find('.') == std::string_view::npos) continue;
-      key = key.substr(0, key.find_last_not_of('0') + 1);
-      if (key.ends_with('.')) key.remove_suffix(1);
-    }
-  }
-
-  void ReplaceBreaks() {
-    replaced_.resize(keys_.size());
-    for (size_t row = 0; row < keys_.size(); ++row) {
-      replaced_[row] = ReplaceHiveDelimiters(keys_[row], *merge_.spec.key_break_replacement);
-      keys_[row] = replaced_[row];
-    }
-  }
-
   const Merge& merge_;
-  const Column& key_;
+  KeyPrinter keys_;
   Side side_;
   bool keeps_rows_;
   Sorter& sorter_;
   std::vector<Conversion> conversions_;
   // Of the latest batch.
-  std::vector<std::string_view> keys_;
-  std::string text_;
-  std::vector<std::string> replaced_;
   std::vector<size_t> sizes_;
   std::vector<char*> rows_;
 };
@@ -229,9 +187,7 @@ class MergeReader final : public Reader {
   }
 
   std::string KeyOf(SortRecord record) const {
-    const Column& key = merge_.key_column();
-    return fmt::format("{} = {}", key.name,
-                       IsNumber(key.type.kind) ? std::string(record.key()) : Shown(record.key()));
+    return KeyPhrase(merge_.key_column(), record.key());
   }
 
   // Takes all the records of the next key, and keeps the one that wins.
@@ -240,10 +196,8 @@ class MergeReader final : public Reader {
     std::array<bool, 2> seen = {};
     do {
       const Side side = SideOf(next_);
-      if (std::exchange(seen[side], true)) {
-        return Error("{} has two rows with {}; name a column that is unique with --merge-key",
-                     merge_.NameOf(side), KeyOf(next_));
-      }
+      if (std::exchange(seen[side], true))
+        return RepeatedKey(merge_.NameOf(side), merge_.key_column(), next_.key());
       if (side == kNew || !seen[kNew]) records.erase(start).append(next_.whole());
       ARROW_ASSIGN_OR_RAISE(next_, sorter_->Next());
     } while (next_ && next_.key() == SortRecord(&records[start]).key());
@@ -319,7 +273,7 @@ class MergeSource final : public Source {
     ARROW_ASSIGN_OR_RAISE(
         merge_.fit, merge_.spec.fit ? merge_.spec.fit(fresh) : MergeSpec::Fit{.schema = fresh});
     ARROW_RETURN_NOT_OK(ChooseColumns(merge_.fit.schema, request.sink_schema));
-    ARROW_RETURN_NOT_OK(PinSide(kOld, merge_.schema, request.stop));
+    ARROW_RETURN_NOT_OK(PinSide(kOld, OldColumns(), request.stop));
     return snapshot;
   }
 
@@ -344,6 +298,17 @@ class MergeSource final : public Source {
         .Value(&merge_.snapshots[side]);
   }
 
+  Schema OldColumns() const {
+    Schema columns = merge_.schema;
+    if (!merge_.spec.ends_in_millis) return columns;
+    const Schema& before = *(merge_.stages.end() - 2);
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (IsTemporal(before[i].type.kind) && columns[i].type.kind == Kind::kInt64)
+        columns[i] = {.name = columns[i].name, .type = Type::Of(before[i].type.kind)};
+    }
+    return columns;
+  }
+
   Status AddStage(Schema stage, const Schema& fresh) {
     if (stage.size() != fresh.size()) {
       return Error("{} has the columns {}, but {} has {}", merge_.spec.new_name, NamesOf(fresh),
@@ -357,12 +322,7 @@ class MergeSource final : public Source {
   }
 
   Status ChooseColumns(const Schema& fresh, const std::optional<Schema>& declared) {
-    const std::optional<size_t> key = FindColumn(fresh, merge_.spec.key);
-    if (!key) {
-      return Error("there is no column {} to merge by; --merge-key takes one of {}",
-                   Shown(merge_.spec.key), NamesOf(fresh));
-    }
-    merge_.key = *key;
+    ARROW_ASSIGN_OR_RAISE(merge_.key, FindMergeKey(fresh, merge_.spec.key));
     merge_.stages.clear();
     ARROW_RETURN_NOT_OK(AddStage(fresh, fresh));
     for (const Retype& retype : merge_.spec.retypes) {

@@ -35,6 +35,9 @@ struct MergeSpec {
   // The new rows are converted by each in turn, and then to any columns that the Sink declares.
   // That gives the merge's columns.
   std::vector<Retype> retypes;
+  // Whether the last of those may turn dates and times into milliseconds. The old rows are then
+  // read as dates and times, since real Sqoop's milliseconds are on another clock.
+  bool ends_in_millis = false;
   // What the target writes for each \n, \r and \001 of a key, if not the character itself.
   std::optional<std::string> key_break_replacement;
   // For a Sink that appends: gives just the new rows, and refuses one whose key an old row has.

@@ -17,8 +17,8 @@ namespace ladle {
 
 // The rows that a target has, for a job with a merge key.
 struct OldRows {
-  std::unique_ptr<Source> source;
-  MergeSpec merge;  // What the target knows of it.
+  std::unique_ptr<Source> source;  // Null if it has none. The new rows' keys are then only checked.
+  MergeSpec merge;                 // What the target knows of it.
 };
 
 // One try at a job. It outlives its Source and its Sink.

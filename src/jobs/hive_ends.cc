@@ -13,6 +13,7 @@
 #include "hive/embedded/table_source.h"
 #include "jobs/ends.h"
 #include "jobs/hive_definition.h"
+#include "jobs/old_files.h"
 
 namespace ladle {
 namespace {
@@ -137,7 +138,11 @@ Result<std::optional<Step>> JoinOldRows(const HiveOutput& output,
   if (!present) return std::nullopt;
   ARROW_ASSIGN_OR_RAISE(const auto files, FilesIn(session->context(), *present));
   if (files.empty()) return std::nullopt;
-  if (has_key) return MergeOntoTable(output, *present, session, sink, attempt);
+  if (has_key) {
+    if (!output.files.append && present->serde.ends_with("ParquetHiveSerDe"))
+      ARROW_RETURN_NOT_OK(CheckMillisAreUtc(files, Parquet(), attempt.rules.zone));
+    return MergeOntoTable(output, *present, session, sink, attempt);
+  }
   return Error(
       "--merge-key or --append is required when using --incremental lastmodified and the Hive "
       "table has rows: {}",

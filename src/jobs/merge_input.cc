@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "engine/unique_key_source.h"
 #include "files/description.h"
 #include "files/input_paths.h"
 #include "files/java_names.h"
 #include "jobs/ends.h"
 #include "jobs/old_files.h"
+#include "values/fixed_reading.h"
 
 namespace ladle {
 namespace {
@@ -22,6 +24,7 @@ struct Side {
 // The old files, and the new.
 Result<std::array<Side, 2>> FindSides(const MergeInput& input, const Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
+  const FixedReading fixed;
   std::array<Side, 2> sides;
   for (size_t i = 0; const std::string& path : {input.old_path, input.new_path}) {
     Side& side = sides[i++];
@@ -54,6 +57,7 @@ Result<std::unique_ptr<Source>> Open(const MergeInput& input, Attempt& attempt) 
   ARROW_ASSIGN_OR_RAISE(const auto sides, FindSides(input, attempt.workspace));
   const auto& [older, newer] = sides;
   for (const Side& side : sides) {
+    ARROW_RETURN_NOT_OK(CheckMillisAreUtc(side.files, input.format, attempt.rules.zone));
     const Status alike = CheckAlike(side.files, input.format, input.columns);
     if (alike.ok()) continue;
     return Error("the files of {} do not go with the first of {}: {}", side.place.url,
@@ -75,6 +79,7 @@ std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, st
     merge.new_name = table.empty() ? "the query" : "table " + table;
   }
   merge.scratch = EnvironmentVariable("TMPDIR").value_or(attempt.workspace.settings.home);
+  if (old.source == nullptr) return MakeUniqueKeySource(std::move(newer), std::move(merge));
   merge.new_rows = &attempt.result.new_rows;
   return MakeMergeSource(std::move(old.source), std::move(newer), std::move(merge), attempt.rules);
 }

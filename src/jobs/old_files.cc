@@ -1,5 +1,7 @@
 #include "jobs/old_files.h"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 #include <ranges>
 #include <utility>
@@ -10,9 +12,12 @@
 #include "files/description.h"
 #include "files/directory_steps.h"
 #include "files/jdbc_types.h"
+#include "files/parquet/reader.h"
 #include "files/text/syntax.h"
 #include "fs/discarding.h"
 #include "jobs/known_columns.h"
+#include "values/datetime.h"
+#include "values/fixed_reading.h"
 
 namespace ladle {
 namespace {
@@ -61,6 +66,7 @@ Format WithMarkers(Format format) {
 
 // Later rows may be ones that Sqoop has garbled, which says nothing of the columns.
 Status CheckFirstRow(const DataFile& file, const Format& format, const Schema& columns) {
+  const FixedReading fixed;
   std::vector<int> all(columns.size());
   std::iota(all.begin(), all.end(), 0);
   ARROW_ASSIGN_OR_RAISE(const auto reader, OpenFileReader({file, 0, file.size}, WithMarkers(format),
@@ -125,10 +131,49 @@ struct Precedent {
   }
 };
 
+class ExactReader final : public Reader {
+ public:
+  explicit ExactReader(std::unique_ptr<Reader> inner) : inner_(std::move(inner)) {}
+
+  Result<Batch> Next() override {
+    const FixedReading fixed;
+    return inner_->Next();
+  }
+  std::string Locate(int64_t row) override { return inner_->Locate(row); }
+
+ private:
+  std::unique_ptr<Reader> inner_;
+};
+
+class ExactSource final : public Source {
+ public:
+  explicit ExactSource(std::unique_ptr<Source> files) : files_(std::move(files)) {}
+
+  Result<std::unique_ptr<Snapshot>> Pin(const PinRequest& request) override {
+    return files_->Pin(request);
+  }
+  Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
+    ARROW_ASSIGN_OR_RAISE(auto reader, files_->Read(split, std::move(stop)));
+    return std::make_unique<ExactReader>(std::move(reader));
+  }
+
+ private:
+  std::unique_ptr<Source> files_;
+};
+
+bool KeepsUtcAllYear(TimeZone zone) {
+  return std::ranges::all_of(std::array{1, 7}, [&](int month) {
+    const int64_t instant = ToDays({.year = 2020, .month = month}) * kMicrosPerDay;
+    return zone.ToWallClock(instant) == instant;
+  });
+}
+
 OldRows MergeWith(const std::vector<DataFile>& files, const DirectoryTarget& target,
                   std::vector<Retype> retypes, const Rules& rules) {
-  MergeSpec merge = {
-      .old_name = target.directory.url, .retypes = std::move(retypes), .only_adds = target.append};
+  MergeSpec merge = {.old_name = target.directory.url,
+                     .retypes = std::move(retypes),
+                     .ends_in_millis = std::holds_alternative<Parquet>(target.format),
+                     .only_adds = target.append};
   if (const auto* text = std::get_if<SqoopText>(&target.format)) {
     merge.retypes.emplace_back(AsWritten);
     merge.key_break_replacement = text->hive_delimiter_replacement;
@@ -149,6 +194,7 @@ Status JoinOldFiles(DirectoryTarget& target, std::vector<Retype>& retypes, Attem
         directory.url);
   }
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(attempt.workspace.journal));
+  const FixedReading fixed;
   Precedent precedent = {.target = target, .rules = attempt.rules};
   ARROW_ASSIGN_OR_RAISE(precedent.known, KnownColumns(directory, *attempt.workspace.store));
   std::vector<Step> conditions;
@@ -192,7 +238,24 @@ Schema AsWritten(Schema columns) {
 std::unique_ptr<Source> MakeExactSource(const std::vector<DataFile>& files, Format format,
                                         Rules rules) {
   rules.allowed = {};
-  return MakeFilesSource(files, WithMarkers(std::move(format)), std::move(rules));
+  return std::make_unique<ExactSource>(
+      MakeFilesSource(files, WithMarkers(std::move(format)), std::move(rules)));
+}
+
+Status CheckMillisAreUtc(std::span<const DataFile> files, const Format& format,
+                         const TimeZone& zone) {
+  if (!std::holds_alternative<Parquet>(format)) return Status::OK();
+  for (const DataFile& file : files) {
+    if (file.size == 0) continue;
+    ARROW_ASSIGN_OR_RAISE(const bool has_millis, HasSqoopsMillis(file));
+    if (!has_millis || KeepsUtcAllYear(zone)) continue;
+    return Error(
+        "real Sqoop wrote the dates of {} on the clock of its machine, and they would be mixed "
+        "with ones in UTC; merge with an import whose --target-dir is that directory, import all "
+        "rows afresh, or set TZ=UTC if Sqoop ran in UTC",
+        file.location.url);
+  }
+  return Status::OK();
 }
 
 Status CheckNoneEmptied(const std::vector<DataFile>& files, const Format& format) {

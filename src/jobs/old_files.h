@@ -23,6 +23,10 @@ Schema AsWritten(Schema columns);
 std::unique_ptr<Source> MakeExactSource(const std::vector<DataFile>& files, Format format,
                                         Rules rules);
 
+// For a merge that knows dates and times only as numbers, and so cannot move real Sqoop's to UTC.
+Status CheckMillisAreUtc(std::span<const DataFile> files, const Format& format,
+                         const TimeZone& zone);
+
 // Refuses a file that was cut short to nothing. `format` is the one that is expected.
 Status CheckNoneEmptied(const std::vector<DataFile>& files, const Format& format);
 

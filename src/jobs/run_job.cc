@@ -21,6 +21,15 @@ Status CompareCounts(Snapshot& snapshot, int64_t rows, const Attempt& attempt) {
                   *attempt.rules.summary);
 }
 
+OldRows NoOldRows(const JobSpec& spec) {
+  const SqoopText* text = nullptr;
+  if (const auto* table = std::get_if<HiveOutput>(&spec.to)) text = &table->text;
+  if (const auto* files = std::get_if<DirectoryOutput>(&spec.to))
+    text = std::get_if<SqoopText>(&files->format);
+  if (text == nullptr) return {};
+  return {.merge = {.key_break_replacement = text->hive_delimiter_replacement}};
+}
+
 Result<JobResult> Make(Attempt attempt, const JobControl& control) {
   const JobSpec& spec = attempt.spec;
   attempt.stop = control.stop;
@@ -30,8 +39,10 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control) {
   const auto open = [&](const auto& end) { return Open(end, attempt); };
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Sink> sink, std::visit(open, spec.to));
   ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Source> source, std::visit(open, spec.from));
-  if (attempt.old_rows)
-    source = MergeOnto(*std::move(attempt.old_rows), std::move(source), spec.merge_key, attempt);
+  if (!spec.merge_key.empty()) {
+    source = MergeOnto(std::move(attempt.old_rows).value_or(NoOldRows(spec)), std::move(source),
+                       spec.merge_key, attempt);
+  }
   const bool loads = std::holds_alternative<DatabaseOutput>(spec.to);
   const int splits = loads ? std::min(spec.splits, kMostLoadThreads) : spec.splits;
   TransferOptions options = {.splits = splits,

@@ -1,6 +1,7 @@
 #include "values/rules.h"
 
 #include "base/strings.h"
+#include "values/fixed_reading.h"
 
 namespace ladle {
 namespace {
@@ -20,7 +21,7 @@ Status Refuse(const Refusal& refusal) {
       fmt::format("column {}: {} {}", refusal.column,
                   refusal.value ? Shown(*refusal.value) : "NULL", refusal.problem);
   if (!refusal.remedy.empty()) message += "; " + refusal.remedy;
-  if (refusal.loss) {
+  if (refusal.loss && !FixedReading::IsOn()) {
     message += fmt::format("{} accept the loss with --allow {}",
                            refusal.remedy.empty() ? ";" : ", or", NameOf(*refusal.loss));
   }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/strings.h"
+#include "values/fixed_reading.h"
 
 namespace ladle::text {
 namespace {
@@ -41,6 +42,8 @@ std::optional<Separator> LikelySeparator(const OddLine& line, size_t columns,
 }
 
 std::string RemedyFor(const OddLine& line, size_t columns, const Syntax& syntax) {
+  if (FixedReading::IsOn())
+    return "correct the line, or give the delimiters, encloser and escape that it was written with";
   const bool is_hive = syntax.lines == Syntax::Lines::kHadoop;
   if (syntax.record_delimiter == "\n" && Contains(line.text, "\r") && !Contains(line.text, "\n")) {
     return R"(if lines end with a carriage return, add --input-lines-terminated-by '\r')";
@@ -99,7 +102,7 @@ bool IsHeader(std::string_view line, const Schema& schema, const Syntax& syntax)
 }
 
 std::string AdviseOnField(const OddLine& line, const Syntax& syntax) {
-  if (syntax.lines == Syntax::Lines::kHadoop) return "";
+  if (syntax.lines == Syntax::Lines::kHadoop || FixedReading::IsOn()) return "";
   if (syntax.encloser.empty() &&
       (line.text.starts_with('"') || Contains(line.text, syntax.field_delimiter + '"'))) {
     return std::string(kTryQuotes);

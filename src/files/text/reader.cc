@@ -9,6 +9,7 @@
 #include "files/text/decoder.h"
 #include "files/text/diagnosis.h"
 #include "files/text/records.h"
+#include "values/fixed_reading.h"
 #include "values/rejection.h"
 
 namespace ladle::text {
@@ -89,6 +90,7 @@ class TextReader final : public Reader {
   template <typename Explain>
   static Status RejectLine(int64_t row, std::string_view kind, Explain explain) {
     return Reject(row, /*column=*/"", kind, [&] {
+      if (FixedReading::IsOn()) return AboutRow(row, Error("{}", explain()));
       return AboutRow(row, Error("{} (--allow {} loads it as Sqoop would)", explain(),
                                  NameOf(Loss::kFieldCount)));
     });

@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -87,6 +88,28 @@ def test_a_key_that_is_not_unique_is_refused(pets):
     assert "ladle:/user/etl/out has two rows with id = 1" in pets.refused(*AGAIN)
 
 
+@pytest.mark.parametrize("more", [[], ["--append"], ["--hive-import"], ["--as-parquetfile"]])
+def test_the_first_run_checks_its_key_too(pets, more):
+    assert 'no column "di"' in pets.refused(*MERGE[:-1], "di", *more)
+    pets.insert("t", [(None, "Max", THEN)])
+    assert "column id: NULL cannot be the key" in pets.refused(*MERGE, *more)
+    pets.execute("UPDATE t SET id = 1 WHERE id IS NULL")
+    assert "table t has two rows with id = 1" in pets.refused(*MERGE, *more)
+    checked = pets.ladle.run(*pets.command(*MERGE, *more, "--check"))
+    assert checked.returncode == 1
+    assert "two rows with id = 1" in checked.stdout + checked.stderr
+
+
+def test_the_first_run_finds_a_key_in_two_of_its_parts(pg):
+    pg.create("id TEXT, at TIMESTAMP")
+    pg.execute(f"INSERT INTO t SELECT 'k' || n, '{THEN}' FROM generate_series(1, 40000) n")
+    pg.insert("t", [("k\n1", THEN)])
+    assert 'two rows with id = "k1"' in pg.refused(*MERGE, "--hive-drop-import-delims")
+    pg.pull(*MERGE, "--hive-delims-replacement", "_")
+    assert pg.names() == ["_SUCCESS", *(f"part-m-0000{n}" for n in range(4))]
+    assert len(pg.lines()) == 40001
+
+
 def test_a_null_key_is_refused(pets):
     pets.pull(*MERGE)
     pets.insert("t", [(None, "a", LATER)])
@@ -134,6 +157,43 @@ def test_old_text_keeps_its_bytes(pg):
 def test_an_old_row_with_a_delimiter_in_a_value_is_not_cut(pets, allowed):
     pets.ladle.write("out/part-m-00000", f"1,a,{THEN}.0\n2,a,{THEN}.0,b\n")
     assert "part-m-00000 line 2" in pets.refused(*AGAIN, *allowed)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "problem"),
+    [
+        ("part", "2\ta\tnull", "1 field for 3 columns"),
+        ("part", "2,a,2020-02-30 00:00:00", "is not on the calendar"),
+        ("day=1/part", "2,a,null", "is a directory"),
+    ],
+)
+def test_a_merge_suggests_no_flag_that_it_would_not_heed(pets, name, line, problem):
+    pets.ladle.write(f"out/{name}", f"1,a,null\n{line}\n")
+    pets.ladle.write("new/part", "")
+    tool = pets.ladle.fails(*merge_command(*codegen(pets), old="out"))
+    for message in (pets.refused(*AGAIN), tool):
+        assert problem in message
+        assert not re.search("--allow|--input-|recursive", message)
+
+
+def test_sqoops_parquet_of_another_zone_keeps_its_dates_or_is_refused(pg):
+    """Sqoop 1.4.7 wrote the file in Asia/Shanghai, from the table's first two rows."""
+    pg.create("id INT PRIMARY KEY, day DATE, at TIMESTAMP, z TIMESTAMPTZ, price NUMERIC(9,2)")
+    pg.execute(
+        "INSERT INTO t VALUES (1, '2020-01-02', '2020-01-02 03:04:05.678', "
+        f"'2020-01-02 03:04:05+00', 1.5), (2, '2020-01-03', '{LATER}', NULL, NULL)"
+    )
+    file = Path(__file__).parent.parent / "parquet/recorded/sqoop_shanghai.parquet"
+    ladle = pg.ladle
+    ladle.environment["TZ"] = "Asia/Shanghai"
+    for directory in ("out", "new", "/user/hive/warehouse/t"):
+        ladle.write(f"{directory}/a.parquet", file.read_bytes())
+    columns = "id int, day bigint, `at` bigint, z bigint, price string"
+    ladle("hive", "-e", f"create table t ({columns}) stored as parquet")
+    assert "on the clock of its machine" in pg.refused(*AGAIN, "--hive-import")
+    assert "on the clock of its machine" in ladle.fails(*merge_command(old="out"))
+    pg.pull(*AGAIN, "--as-parquetfile")
+    assert exported(pg, "out") == pg.rows("SELECT * FROM t ORDER BY id")
 
 
 def test_a_key_is_matched_as_it_is_written(bench):
