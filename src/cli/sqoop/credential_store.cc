@@ -5,9 +5,10 @@
 
 #include <openssl/evp.h>
 
-#include "base/local_file.h"
 #include "base/strings.h"
+#include "cli/sqoop/decipher.h"
 #include "cli/sqoop/option_values.h"
+#include "files/small_file.h"
 
 namespace ladle::sqoop {
 namespace {
@@ -23,10 +24,6 @@ constexpr uint32_t kMostRounds = 5'000'000;  // As in Java.
 // needed: the first follows the description of its class, and the second a reference to that.
 constexpr auto kByteArrayClass = "[B\xAC\xF3\x17\xF8\x06\x08\x54\xE0\x02\x00\x00\x78\x70"sv;
 constexpr size_t kClassReferenceBytes = 6;
-
-const unsigned char* Bytes(std::string_view text) {
-  return reinterpret_cast<const unsigned char*>(text.data());
-}
 
 // Takes what there is, if that is less.
 std::string_view Take(std::string_view& bytes, size_t count) {
@@ -83,20 +80,7 @@ std::optional<std::string> Decrypt(std::string_view parameters, std::string_view
   if (salt.size() != 8 || rounds > kMostRounds) return std::nullopt;
   const std::string key = Digest("MD5", std::string(salt.substr(0, 4)), password, rounds) +
                           Digest("MD5", std::string(salt.substr(4)), password, rounds);
-  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> cipher(EVP_CIPHER_CTX_new(),
-                                                                          EVP_CIPHER_CTX_free);
-  std::string plain(encrypted.size() + EVP_MAX_BLOCK_LENGTH, '\0');
-  auto* out = reinterpret_cast<unsigned char*>(plain.data());
-  int size = 0;
-  int rest = 0;
-  if (key.size() != 32 ||
-      EVP_DecryptInit(cipher.get(), EVP_des_ede3_cbc(), Bytes(key), Bytes(key) + 24) != 1 ||
-      EVP_DecryptUpdate(cipher.get(), out, &size, Bytes(encrypted),
-                        static_cast<int>(encrypted.size())) != 1 ||
-      EVP_DecryptFinal(cipher.get(), out + size, &rest) != 1) {
-    return std::nullopt;
-  }
-  return plain.substr(0, size + rest);
+  return Decipher("DES-EDE3-CBC", key, encrypted);
 }
 
 Result<std::optional<Secret>> FindIn(std::string_view store, const std::string& alias) {
@@ -139,11 +123,11 @@ Result<Secret> PasswordOfAlias(std::string_view alias, const Options& options,
   if (!providers) return Error("name its store with -D {}=jceks://file/PATH", kProviders);
   for (const std::string_view provider : SplitOn(*providers, ',')) {
     ARROW_ASSIGN_OR_RAISE(const Location file, At(provider, Locate(Trim(provider), file_systems)));
-    ARROW_ASSIGN_OR_RAISE(const std::string store, At(provider, ReadSmallFile(file.path)));
+    ARROW_ASSIGN_OR_RAISE(const std::string store, At(provider, ReadWhole(file)));
     ARROW_ASSIGN_OR_RAISE(const auto password, At(file.url, FindIn(store, ToLower(alias))));
     if (password) return *password;
   }
-  return Error("there is no alias {} in {}", Shown(alias), *providers);
+  return Status::KeyError(fmt::format("there is no alias {} in {}", Shown(alias), *providers));
 }
 
 }  // namespace ladle::sqoop

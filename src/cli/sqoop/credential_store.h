@@ -10,7 +10,8 @@
 
 namespace ladle::sqoop {
 
-// From the first of the stores in hadoop.security.credential.provider.path that has it.
+// From the first of the stores in hadoop.security.credential.provider.path that has it. If none
+// does, the failure is a KeyError.
 Result<Secret> PasswordOfAlias(std::string_view alias, const Options& options,
                                const FileSystems& file_systems);
 

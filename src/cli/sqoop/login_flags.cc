@@ -13,21 +13,21 @@
 #include "cli/sqoop/log.h"
 #include "cli/sqoop/occasion.h"
 #include "cli/sqoop/odbc_flags.h"
+#include "cli/sqoop/password_file.h"
 #include "cli/sqoop/text_flags.h"
+#include "files/small_file.h"
 
 namespace ladle::sqoop {
 namespace {
 
-// Sqoop keeps the line end that `echo` or an editor leaves, and so fails to log in.
-Result<Secret> ReadPassword(const std::string& path, const FileSystems& file_systems) {
-  ARROW_ASSIGN_OR_RAISE(const Location file, file_systems.Resolve(path));
-  if (access(file.path.c_str(), F_OK) != 0) {
+Result<Secret> ReadPassword(const Options& options, const FileSystems& file_systems) {
+  ARROW_ASSIGN_OR_RAISE(const Location file, file_systems.Resolve(*options.password_file));
+  ARROW_ASSIGN_OR_RAISE(const Entry entry, file.Stat());
+  if (!entry.exists()) {
     return Error("{} does not exist; for a file of this machine, write file:///PATH", file.url);
   }
-  ARROW_ASSIGN_OR_RAISE(const std::string content, ReadSmallFile(file.path));
-  std::string_view password = WithoutByteOrderMark(content);
-  if (password.ends_with('\n')) password.remove_suffix(password.ends_with("\r\n") ? 2 : 1);
-  return Secret(std::string(password));
+  ARROW_ASSIGN_OR_RAISE(const std::string content, ReadWhole(file));
+  return LoadPassword(content, options, file_systems);
 }
 
 }  // namespace
@@ -93,11 +93,7 @@ Status CheckLogin(const Options& options) {
   if (options.password_alias && (options.password || options.prompt || options.password_file)) {
     return Error("--password-alias excludes every other way to give the password; keep one");
   }
-  constexpr std::string_view kLoader = "org.apache.sqoop.credentials.loader.class";
-  if (options.password_file && options.properties.contains(kLoader)) {
-    return Error("{} is not in this release of Ladle; use a plain --password-file", kLoader);
-  }
-  return Status::OK();
+  return options.password_file ? CheckPasswordLoader(options) : Status::OK();
 }
 
 Result<Login> LoginOf(const Options& options, const FileSystems& file_systems) {
@@ -109,8 +105,8 @@ Result<Login> LoginOf(const Options& options, const FileSystems& file_systems) {
   if (options.prompt) {
     ARROW_ASSIGN_OR_RAISE(login.password, AskForPassword());
   } else if (options.password_file) {
-    ARROW_ASSIGN_OR_RAISE(
-        login.password, At("--password-file", ReadPassword(*options.password_file, file_systems)));
+    ARROW_ASSIGN_OR_RAISE(login.password,
+                          At("--password-file", ReadPassword(options, file_systems)));
   } else if (options.password_alias) {
     ARROW_ASSIGN_OR_RAISE(
         login.password,

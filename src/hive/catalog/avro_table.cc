@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <arrow/buffer.h>
-#include <arrow/io/interfaces.h>
-
 #include "base/strings.h"
 #include "files/avro/columns.h"
+#include "files/small_file.h"
 #include "hive/catalog/storage.h"
 
 namespace ladle::hive {
@@ -33,9 +31,7 @@ Result<std::string> ReadSchema(const Location& file) {
     return Error("{} is over the limit of {} MiB for a schema", file.url,
                  kLargestSchemaBytes >> 20);
   }
-  ARROW_ASSIGN_OR_RAISE(const auto input, file.Open());
-  ARROW_ASSIGN_OR_RAISE(const auto bytes, At(file.url, input->ReadAt(0, info.size)));
-  return bytes->ToString();
+  return ReadWhole(file);
 }
 
 Result<std::vector<Field>> FieldsOf(std::string_view schema) {

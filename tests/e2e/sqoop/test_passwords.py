@@ -7,6 +7,8 @@ import pytest
 from terminal import Terminal
 
 PASSWORD = "s3cret=pass word"
+LOADER = "-Dorg.apache.sqoop.credentials.loader."
+CLASSES = "org.apache.sqoop.util.password."
 
 
 def ways(ladle, password):
@@ -89,8 +91,40 @@ def test_a_password_file_that_cannot_be_used(ladle, login):
     ladle.write("/etc/password", PASSWORD.encode("utf-16"))
     assert "is UTF-16" in ladle.fails(*command)
     assert "not both" in ladle.fails(*command, "--password", "x")
-    loader = "-Dorg.apache.sqoop.credentials.loader.class=CryptoFileLoader"
-    assert "is not in this release" in ladle.fails(command[0], loader, *command[1:])
+    assert "Ladle runs no Java" in ladle.fails(command[0], f"{LOADER}class=my.Own", *command[1:])
+
+
+def test_an_encrypted_password_file_logs_in(ladle, postgres):
+    """Sqoop 1.4.7 logs in with these bytes too."""
+    ladle.write("secret", bytes.fromhex("6ffcc89f5a6a3eab1982e4f8b7559dea"))
+    login = [*postgres.flags()[:4], "--password-file", "secret"]
+
+    def command(*settings):
+        typed = (f"{LOADER}crypto.{setting}" for setting in settings)
+        return ["list-databases", f"{LOADER}class={CLASSES}CryptoFileLoader", *typed, *login]
+
+    assert postgres.name in ladle(*command("passphrase=open sesame")).stdout
+    assert "give its passphrase" in ladle.fails(*command())
+    for other in ("salt=NaCl", "iterations=9", "salt.key.len=256"):
+        message = ladle.fails(*command("passphrase=open sesame", other))
+        assert "cannot be decrypted" in message
+        assert "sesame" not in message
+    assert "must give AES" in ladle.fails(*command("passphrase=open sesame", "alg=DES"))
+
+
+def test_a_password_file_may_hold_an_alias(ladle, login):
+    store = Path(__file__).parent.parent / "saved/recorded/passwords.jceks"
+    command = [
+        "list-tables",
+        f"{LOADER}class={CLASSES}CredentialProviderPasswordLoader",
+        f"-Dhadoop.security.credential.provider.path=localjceks://file{store}",
+        *login,
+        *["--password-file", "alias"],
+    ]
+    ladle.write("alias", "shop.db\n")
+    assert ladle(*command).stdout == "seen\n"
+    ladle.write("alias", PASSWORD)
+    assert "s3cret" not in ladle.fails(*command)
 
 
 def test_other_users_cannot_see_a_password_in_the_arguments(gated, login):
