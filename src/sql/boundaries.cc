@@ -34,11 +34,12 @@ class Chooser {
 
   // Arithmetic on the ends of an integer key, which touches next to no rows. Nothing if the keys
   // turn out to be skewed.
-  Result<std::optional<std::vector<Boundary>>> Interpolate(int pieces) {
+  Result<std::optional<std::vector<Boundary>>> Interpolate(int pieces, Summary& summary) {
     const std::string name = dialect_.Quote(key_.columns[0].name);
-    ARROW_ASSIGN_OR_RAISE(const Rows ends,
-                          connection_.Query(fmt::format("SELECT MIN({0}), MAX({0}) FROM {1}{2}",
-                                                        name, table_.sql, Where(filter_))));
+    const std::string query =
+        fmt::format("SELECT MIN({0}), MAX({0}) FROM {1}{2}", name, table_.sql, Where(filter_));
+    summary.Note(fmt::format("{}{}", kBoundsNote, query));
+    ARROW_ASSIGN_OR_RAISE(const Rows ends, connection_.Query(query));
     const std::optional<Int128> lowest = ToInteger(ends.at(0).at(0));
     const std::optional<Int128> highest = ToInteger(ends.at(0).at(1));
     if (!lowest || !highest || *highest - *lowest < pieces) return std::nullopt;
@@ -115,12 +116,12 @@ class Chooser {
 
 Result<std::vector<Boundary>> ChooseBoundaries(Connection& connection, const Table& table,
                                                const SplitKey& key, const std::string& filter,
-                                               int pieces) {
+                                               int pieces, Summary& summary) {
   Chooser chooser(connection, table, key, filter);
   int64_t rows = table.estimated_rows.value_or(0);
   const bool large = rows > kFewRows;
   if (IsInteger(key.columns[0].type.kind) && (large || !key.indexed)) {
-    ARROW_ASSIGN_OR_RAISE(auto boundaries, chooser.Interpolate(pieces));
+    ARROW_ASSIGN_OR_RAISE(auto boundaries, chooser.Interpolate(pieces, summary));
     if (boundaries) return *std::move(boundaries);
   }
   if (!large || !filter.empty()) {

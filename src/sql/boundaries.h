@@ -16,9 +16,12 @@ struct SplitKey {
   bool indexed = false;  // Whether that is known.
 };
 
+// Starts a note in the summary that gives the query for a key's bounds. The words are Sqoop's.
+inline constexpr std::string_view kBoundsNote = "BoundingValsQuery: ";
+
 // Fewer than `pieces` boundaries for the rows of `table` that satisfy `filter`, which may be empty.
 Result<std::vector<Boundary>> ChooseBoundaries(Connection& connection, const Table& table,
                                                const SplitKey& key, const std::string& filter,
-                                               int pieces);
+                                               int pieces, Summary& summary);
 
 }  // namespace ladle

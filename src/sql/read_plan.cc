@@ -49,10 +49,11 @@ struct Bounds {
 };
 
 // Runs a --boundary-query. `key` is SQL.
-Result<Bounds> FindBounds(Connection& connection, const std::string& typed,
-                          const std::string& key) {
+Result<Bounds> FindBounds(Connection& connection, const std::string& typed, const std::string& key,
+                          Summary& summary) {
   const Dialect& dialect = connection.dialect();
   ARROW_ASSIGN_OR_RAISE(const UserSql query, UserSql::Parse(typed, dialect.lexis()));
+  summary.Note(fmt::format("{}{}", kBoundsNote, query.Text()));
   ARROW_ASSIGN_OR_RAISE(const auto columns, connection.DescribeQuery(query.Text()));
   ARROW_ASSIGN_OR_RAISE(const Rows rows, connection.Query(query.Text()));
   if (rows.empty() || columns.size() < 2) {
@@ -87,8 +88,9 @@ Status PlanQuery(const QueryInput& input, const ReadSpec& spec, int readers, Sum
       return Error("--boundary-query needs a --split-by, and $CONDITIONS in the query");
     }
     ARROW_ASSIGN_OR_RAISE(const auto key, SplitExpression(spec.split_by, connection.dialect()));
-    ARROW_ASSIGN_OR_RAISE(const Bounds bounds,
-                          At("--boundary-query", FindBounds(connection, spec.boundary_query, key)));
+    ARROW_ASSIGN_OR_RAISE(
+        const Bounds bounds,
+        At("--boundary-query", FindBounds(connection, spec.boundary_query, key, summary)));
     sql = query.Text(bounds.inside);
     // Finding out whether there are any would run the query again.
     summary.Note(fmt::format("Any rows whose {} is not {} were left out, as --boundary-query says.",
@@ -137,7 +139,8 @@ Result<std::string> BoundTable(Connection& connection, const Table& table, const
   if (!split_by) {
     ARROW_ASSIGN_OR_RAISE(key, SplitExpression(name, dialect));
   }
-  ARROW_ASSIGN_OR_RAISE(const Bounds bounds, FindBounds(connection, spec.boundary_query, key));
+  ARROW_ASSIGN_OR_RAISE(const Bounds bounds,
+                        FindBounds(connection, spec.boundary_query, key, summary));
   ARROW_ASSIGN_OR_RAISE(const Rows outside,
                         connection.Query(fmt::format("SELECT 1 FROM {} WHERE {} {}", table.sql,
                                                      AllOf(std::array{filter, bounds.outside}),

@@ -187,9 +187,9 @@ class SqlSnapshot final : public Snapshot {
         if (!range.empty()) range = "(" + range + ")";
       }
     } else if (!plan.split_key.columns.empty()) {
-      ARROW_ASSIGN_OR_RAISE(
-          const std::vector<Boundary> boundaries,
-          ChooseBoundaries(connection, *plan.table, plan.split_key, plan.filter, wanted));
+      ARROW_ASSIGN_OR_RAISE(const std::vector<Boundary> boundaries,
+                            ChooseBoundaries(connection, *plan.table, plan.split_key, plan.filter,
+                                             wanted, *pinned_->rules().summary));
       ranges = KeyRanges(connection.dialect(), plan.split_key.columns, boundaries);
     }
     return ranges;

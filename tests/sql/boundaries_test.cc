@@ -30,8 +30,8 @@ std::vector<int> PieceSizes(std::string_view type, std::string_view expression,
                   kRows, expression)));
   Table table = Must(FindTable(*connection, {.name = "t"})).table;
   table.estimated_rows = kRows;
-  const auto boundaries =
-      Must(ChooseBoundaries(*connection, table, {table.columns, true}, filter, 4));
+  const auto boundaries = Must(
+      ChooseBoundaries(*connection, table, {table.columns, true}, filter, 4, *Rules().summary));
   std::vector<int> sizes;
   for (const std::string& range : KeyRanges(connection->dialect(), table.columns, boundaries)) {
     const std::string where = Where(ladle::AllOf(std::array{filter, range}));

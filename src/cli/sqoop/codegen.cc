@@ -5,6 +5,7 @@
 
 #include "base/interrupt.h"
 #include "base/local_file.h"
+#include "cli/sqoop/hive_script.h"
 #include "cli/sqoop/import_flags.h"
 #include "cli/sqoop/java_class.h"
 #include "cli/sqoop/log.h"
@@ -36,6 +37,21 @@ Status Write(const Location& jar, const std::string& text) {
   ARROW_RETURN_NOT_OK(jar.Parent().MakeDirectory());
   ARROW_RETURN_NOT_OK(ReplaceWhole(jar, text));
   Log(Level::kInfo, kLogger, "Writing jar file: " + jar.path);
+  return Status::OK();
+}
+
+Status WriteHiveScript(const Schema& columns, const Typing& typing, const Options& options,
+                       const Workspace& workspace) {
+  ARROW_ASSIGN_OR_RAISE(const std::string script, HiveScript(columns, typing, options));
+  ARROW_ASSIGN_OR_RAISE(const Location folder,
+                        workspace.file_systems.ResolveLocal(options.outdir.value_or(".")));
+  std::string name = options.hive_table.value_or(options.table.value_or(""));
+  std::ranges::replace(name, '/', '_');
+  const Location file = folder.Child(name + ".q");
+  ARROW_RETURN_NOT_OK(folder.MakeDirectory());
+  ARROW_RETURN_NOT_OK(ReplaceWhole(file, script));
+  Log(Level::kInfo, "ladle.Summary",
+      "The statement that creates the Hive table is in " + file.path);
   return Status::OK();
 }
 
@@ -73,6 +89,8 @@ Status Codegen(const Options& options, Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(const Schema columns, JavaSchema(own, spec.typing));
   const std::string text = RecordClassText(columns, options);
   ARROW_ASSIGN_OR_RAISE(const Location jar, JarPath(text, options, workspace));
+  if (options.hive_import)
+    ARROW_RETURN_NOT_OK(WriteHiveScript(own, spec.typing, options, workspace));
   ARROW_RETURN_NOT_OK(Write(jar, text));
   Log(Level::kInfo, "ladle.Summary",
       "Ladle needs no generated Java, and wrote none. That file has the columns and the "

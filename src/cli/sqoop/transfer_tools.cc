@@ -14,6 +14,7 @@
 #include "cli/sqoop/record_class.h"
 #include "cli/sqoop/tools.h"
 #include "jobs/run_job.h"
+#include "sql/boundaries.h"
 
 namespace ladle::sqoop {
 namespace {
@@ -22,6 +23,12 @@ namespace {
 int64_t RowsRead(const JobSpec& spec, const JobResult& result) {
   const int64_t written = result.transferred.rows;
   return spec.merge_key.empty() ? written : result.new_rows.value_or(written);
+}
+
+// Some lines of a summary are Sqoop's.
+std::string_view LoggerOf(std::string_view line) {
+  if (line == kValidated) return "validation.RowCountValidator";
+  return line.starts_with(kBoundsNote) ? "db.DataDrivenDBInputFormat" : "ladle.Summary";
 }
 
 void LogDirectory(const Location& directory) {
@@ -60,9 +67,7 @@ Result<JobResult> RunLogged(const JobSpec& spec, const Options& options, Workspa
 
   if (result.transferred.increment) LogIncrement(*result.transferred.increment);
   Log(Level::kInfo, "mapreduce.Job", fmt::format("Job {} completed successfully", job));
-  for (const std::string& line : result.summary) {
-    Log(Level::kInfo, line == kValidated ? "validation.RowCountValidator" : "ladle.Summary", line);
-  }
+  for (const std::string& line : result.summary) Log(Level::kInfo, LoggerOf(line), line);
   if (result.transferred.was_skipped()) return result;
   for (const std::string_view counter : {"Map input records", "Map output records"}) {
     Log(Level::kInfo, "mapreduce.Job", fmt::format("{}={}", counter, RowsRead(spec, result)));

@@ -5,6 +5,7 @@ codegen --class-name shop.Pet --fields-terminated-by '\t' --optionally-enclosed-
 --null-string '\\N' --null-non-string NIL --input-null-non-string none --hive-delims-replacement _
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,43 @@ def test_codegen_for_hive_has_hives_delimiter(pets):
     pets.ladle("codegen", *pets.flags, "--table", "t", "--bindir", ".", "--hive-import")
     pets.pull("--jar-file", "t.jar", "--class-name", "t", "--where", "id = 2")
     assert pets.ladle.text("out") == "2\x01null\x01null\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "file", "table"),
+    [
+        ([], "t.q", "t"),
+        (
+            ["--hive-table", "h", "--hive-database", "d", "--hive-partition-key", "k"],
+            "h.q",
+            "d.h",
+        ),
+        (["--fields-terminated-by", ";", "--escaped-by", "\\"], "t.q", "t"),
+        (["--fields-terminated-by", "7", "--map-column-hive", "age=DECIMAL(5,1)"], "t.q", "t"),
+    ],
+)
+def test_codegen_for_hive_leaves_a_script_that_does_as_create_hive_table(pets, flags, file, table):
+    ladle = pets.ladle
+    pets.execute('ALTER TABLE t ADD "it\'s; a `name`" INT')
+    source = [*pets.flags, "--table", "t", *flags]
+    ladle("codegen", *source, "--hive-import", "--outdir", "src")
+    assert ladle("hive", "-e", "create database d; show tables").stdout == ""
+
+    def definition():
+        text = ladle("hive", "-e", f"describe formatted {table}; drop table {table}").stdout
+        return sorted(line for line in text.splitlines() if not re.search("Time|Imported", line))
+
+    ladle("hive", "-f", f"src/{file}")
+    scripted = definition()
+    ladle("create-hive-table", *source)
+    assert scripted == definition()
+
+
+def test_the_script_for_hive_has_sqoops_words(pets):
+    pets.ladle("codegen", *pets.flags, "--table", "t", "--hive-import", "--columns", "name")
+    script = (pets.ladle.folder / "t.q").read_text()
+    assert re.sub(r"[\d/]{10} [\d:]{8}", "NOW", script) == (
+        "CREATE TABLE IF NOT EXISTS `t` ( `name` STRING) COMMENT 'Imported by sqoop on NOW' "
+        r"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\001' LINES TERMINATED BY '\012' "
+        "STORED AS TEXTFILE;\n"
+    )

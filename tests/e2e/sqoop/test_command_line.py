@@ -189,6 +189,17 @@ def test_the_log_of_an_import(pets):
     assert not any("successfully" in line for line in failed)
 
 
+def test_a_query_for_bounds_is_logged_if_it_is_run(pets):
+    line = "INFO db.DataDrivenDBInputFormat: BoundingValsQuery: "
+    pets.imported("--boundary-query", "select 1, 2")
+    assert f"{line}select 1, 2\n" in pets.log
+    pets.execute("CREATE VIEW v AS SELECT * FROM t")
+    pets.imported("--table", "v", "--split-by", "id")
+    assert f'{line}SELECT MIN("id"), MAX("id") FROM ' in pets.log
+    pets.imported("-m1")
+    assert line not in pets.log
+
+
 def test_the_log_of_an_export(pets):
     assert {
         "INFO mapreduce.ExportJobBase: Beginning export of t",
