@@ -81,11 +81,13 @@ Status Delete(JobStore& jobs, const std::string& name) {
   return Status::OK();
 }
 
-Status AdoptOne(JobStore& jobs, const std::string& name, const SqoopJob& stored) {
+Status AdoptOne(JobStore& jobs, const std::string& name, const SqoopJob& stored,
+                const Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(SavedJob job, JobOfProperties(name, stored));
   ARROW_RETURN_NOT_OK(CheckJob(job));
   ARROW_ASSIGN_OR_RAISE(std::optional<SavedJob> present, jobs.Find(name));
   if (!present) {
+    ARROW_RETURN_NOT_OK(CheckEarlierRows(job, workspace.file_systems));
     ARROW_RETURN_NOT_OK(jobs.Create(job));
     fmt::println("Adopted {}{}", name,
                  job.last_value ? ", with last value " + *job.last_value : "");
@@ -99,12 +101,12 @@ Status AdoptOne(JobStore& jobs, const std::string& name, const SqoopJob& stored)
   return Status::OK();
 }
 
-Status Adopt(JobStore& jobs, const std::string& place) {
+Status Adopt(JobStore& jobs, const std::string& place, const Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(const SqoopJobs stored, ReadSqoopMetastore(place));
   if (stored.empty()) Log(Level::kWarning, kLogger, fmt::format("{} has no jobs.", place));
   std::vector<std::string> refused;
   for (const auto& [name, job] : stored) {
-    const Status status = AdoptOne(jobs, name, job);
+    const Status status = AdoptOne(jobs, name, job, workspace);
     if (status.ok()) continue;
     Log(Level::kError, kLogger, fmt::format("Cannot adopt {}: {}", name, status.message()));
     refused.push_back(name);
@@ -136,7 +138,7 @@ Status Job(const Options& options, Workspace& workspace) {
   if (options.exec) return Exec(jobs, options, workspace);
   if (options.show) return Show(jobs, *options.show);
   if (options.remove) return Delete(jobs, *options.remove);
-  return options.adopt ? Adopt(jobs, *options.adopt) : List(jobs);
+  return options.adopt ? Adopt(jobs, *options.adopt, workspace) : List(jobs);
 }
 
 }  // namespace ladle::sqoop

@@ -141,6 +141,32 @@ Status CheckJob(const SavedJob& job) {
   return tool->run == Export ? ExportJob(options).status() : Status::OK();
 }
 
+Status CheckEarlierRows(const SavedJob& job, FileSystems file_systems) {
+  if (!job.last_value || !job.flags.contains("incremental")) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const Options options, OptionsOf(job));
+  ARROW_ASSIGN_OR_RAISE(const JobSpec spec, ImportJob(options));
+  const auto warn = [&](const std::string& advice) {
+    Log(Level::kWarning, kLogger,
+        fmt::format("Job {} imports only the rows after {}. {}", job.name, *job.last_value,
+                    advice));
+    return Status::OK();
+  };
+  const auto* output = std::get_if<DirectoryOutput>(&spec.to);
+  if (output == nullptr) return warn("See that Ladle's Hive has its table, with the earlier ones.");
+  file_systems.Configure(job.properties);
+  const Result<Location> found = file_systems.Resolve(output->path);
+  const Result<Entry> entry = found.ok() ? found->Stat() : found.status();
+  if (!entry.ok()) return warn("Its directory cannot be reached: " + entry.status().message());
+  if (entry->exists()) return Status::OK();
+  const Location& directory = *found;
+  if (spec.merge_key.empty() || output->append)
+    return warn(fmt::format("{} does not exist, so it will lack the earlier ones.", directory.url));
+  return Error(
+      "it merges onto {}, which does not exist, so the rows before {} would be missing; copy that "
+      "directory there, or set HADOOP_CONF_DIR to reach it, and adopt again",
+      directory.url, *job.last_value);
+}
+
 Result<Options> OptionsToRun(const SavedJob& job, const Options& command) {
   ARROW_ASSIGN_OR_RAISE(const Tool* tool, ToolOfJob(job.tool));
   std::vector<std::string> words = command.extra;

@@ -20,6 +20,10 @@ Result<SavedJob> JobToSave(const Options& command);
 // Refuses flags that no run could accept. Connects to nothing.
 Status CheckJob(const SavedJob& job);
 
+// An incremental import that goes on from Sqoop's last value needs the rows before it. Refuses a
+// merge whose directory is not here, and warns where a script may have moved them on by design.
+Status CheckEarlierRows(const SavedJob& job, FileSystems file_systems);
+
 // `command` is what `job --exec` was given, which overrides the job for this run.
 Result<Options> OptionsToRun(const SavedJob& job, const Options& command);
 

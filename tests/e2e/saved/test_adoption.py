@@ -20,6 +20,7 @@ def test_an_adopted_job_goes_on_from_sqoops_last_value(shop, metastore):
     assert f"ladle job --adopt {metastore.parent}" in ladle.fails("job", "--exec", "nightly")
     result = ladle.run("job", "--adopt", metastore.parent)
     assert "Adopted nightly, with last value 2\n" in result.stdout
+    assert "nightly does not exist, so it will lack the earlier ones" in result.stderr
     assert "Cannot adopt to-hbase: --hbase-table is not in this release" in result.stderr
     assert result.returncode == 1
     assert ladle("job", "--list").stdout.split()[2:] == [
@@ -35,6 +36,17 @@ def test_an_adopted_job_goes_on_from_sqoops_last_value(shop, metastore):
         ladle("job", "--exec", "nightly", "--", *shop.flags)
         assert ladle.path("nightly/day-m-00000").read_text() == ladle.text("nightly") == "3,c\n"
         assert "Kept nightly" in ladle.run("job", "--adopt", metastore).stdout
+
+
+def test_a_job_that_merges_is_adopted_only_with_its_directory(ladle, metastore):
+    script = metastore.read_text().replace("'AppendRows'", "'DateLastModified'")
+    script = script.replace("'hdfs.append.dir','true'", "'merge.key.col','id'")
+    metastore.write_text(script)
+    message = ladle.fails("job", "--adopt", metastore)
+    assert "nightly: it merges onto ladle:/user/etl/nightly, which does not exist" in message
+    assert "nightly" not in ladle("job", "--list").stdout
+    ladle.write("nightly/part-m-00000", "1,a\n")
+    assert "Adopted nightly" in ladle.run("job", "--adopt", metastore).stdout
 
 
 def test_adopted_jobs_keep_their_flags(ladle, postgres, metastore):
