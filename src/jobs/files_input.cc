@@ -62,6 +62,8 @@ Result<Format> ChooseFormat(const FilesInput& input, const std::vector<DataFile>
   if (!is_hives && !std::holds_alternative<SqoopText>(detected)) return detected;
   ARROW_ASSIGN_OR_RAISE(std::optional<HiveText> declared, DeclaredText(files, workspace));
   if (!declared || NameOf(*declared) != NameOf(detected) || Contradicts(input, *declared)) {
+    if (declared && !is_hives)
+      rules.summary->Note("The files were read as the flags say, and not as their Hive table does");
     if (!is_hives) return detected;
     return Error(
         "{} holds Hive's SequenceFiles, which are read only as their table defines them; create a "

@@ -162,13 +162,18 @@ Step CuttingFractions(const Route& route) {
 }
 
 Step ChangingZone(const Route& route, const Type& result_type) {
-  const auto change =
-      result_type.kind == Kind::kInstant ? &TimeZone::ToInstant : &TimeZone::ToWallClock;
+  if (result_type.kind == Kind::kInstant) {
+    return Map<int64_t, int64_t>(
+        route, result_type, [zone = route.rules.zone](int64_t shown, int64_t& instant) mutable {
+          instant = zone.ToInstant(shown);
+          return Outcome::kExact;
+        });
+  }
   return Map<int64_t, int64_t>(
-      route, result_type,
-      [change, zone = route.rules.zone](int64_t value, int64_t& result) mutable {
-        result = (zone.*change)(value);
-        return Outcome::kExact;
+      route, result_type, [zone = route.rules.zone](int64_t instant, int64_t& shown) mutable {
+        shown = zone.ToWallClock(instant);
+        const bool reads_back = !IsOrdinaryTimestamp(shown) || zone.ToInstant(shown) == instant;
+        return reads_back ? Outcome::kExact : Outcome::kRepeatedHour;
       });
 }
 

@@ -107,6 +107,11 @@ void Tally::Report() const {
     const auto outcome = static_cast<Outcome>(i);
     if (const auto loss = LossOf(outcome)) {
       CountAllowed(rules_, *loss, column_.name, counts_[i]);
+    } else if (outcome == Outcome::kRepeatedHour) {
+      rules_.summary->Count(column_.name,
+                            "times in the hour that the clocks repeat, which without their offset "
+                            "read back as the earlier one (TZ=UTC keeps them)",
+                            counts_[i]);
     } else {
       const std::string_view verb = outcome == Outcome::kCut ? "cut" : "rounded";
       rules_.summary->Count(column_.name, fmt::format("values {} to {}", verb, TypeName(column_)),

@@ -18,6 +18,7 @@ enum class Outcome {
   // No loss: the column declares it. Counted.
   kRounded,
   kCut,
+  kRepeatedHour,  // An instant that its zone's clock shows for the second time.
   // Losses that can be allowed. The value that was stored is Sqoop's.
   kNotABoolean,
   kNumberForBoolean,

@@ -55,13 +55,14 @@ def test_what_hive_would_read_as_null_or_drop_is_refused(hive, ladle, sqlite, li
 def test_flags_that_contradict_the_table_win(hive, ladle, sqlite, line, flags, note):
     hive("create table h (id int, note string) row format delimited fields terminated by ','")
     hive.write("h/a", line + "\n")
-    ladle(*exporting(sqlite, "h", *flags))
+    assert "read as the flags say" in ladle(*exporting(sqlite, "h", *flags)).stderr
     assert sqlite.rows("SELECT * FROM t") == [(1, note)]
 
 
 def test_the_text_null_is_counted(hive, ladle, sqlite):
     hive("create table h as select 1 id, 'null' note union all select 2, null")
     assert "which Sqoop would make NULL: 1" in ladle(*exporting(sqlite, "h")).stderr
+    assert set(sqlite.rows("SELECT * FROM t")) == {(1, "null"), (2, None)}
 
 
 @pytest.mark.parametrize("flags", [[], ["-z"]])
