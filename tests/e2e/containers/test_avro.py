@@ -81,7 +81,11 @@ def test_a_mapped_column_keeps_its_sql_type(kinds):
 
 @pytest.mark.parametrize(
     ("column", "value", "remedy"),
-    [("BIGINT UNSIGNED", 2**64 - 1, "n=java.math.BigDecimal"), ("DATE", "1582-10-10", "n=String")],
+    [
+        ("BIGINT UNSIGNED", 2**64 - 1, "n=java.math.BigDecimal"),
+        ("DATE", "1582-10-10", "n=String"),
+        ("DATETIME(6)", "2020-01-02 03:04:05.123456", "--native-types"),
+    ],
 )
 def test_what_sqoops_types_cannot_hold_is_refused(tables, column, value, remedy):
     bench = tables("mysql", f"id INT PRIMARY KEY, n {column}", [(7, value)])
@@ -136,8 +140,9 @@ def test_codecs_are_written_and_read(plain, flags, codec):
     assert plain.copied() == plain.table()
 
 
-def test_a_codec_that_avro_lacks_is_refused(plain):
-    assert "Avro has no codec gzip" in plain.import_fails(AVRO, "--compression-codec", "gzip")
+@pytest.mark.parametrize("codec", ["gzip", "lz4", "lzo", "lzop"])
+def test_a_codec_that_avro_lacks_is_refused(plain, codec):
+    assert f"Avro has no codec {codec}" in plain.import_fails(AVRO, "--compression-codec", codec)
 
 
 def test_an_empty_table_gives_a_file_with_its_schema(plain):

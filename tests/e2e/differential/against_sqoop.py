@@ -1,5 +1,6 @@
 """Real Sqoop and Ladle, side by side. Only `./dev differential` runs these tests."""
 
+import contextlib
 import dataclasses
 import json
 import os
@@ -12,6 +13,8 @@ from differential.contents import contents
 from differential.trial import Trial
 
 SEEDS = range(int(os.environ["LADLE_TEST_SEEDS"]))
+# It has summer time, and an offset of half an hour.
+OTHER_ZONE = "America/St_Johns"
 
 
 def _name(seed):
@@ -33,9 +36,8 @@ class Sqoop:
         return code == 0
 
 
-@pytest.fixture(scope="session")
-def sqoop(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sqoop")
+@contextlib.contextmanager
+def _resident(folder, zone):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with (
         (folder / "log").open("w") as written,
@@ -43,12 +45,24 @@ def sqoop(tmp_path_factory):
         subprocess.Popen(
             [Path(os.environ["LADLE_TEST_SQOOP"]) / "resident-sqoop"],
             cwd=folder,
-            env=os.environ | {"TZ": "UTC"},
+            env=os.environ | {"TZ": zone},
             stderr=written,
             **pipes,
         ) as process,
     ):
         yield Sqoop(process, log)
+
+
+@pytest.fixture(scope="session")
+def sqoop(tmp_path_factory):
+    with _resident(tmp_path_factory.mktemp("sqoop"), "UTC") as resident:
+        yield resident
+
+
+@pytest.fixture(scope="session")
+def sqoop_elsewhere(tmp_path_factory):
+    with _resident(tmp_path_factory.mktemp("sqoop"), OTHER_ZONE) as resident:
+        yield resident
 
 
 @pytest.fixture
@@ -76,6 +90,25 @@ def test_ladle_writes_sqoops_files_and_loads_them(seed, trial, sqoop, ladle, tmp
     if trial.combination.export_flags is not None:
         ladle(*trial.export_command(theirs))
         assert trial.loaded_rows() == trial.imported_rows()
+
+
+def _has_times(seed):
+    return any(word in combinations.draw(seed).statements[0] for word in (" date", " time"))
+
+
+@pytest.mark.parametrize("seed", list(filter(_has_times, SEEDS))[::4], ids=_name)
+def test_the_two_agree_in_another_zone(trial, sqoop_elsewhere, ladle, tmp_path):
+    theirs, ours = tmp_path / "sqoop", tmp_path / "ladle"
+    ladle.environment["TZ"] = OTHER_ZONE
+    assert sqoop_elsewhere.succeeds(*trial.import_command(theirs))
+    ladle(*trial.import_command(ours))
+    # In the other formats, Ladle's milliseconds count as UTC.
+    if trial.combination.format in ("text", "sequence"):
+        assert contents(ours, trial.combination) == contents(theirs, trial.combination)
+    if trial.combination.export_flags is not None:
+        for directory in (theirs, ours):
+            ladle(*trial.export_command(directory))
+            assert trial.loaded_rows() == trial.imported_rows()
 
 
 def _has_lines(seed):

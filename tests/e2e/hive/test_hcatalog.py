@@ -125,6 +125,11 @@ def test_an_export_converts_or_fails(mover_on, hive, stored):
     postgres(*H, **EXPORT)
     rows = [('(7,1.5,"2020-01-02 03:04:05.0","2020-01-02 03:04:05.123456",t)',)]
     assert postgres.rows("SELECT t::text FROM t") == rows
+    hive("create table fine as select '2020-01-02 03:04:05.1234567' as `at`")
+    postgres("--hcatalog-table", "fine", "--columns", "at", **EXPORT)
+    assert "Column at: values cut" in postgres.log
+    cut = "DELETE FROM t WHERE i IS NULL RETURNING at::text"
+    assert postgres.rows(cut) == [("2020-01-02 03:04:05.123456",)]
     hive("insert into h (i) values (7.5)")
     assert 'column i: "7.5" has a fraction' in postgres.fails(*H, **EXPORT)
     assert postgres.rows("SELECT t::text FROM t") == rows

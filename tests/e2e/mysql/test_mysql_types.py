@@ -167,16 +167,18 @@ def test_a_computed_bit_field_is_not_guessed(ladle, mysql):
     assert "CAST(... AS UNSIGNED)" in ladle.fails("import", *mysql.flags(), *query, "-m", 1)
 
 
-@pytest.mark.parametrize("declared", ["TINYINT(1)", "BIT(8)"])
-def test_a_number_is_not_taken_for_a_boolean(ladle, mysql, declared):
+@pytest.mark.parametrize(
+    ("declared", "number"), [("TINYINT(1)", 2), ("TINYINT(1)", -2), ("BIT(8)", 48)]
+)
+def test_a_number_is_not_taken_for_a_boolean(ladle, mysql, declared, number):
     mysql.execute(f"CREATE TABLE t (id INT PRIMARY KEY, c {declared})")
-    mysql.execute("INSERT INTO t VALUES (1, 0), (7, 48)")
+    mysql.execute(f"INSERT INTO t VALUES (1, 0), (7, {number})")
     command = ["import", *mysql.flags(), "--table", "t", "-m", 1]
     error = ladle.fails(*command)
     assert "id = 7" in error
     assert "--map-column-java c=Integer" in error
     ladle(*command, "--map-column-java", "c=Integer")
-    assert ladle.text("t") == "1,0\n7,48\n"
+    assert ladle.text("t") == f"1,0\n7,{number}\n"
 
 
 def test_tinyint1_can_be_a_number_throughout(ladle, mysql):
@@ -195,17 +197,35 @@ def test_the_largest_unsigned_integer_is_exact_or_refused(ladle, mysql):
     assert pyarrow.parquet.read_table(ladle.data_files("t")[0])["c"].to_pylist() == [2**64 - 1]
 
 
+@pytest.mark.parametrize("form", ["avrodata", "sequence", "orc", "parquet"])
+def test_unsigned_integers_never_pass_through_a_double(ladle, database_on, form):
+    mysql = database_on("mysql")
+    rows = [(2**53 + 1,), (2**64 - 1,)]
+    mysql.execute("CREATE TABLE t (c BIGINT UNSIGNED)")
+    mysql.insert("t", rows)
+    table = [*mysql.flags(), "--table", "t", "-m", 1]
+    command = ["import", *table, f"--as-{form}file"]
+    if form != "orc":
+        assert f'column c: "{2**64 - 1}"' in ladle.fails(*command)
+    ladle(*command, "--map-column-java", "c=java.math.BigDecimal")
+    ladle(*command, "--hive-import")
+    assert ladle("hive", "-e", "select * from t").stdout == "".join(f"{c}\n" for (c,) in rows)
+    mysql.execute("DELETE FROM t")
+    ladle("export", *table, "--export-dir", "t")
+    assert mysql.rows("SELECT * FROM t ORDER BY c") == rows
+
+
 def test_zero_dates_are_null_and_counted(ladle, mysql):
     mysql.execute(
         "SET sql_mode = ''",
-        "CREATE TABLE t (d DATE NOT NULL, s TIMESTAMP NOT NULL DEFAULT 0, t TIME)",
-        "INSERT INTO t VALUES (0, 0, 0)",
+        "CREATE TABLE t (d DATE NOT NULL, s TIMESTAMP NOT NULL DEFAULT 0, t TIME, u TIME)",
+        "INSERT INTO t VALUES (0, 0, 0, '-838:59:59')",
     )
     table = ["--table", "t", "-m", 1, "--delete-target-dir"]
     assert "zero dates read as NULL: 1" in ladle("import", *mysql.flags(), *table).stderr
-    assert ladle.text("t") == "null,null,00:00:00\n"
+    assert ladle.text("t") == "null,null,00:00:00,-838:59:59\n"
     for form in ([], ["--native-types"]):
-        ladle("import", *mysql.flags(), *table, "--as-parquetfile", *form)
+        ladle("import", *mysql.flags(), *table, "--columns", "d,s,t", "--as-parquetfile", *form)
         assert pyarrow.parquet.read_table(ladle.data_files("t")[0])["d"].to_pylist() == [None]
     refusing = mysql.flags("zeroDateTimeBehavior=exception")
     assert "is a zero date" in ladle.fails("import", *refusing, *table)

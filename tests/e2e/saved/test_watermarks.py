@@ -132,3 +132,19 @@ def test_rows_of_today_wait_until_their_day_is_over(shop):
     ladle("job", "--create", "j", "--", "import", *shop.flags, *flags)
     ladle("job", "--exec", "j")
     assert state(ladle)[1] == "1"
+
+
+@pytest.mark.parametrize("mode", ["append", "lastmodified"])
+def test_the_next_days_run_takes_all_rows_that_waited(ladle, postgres, mode):
+    today = "((now() + '10 minutes') AT TIME ZONE 'Etc/GMT+12')::date"
+    postgres.execute("CREATE TABLE t (id INT, day DATE)", "INSERT INTO t VALUES (1, '2020-01-01')")
+    flags = ["--table", "t", "-m1", "--incremental", mode, "--check-column", "day", "--append"]
+    ladle("job", "--create", "j", "--", "import", *postgres.flags(), *flags)
+    for key in (2, 3):
+        postgres.execute(f"INSERT INTO t VALUES ({key}, {today})")
+        ladle("job", "--exec", "j", env={"TZ": "Etc/GMT+12"})
+        assert state(ladle)[1] == "1"
+    # That zone is 26 hours ahead.
+    for _ in range(2):
+        ladle("job", "--exec", "j", env={"TZ": "Etc/GMT-14"})
+        assert state(ladle)[1] == "123"

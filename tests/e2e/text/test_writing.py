@@ -32,6 +32,12 @@ def test_a_delimiter_in_a_value_is_refused_with_remedies_that_work(
         assert loaded(written(rows, *flags, *remedy), *delimiters, *remedy) == rows
 
 
+def test_a_line_break_in_a_clob_never_makes_another_row(bench):
+    bench.create("id INT, body CLOB", [(1, "a\nb")], name="u")
+    assert "contains a line break" in bench.import_fails("--table", "u")
+    assert bench.imported("--table", "u", "--hive-drop-import-delims") == ["1,ab"]
+
+
 def test_an_allowed_delimiter_is_counted(bench, written):
     assert (
         written([(1, "a,b", 1), (2, "c\nd", 2)], "--allow", "delimiters") == "1,a,b,1\n2,c\nd,2\n"
