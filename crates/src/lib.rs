@@ -1,5 +1,7 @@
 //! Lets C++ call the crates, and holds no logic. `src/base/crates.h` declares these functions.
 
+mod hdfs;
+
 use std::slice;
 
 use lzokay::decompress::decompress;

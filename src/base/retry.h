@@ -14,8 +14,8 @@ namespace ladle {
 // Repeats the calls to one server that fail as Transient(), with growing pauses. Thread-safe.
 //
 // It gives up after `patience`, or on Ctrl-C, with a failure that is no longer transient and ends
-// in `remedy`. For a moment after that it fails every call at once, so that cleaning up after a
-// dead server does not wait all over again for each file.
+// in `remedy`, if any. For a moment after that it fails every call at once, so that cleaning up
+// after a dead server does not wait all over again for each file.
 class Retrier {
  public:
   Retrier(std::chrono::milliseconds patience, std::string remedy)

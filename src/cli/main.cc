@@ -84,6 +84,8 @@ int main(int argc, char** argv) try {
   // A closed pipe or a file past its limit is then an error that the work can undo and report.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // The HDFS crate would start a thread for each core, and takes no other word for it.
+  setenv("TOKIO_WORKER_THREADS", "4", /*replace=*/0);
   ladle::FillClosedStreams();
   std::vector<std::string> words = ladle::WordsOfProgram(argv[0]);
   words.insert(words.end(), argv + 1, argv + argc);

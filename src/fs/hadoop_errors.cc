@@ -70,6 +70,8 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"InvalidPathException", "", Kind::kOther, "", "HDFS takes no colon in a name"},
     {"AlreadyBeingCreatedException", "", Kind::kOther, "another client is writing the file",
      kOneWriter},
+    {"FileAlreadyExistsException", "file lease", Kind::kOther, "another client is writing the file",
+     kOneWriter},
     {"LeaseExpiredException", "", Kind::kOther, kRemovedMeanwhile, kOneWriter},
     {"IOException", "datanode(s) running", Kind::kOther, "no DataNode can take the data",
      "see that they run, have room, and can be reached from here (hdfs dfsadmin -report)"},

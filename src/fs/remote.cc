@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/strings.h"
+#include "fs/hdfs/hdfs.h"
 
 namespace ladle {
 namespace {
@@ -15,7 +16,9 @@ struct Scheme {
 };
 
 const Scheme* FindScheme(std::string_view name) {
-  static const std::vector<Scheme> kSchemes = {};
+  static const std::vector<Scheme> kSchemes = {
+      {"hdfs", "8020", hdfs::OpenFileSystem},
+  };
   const auto found = std::ranges::find(kSchemes, name, &Scheme::name);
   return found == kSchemes.end() ? nullptr : &*found;
 }
@@ -33,6 +36,10 @@ std::string CanonicalAuthority(const Url& url, const Properties& configuration) 
 }
 
 }  // namespace
+
+bool NeedsKerberos(const Properties& configuration) {
+  return EqualsIgnoringCase(TextOf(configuration, "hadoop.security.authentication"), "kerberos");
+}
 
 bool IsRemoteScheme(std::string_view scheme) { return FindScheme(scheme) != nullptr; }
 

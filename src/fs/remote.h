@@ -22,6 +22,8 @@ struct Remote {
   std::string user;
 };
 
+bool NeedsKerberos(const Properties& configuration);
+
 bool IsRemoteScheme(std::string_view scheme);
 
 // The one spelling of scheme://authority: a host in lower case and with its port, and a

@@ -56,8 +56,11 @@ TEST_F(Paths, AreRefusedWithAReason) {
   EXPECT_THAT(Resolved({"a\0b", 3}), HasSubstr("NUL"));
   EXPECT_THAT(Resolved("../../.."), HasSubstr("above the root"));
   EXPECT_THAT(Resolved("file://tmp/a"), HasSubstr("three slashes"));
-  EXPECT_THAT(Resolved("s3a://key:hunter2@bucket/a"),
-              AllOf(HasSubstr("no s3a: file system"), Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(Resolved("ftp://key:hunter2@host/a"),
+              AllOf(HasSubstr("no ftp: file system"), Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(Resolved("hdfs://key:hunter2@host/a"),
+              AllOf(HasSubstr("no user or password"), Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(Resolved("hdfs:///a"), HasSubstr("set HADOOP_CONF_DIR"));
 }
 
 RC_GTEST_FIXTURE_PROP(Paths, NeverLeaveTheEmbeddedRoot, ()) {
@@ -86,8 +89,10 @@ TEST_F(Paths, TakeTheirDefaultFromHadoopsConfiguration) {
   EXPECT_EQ(Resolved("/data"), "file:/data");
   configure("local");
   EXPECT_EQ(Resolved("/data"), "file:/data");
-  configure("hdfs://master:8020");
-  EXPECT_THAT(Resolved("/data"), HasSubstr("no hdfs: file system, which fs.defaultFS names"));
+  configure("master:9000");
+  EXPECT_EQ(Resolved("orders"), "hdfs://master:9000/user/etl/orders");
+  configure("viewfs://all");
+  EXPECT_THAT(Resolved("/data"), HasSubstr("no viewfs: file system, which fs.defaultFS names"));
   EXPECT_EQ(Resolved("ladle:/data"), "ladle:/data");
 
   scratch_.Write("hadoop/etc/hadoop/core-site.xml", "<html/>");
@@ -102,7 +107,9 @@ TEST_F(Paths, ReachTheDirectoryThatTheSettingsMapAnAddressTo) {
   EXPECT_EQ(Resolved("hdfs://archive/data"), "file:/srv/archive/data");
   EXPECT_THAT(Resolved("hdfs://archive/.."), HasSubstr("above the root"));
   EXPECT_THAT(Removal("hdfs://archive"), HasSubstr("refusing to remove the root"));
-  EXPECT_THAT(Resolved("hdfs://master:9000/data"), HasSubstr("[file-systems]"));
+  EXPECT_EQ(Resolved("hdfs://master/data"), "ladle:/data");
+  EXPECT_EQ(Resolved("hdfs://master:9000/data"), "hdfs://master:9000/data");
+  EXPECT_THAT(Resolved("ftp://master/data"), HasSubstr("[file-systems]"));
 
   file_systems_.Configure({{"fs.defaultFS", "hdfs://archive"}});
   EXPECT_EQ(Resolved("orders"), "file:/srv/archive/user/etl/orders");
@@ -113,6 +120,34 @@ TEST_F(Paths, ReachTheDirectoryThatTheSettingsMapAnAddressTo) {
     EXPECT_THAT(FailureOf(OpenWith(std::string("[file-systems]\n") + line)),
                 HasSubstr("map each address once"));
   }
+}
+
+TEST_F(Paths, ReachTheClusterThatTheSettingsMapAnAddressTo) {
+  file_systems_ = Must(OpenWith(R"([file-systems]
+      "viewfs://old" = "hdfs://new/old")"));
+  EXPECT_EQ(Resolved("viewfs://old/data"), "hdfs://new:8020/old/data");
+  EXPECT_THAT(Removal("viewfs://old"), HasSubstr("refusing to remove the root"));
+  EXPECT_THAT(FailureOf(OpenWith(R"([file-systems]
+      "hdfs://a" = "hdfs://a:8020/inside")")),
+              HasSubstr("mapped itself"));
+}
+
+TEST_F(Paths, OfOnePlaceOnAClusterComeOutTheSame) {
+  file_systems_.Configure({{"fs.defaultFS", "hdfs://Master"},
+                           {"dfs.nameservices", "Sales, lost"},
+                           {"dfs.namenode.rpc-address.Sales", "first"}});
+  for (const char* typed :
+       {"/a", "hdfs:/a", "hdfs:///a/", "HDFS://master/a", "hdfs://MASTER:8020/a"})
+    EXPECT_EQ(Resolved(typed), "hdfs://master:8020/a");
+  for (const char* typed : {"hdfs://sales/a", "hdfs://Sales:8020/a"})
+    EXPECT_EQ(Resolved(typed), "hdfs://Sales/a");
+  EXPECT_THAT(Resolved("hdfs://lost/a"), HasSubstr("set dfs.namenode.rpc-address.lost"));
+
+  const Location place = Must(file_systems_.Resolve("/a"));
+  EXPECT_EQ(place.file_system, Must(file_systems_.Resolve("hdfs://master/b")).file_system);
+  EXPECT_EQ(place.Parent().url, Resolved("/"));
+  EXPECT_THAT(Removal("hdfs://master"), HasSubstr("refusing to remove the root"));
+  EXPECT_EQ(Removal(scratch_.home()), "(no failure)");
 }
 
 TEST_F(Paths, ThatHoldLadlesOwnFilesCannotBeRemoved) {

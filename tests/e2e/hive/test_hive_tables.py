@@ -36,7 +36,7 @@ def test_what_exists_is_kept(hive):
         ("create table t (a int) row format delimited lines terminated by ';'", 64, "LINES"),
         ("create table t (a int) tblproperties ('transactional'='true')", 1, "transactional"),
         ("create table t (a int) partitioned by (k array<int>)", 64, "cannot be array<int>"),
-        ("create table t (a int) location 'hdfs://master:8020/t'", 1, "no hdfs: file system"),
+        ("create table t (a int) location 'ftp://master/t'", 1, "no ftp: file system"),
         ("create table t (a int) location ''", 1, "the path is empty"),
         ("create table t as select null", 64, "NULL of no type"),
         ("create table t as select 1 a, 2 a", 52, "two columns are named a"),

@@ -155,8 +155,8 @@ def test_double_quotes_around_a_value_are_stripped(pets):
 
 
 def test_an_unknown_file_system_is_refused(pets):
-    flags = ["--table", "t", "--target-dir", "hdfs://master:8020/t"]
-    assert "no hdfs: file system" in pets.ladle.fails("import", *pets.flags, *flags)
+    flags = ["--table", "t", "--target-dir", "ftp://master/t"]
+    assert "no ftp: file system" in pets.ladle.fails("import", *pets.flags, *flags)
 
 
 def messages(result):
