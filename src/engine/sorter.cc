@@ -1,8 +1,8 @@
 #include "engine/sorter.h"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
+#include <cstring>
 #include <deque>
 #include <future>
 #include <optional>
@@ -10,7 +10,6 @@
 #include <string>
 #include <utility>
 
-#include <arrow/util/endian.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -32,7 +31,7 @@ struct Entry {
   static Entry Of(SortRecord record) {
     uint64_t prefix = 0;
     std::memcpy(&prefix, record.key().data(), std::min(record.key().size(), sizeof(prefix)));
-    return {arrow::bit_util::FromBigEndian(prefix), record};
+    return {SwapBytes(prefix), record};
   }
 
   bool operator<(const Entry& other) const {
@@ -223,7 +222,10 @@ class SpillingSorter final : public Sorter {
   Status AwaitSpill() { return spill_.valid() ? spill_.get() : Status::OK(); }
 
   Status StartSpill() {
-    if (filling_.entries.empty()) return Status::OK();
+    if (filling_.entries.empty()) {
+      filling_.used = 0;
+      return Status::OK();
+    }
     ARROW_RETURN_NOT_OK(AwaitSpill());
     std::swap(filling_, spilling_);
     filling_.entries.clear();
@@ -281,9 +283,8 @@ class SpillingSorter final : public Sorter {
 }  // namespace
 
 char* SortRecord::Start(char* out, std::string_view key, size_t value_bytes) {
-  const std::array sizes = {static_cast<uint32_t>(key.size()), static_cast<uint32_t>(value_bytes)};
-  std::memcpy(out, sizes.data(), kHeaderBytes);
-  return std::ranges::copy(key, out + kHeaderBytes).out;
+  out = StoreBytes(out, static_cast<uint32_t>(key.size()));
+  return std::ranges::copy(key, StoreBytes(out, static_cast<uint32_t>(value_bytes))).out;
 }
 
 std::unique_ptr<Sorter> MakeSorter(std::filesystem::path scratch, size_t memory_bytes,

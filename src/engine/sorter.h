@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <stop_token>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/unaligned.h"
 
 namespace ladle {
 
@@ -30,11 +30,7 @@ class SortRecord {
   std::string_view whole() const { return {bytes_, kHeaderBytes + Size(0) + Size(1)}; }
 
  private:
-  size_t Size(size_t which) const {
-    uint32_t size = 0;
-    std::memcpy(&size, bytes_ + which * sizeof(size), sizeof(size));
-    return size;
-  }
+  size_t Size(size_t which) const { return LoadBytes<uint32_t>(bytes_ + which * sizeof(uint32_t)); }
 
   const char* bytes_ = nullptr;
 };
@@ -44,7 +40,8 @@ class Sorter {
  public:
   virtual ~Sorter() = default;
 
-  // Room for `bytes` of records, which are all given to Add() before the next call.
+  // Room for `bytes` of records. Those that are not given to Add() before the next call are
+  // dropped.
   virtual Result<char*> Reserve(size_t bytes) = 0;
   virtual void Add(SortRecord record) = 0;
 

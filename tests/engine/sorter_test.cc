@@ -50,6 +50,14 @@ TEST(Sorter, TakesManyRunsAndRecordsLargerThanItsBuffers) {
   EXPECT_TRUE(IsSortingOf(Must(Sorted(records, home.folder(), 1)), records));
 }
 
+TEST(Sorter, TakesBackRoomWhoseRecordsWereNotAdded) {
+  const ScratchHome home;
+  const auto sorter = MakeSorter(home.folder(), 1 << 20, {});
+  constexpr size_t kBytes = 300'000;
+  for (int i = 0; i < 1000; ++i) std::fill_n(Must(sorter->Reserve(kBytes)), kBytes, 'x');
+  EXPECT_FALSE(Must(sorter->Next()));
+}
+
 TEST(Sorter, NeedsItsDirectoryOnlyToSpill) {
   const ScratchHome home;
   const Records records = {{"b", ""}, {"a", ""}};
