@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/secret_names.h"
 #include "base/strings.h"
-#include "jobs/secrets.h"
 
 namespace ladle {
 namespace {

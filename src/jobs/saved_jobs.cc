@@ -69,10 +69,7 @@ std::filesystem::path LockFileOf(const Store& store, std::string_view id) {
 }  // namespace
 
 SavedJob WithoutSecrets(SavedJob job) {
-  for (auto& [name, value] : job.flags) {
-    if (name.ends_with("password")) value = kMask;
-    if (name == "connect") value = WithoutPasswords(value);
-  }
+  for (auto& [name, value] : job.flags) value = MaskedFlag(name, value);
   for (Properties* settings : {&job.properties, &job.connection_parameters}) {
     for (auto& [name, value] : *settings)
       value = IsSecretName(name) ? std::string(kMask) : WithoutPasswords(value);

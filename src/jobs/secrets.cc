@@ -12,6 +12,7 @@
 
 #include "base/local_file.h"
 #include "base/strings.h"
+#include "fs/url.h"
 
 namespace ladle {
 namespace {
@@ -41,7 +42,7 @@ std::string WithoutLoginPassword(std::string_view text) {
   if (at == text.npos) return std::string(text);
   const std::string_view login = text.substr(0, at);
   const size_t slash = login.find('/');
-  const bool has_authority = slash != login.npos && login.substr(slash).starts_with("//");
+  const bool has_authority = slash != login.npos && login.find("://") + 1 == slash;
   const size_t mark = has_authority ? login.find(':', slash) : slash;
   if (mark == login.npos) return std::string(text);
   return fmt::format("{}{}{}", login.substr(0, mark + 1), kMask, text.substr(at));
@@ -90,14 +91,6 @@ Result<Key> LoadKey(const std::filesystem::path& folder, bool may_make) {
 
 }  // namespace
 
-bool IsSecretName(std::string_view name) {
-  constexpr auto kSigns = std::to_array<std::string_view>(
-      {"passphrase", "passwd", "password", "pwd", "secret", "token", "account.key"});
-  const std::string lower = ToLower(name);
-  return std::ranges::any_of(kSigns,
-                             [&](std::string_view sign) { return lower.find(sign) != lower.npos; });
-}
-
 std::string WithoutPasswords(std::string_view text) {
   for (size_t equals = text.find('='); equals != text.npos; equals = text.find('=', equals + 1)) {
     const std::string_view before = text.substr(0, equals);
@@ -105,6 +98,15 @@ std::string WithoutPasswords(std::string_view text) {
       return fmt::format("{}={}", WithoutLoginPassword(before), kMask);
   }
   return WithoutLoginPassword(text);
+}
+
+std::string MaskedFlag(std::string_view name, std::string_view value) {
+  if (name.ends_with("password")) return std::string(kMask);
+  if (name == "connect" || name.ends_with("-url")) return WithoutPasswords(value);
+  // Such as s3a://KEY:SECRET@bucket. A path may have any signs further on.
+  const Url url = Url::Parse(value);
+  if (url.scheme.empty() || url.authority.find('@') == value.npos) return std::string(value);
+  return WithoutLoginPassword(value);
 }
 
 Result<std::string> Seal(const Secret& plain, const std::filesystem::path& folder) {

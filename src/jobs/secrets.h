@@ -6,18 +6,19 @@
 #include <string_view>
 
 #include "base/secret.h"
+#include "base/secret_names.h"
 #include "base/status.h"
 
 namespace ladle {
 
 inline constexpr std::string_view kMask = "********";
 
-// Whether a property or a parameter of this name holds a secret.
-bool IsSecretName(std::string_view name);
-
 // A URL, or other text with NAME=VALUE in it, with kMask for what may be a password. Since a
 // password may hold any separator, all that follows its name is masked.
 std::string WithoutPasswords(std::string_view text);
+
+// The value of one of Sqoop's flags, with kMask for what may be a secret.
+std::string MaskedFlag(std::string_view name, std::string_view value);
 
 // These use the key in the store's `folder`. Sealing makes one if there is none.
 Result<std::string> Seal(const Secret& plain, const std::filesystem::path& folder);

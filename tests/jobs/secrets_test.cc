@@ -15,12 +15,32 @@ TEST(WithoutPasswords, LeavesAUrlThatHasNone) {
   }
 }
 
+TEST(WithoutPasswords, KnowsTheNamesThatDriversHaveForSecrets) {
+  for (const char* name : {"Pass", "ApiKey", "AccountKey ", "Credentials", "PRIV_KEY_BASE64"}) {
+    EXPECT_EQ(WithoutPasswords(fmt::format("odbc:DSN=a;{}=zq", name)),
+              fmt::format("odbc:DSN=a;{}={}", name, kMask));
+  }
+  EXPECT_TRUE(IsSecretName("fs.s3a.encryption.key"));
+  for (const char* name : {"allowPublicKeyRetrieval", "sslkey", "--merge-key",
+                           "hadoop.security.credential.provider.path"}) {
+    EXPECT_FALSE(IsSecretName(name)) << name;
+  }
+}
+
+TEST(MaskedFlag, HidesTheLoginOfAnyUrlAndLeavesPathsAndSql) {
+  EXPECT_EQ(MaskedFlag("target-dir", "s3a://id:zq@bucket/a"), "s3a://id:********@bucket/a");
+  EXPECT_EQ(MaskedFlag("hs2-url", "jdbc:hive2://h/;password=zq"),
+            "jdbc:hive2://h/;password=********");
+  for (const char* value : {"hdfs://h:8020/a@b/token=1", "/a:b@c", "url = 'ftp://a:b@c'"})
+    EXPECT_EQ(MaskedFlag("any", value), value);
+}
+
 RC_GTEST_PROP(WithoutPasswords, ShowsNoPieceOfOne, ()) {
   const auto pieces = *rc::gen::container<std::vector<std::string>>(
       rc::gen::element<std::string>("zq", "@", "/", "?", "&", "=", ":", ";", "}", "1"));
   const auto form = *rc::gen::element<std::string>(
       "jdbc:mysql://u:{}@h/db", "jdbc:postgresql://h/db?ssl=true&password={}&a=b",
-      "jdbc:oracle:thin:u/x{}@h:1521:s", "jdbc:sqlserver://h;Password={};a=b", "odbc:DSN=a;PWD={}");
+      "jdbc:oracle:thin:u/{}@h:1521:s", "jdbc:sqlserver://h;Password={};a=b", "odbc:DSN=a;PWD={}");
   const std::string url = fmt::format(fmt::runtime(form), fmt::join(pieces, ""));
   RC_ASSERT(WithoutPasswords(url).find("zq") == std::string::npos);
 }

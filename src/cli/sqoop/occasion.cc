@@ -16,7 +16,7 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
     for (const std::string_view name : names) {
       const auto flag = flags.find(name);
       if (flag == flags.end()) continue;
-      found.push_back(name == "connect" ? WithoutPasswords(flag->second) : flag->second);
+      found.push_back(MaskedFlag(name, flag->second));
     }
     return fmt::format("{}", fmt::join(found, " "));
   };

@@ -1,10 +1,10 @@
 #include "sql/odbc/attributes.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <utility>
 
+#include "base/secret_names.h"
 #include "base/strings.h"
 #include "sql/dialect.h"
 
@@ -30,13 +30,6 @@ Result<std::string> TakeBraced(std::string_view& text) {
     value += '}';
     text.remove_prefix(1);
   }
-}
-
-bool IsSecretName(std::string_view name) {
-  constexpr std::array kParts{"pwd", "pass", "secret", "token", "key", "credential"};
-  const std::string lower = ToLower(name);
-  return std::ranges::any_of(kParts,
-                             [&](const char* part) { return lower.find(part) != lower.npos; });
 }
 
 }  // namespace
