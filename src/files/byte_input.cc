@@ -73,24 +73,24 @@ Result<std::string_view> ByteInput::Take(int64_t size) {
   return bytes;
 }
 
-Result<bool> ByteInput::SkipPast(std::string_view marker, int64_t limit) {
+Status ByteInput::SkipPast(std::string_view marker, int64_t limit) {
   while (offset_ < limit) {
     ARROW_ASSIGN_OR_RAISE(const std::string_view bytes, Peek(kReadBytes));
     if (const size_t found = bytes.find(marker); found != bytes.npos) {
       offset_ += static_cast<int64_t>(found + marker.size());
-      return true;
+      return Status::OK();
     }
     if (std::ssize(bytes) < kReadBytes) break;
     offset_ += kReadBytes - std::ssize(marker) + 1;
   }
   offset_ = file_.size;
-  return false;
+  return Status::OK();
 }
 
 Status ByteInput::EnterRange(const FileRange& range, std::string_view marker) {
   if (range.begin <= offset_) return Status::OK();
   offset_ = range.begin - std::ssize(marker);
-  return SkipPast(marker, range.end).status();
+  return SkipPast(marker, range.end);
 }
 
 Status ByteInput::Damaged(std::string_view problem) const {

@@ -63,9 +63,6 @@ class ByteInput {
     return Take(size);
   }
 
-  // Moves past the next `marker`, or to the end of the file. Looks no further than `limit` needs.
-  Result<bool> SkipPast(std::string_view marker, int64_t limit);
-
   // From the end of a header, whose last bytes are `marker`, to the first block of `range`. That is
   // the first to follow a marker which ends at or after the range's beginning.
   Status EnterRange(const FileRange& range, std::string_view marker);
@@ -75,6 +72,9 @@ class ByteInput {
 
  private:
   static constexpr int64_t kLongestNumber = 10;
+
+  // Moves past the next `marker`, or to the end of the file. Looks no further than `limit` needs.
+  Status SkipPast(std::string_view marker, int64_t limit);
 
   DataFile file_;
   std::string format_;

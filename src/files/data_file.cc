@@ -31,11 +31,12 @@ struct Overloaded : Cases... {
 
 Status AddDataFiles(const Location& directory, bool recursive, std::vector<DataFile>& files) {
   ARROW_ASSIGN_OR_RAISE(const auto entries, directory.List());
+  const bool has_lobs = std::ranges::any_of(entries, HoldsLobs);
   for (const Entry& entry : entries) {
     if (HoldsNoRows(entry.name)) continue;
     const Location child = directory.Child(entry.name);
     if (entry.is_file()) {
-      files.push_back({child, entry.size});
+      files.push_back({child, entry.size, has_lobs});
     } else if (!entry.is_directory()) {
       return Error("{} is not a regular file; move it out of the directory", child.url);
     } else if (recursive) {
@@ -65,7 +66,9 @@ Codec WithoutLzo(Codec codec, const Format& format, const Rules& rules) {
 }
 
 bool CanCut(const DataFile& file, const Format& format) {
-  const bool can_seek = !IsCompressed(file.location.path) || IsLzop(file);
+  // The reader of a range of lzop visits each block before it, which is too far for a server.
+  const bool can_seek =
+      !IsCompressed(file.location.path) || (IsLzop(file) && file.location.IsLocal());
   const auto by_syntax = [](const Result<text::Syntax>& syntax) {
     return syntax.ok() && syntax->CanCutAnywhere();
   };

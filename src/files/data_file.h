@@ -18,6 +18,8 @@ namespace ladle {
 struct DataFile {
   Location location;
   int64_t size = 0;
+  // Whether its directory has side files of large objects, if a listing has shown that.
+  std::optional<bool> has_lobs_beside = std::nullopt;
 };
 
 // The records that start from byte `begin` to before `end`. In a file of blocks, those that start

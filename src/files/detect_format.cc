@@ -32,11 +32,13 @@ Result<Format> FormatOfSequenceFile(const DataFile& file) {
 Result<Format> FormatOfFile(const DataFile& file, const Format& text) {
   ARROW_ASSIGN_OR_RAISE(const auto input, file.location.Open());
   ARROW_ASSIGN_OR_RAISE(const auto first, At(file.location.url, input->ReadAt(0, kHeadBytes)));
-  ARROW_ASSIGN_OR_RAISE(
-      const auto last, At(file.location.url,
-                          input->ReadAt(std::max<int64_t>(file.size - kTailBytes, 0), kTailBytes)));
   const std::string_view head(*first);
-  const std::string_view tail(*last);
+  std::string tail;
+  if (head.starts_with(kMagic) || head.starts_with("ORC")) {
+    const int64_t start = std::max<int64_t>(file.size - kTailBytes, 0);
+    ARROW_ASSIGN_OR_RAISE(const auto last, At(file.location.url, input->ReadAt(start, kTailBytes)));
+    tail = last->ToString();
+  }
   const auto has = [](std::string_view bytes, std::string_view part) {
     return bytes.find(part) != bytes.npos;
   };

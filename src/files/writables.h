@@ -1,31 +1,17 @@
 // How Hadoop's Writables lay out numbers and strings.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/unaligned.h"
+
 namespace ladle::writables {
 
 inline constexpr size_t kLongestVint = 9;
-
-// Big-endian.
-template <typename T>
-char* PutFixed(char* out, T value) {
-  return std::ranges::reverse_copy(std::bit_cast<std::array<char, sizeof(T)>>(value), out).out;
-}
-
-template <typename T>
-T FixedAt(const char* at) {
-  std::array<char, sizeof(T)> bytes;
-  std::reverse_copy(at, at + sizeof(T), bytes.begin());
-  return std::bit_cast<T>(bytes);
-}
 
 // A small number is its own byte. Otherwise that byte gives the sign, and how many more follow.
 inline char* PutVint(char* out, int64_t value) {
@@ -47,7 +33,7 @@ inline void AppendVint(std::string& out, int64_t value) {
 
 inline void AppendInt(std::string& out, int32_t value) {
   char bytes[sizeof value];
-  out.append(bytes, PutFixed(bytes, value));
+  out.append(bytes, StoreBigEndian(bytes, value));
 }
 
 inline void AppendText(std::string& out, std::string_view text) {
@@ -61,7 +47,7 @@ template <typename T>
 std::optional<T> TakeFixed(std::string_view& bytes) {
   if (bytes.size() < sizeof(T)) return std::nullopt;
   bytes.remove_prefix(sizeof(T));
-  return FixedAt<T>(bytes.data() - sizeof(T));
+  return LoadBigEndian<T>(bytes.data() - sizeof(T));
 }
 
 inline std::optional<int64_t> TakeVint(std::string_view& bytes) {

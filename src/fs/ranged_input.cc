@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-#include <arrow/buffer.h>
+#include "fs/positional_input.h"
 
 namespace ladle {
 namespace {
@@ -24,55 +24,10 @@ struct Cursor {
   Download download;  // Null between ranges.
 };
 
-class Input final : public arrow::io::RandomAccessFile {
+class Input final : public PositionalInput {
  public:
   Input(std::string url, int64_t size, Retrier& retrier, DownloadOpener open)
-      : url_(std::move(url)), size_(size), retrier_(retrier), open_(std::move(open)) {}
-
-  using RandomAccessFile::ReadAt;
-
-  Result<int64_t> ReadAt(int64_t position, int64_t size, bool may_be_short, void* out) override {
-    const int64_t count = Available(position, size);
-    if (position < 0 || size < 0 || (count < size && !may_be_short)) {
-      return Error("{} has no {} bytes at offset {}", url_, size, position);
-    }
-    if (count == 0) return 0;
-    Cursor cursor = TakeCursor(position);
-    while (cursor.position < position + count) {
-      const std::span rest =
-          std::span(static_cast<char*>(out), count).subspan(cursor.position - position);
-      ARROW_RETURN_NOT_OK(
-          At("cannot read " + url_, retrier_.Run([&] { return Advance(cursor, rest); })));
-    }
-    const std::scoped_lock lock(mutex_);
-    cursors_.push_back(std::move(cursor));
-    if (cursors_.size() > kMostCursors) cursors_.pop_front();
-    return count;
-  }
-
-  Result<std::shared_ptr<arrow::Buffer>> ReadAt(int64_t position, int64_t size,
-                                                bool may_be_short) override {
-    ARROW_ASSIGN_OR_RAISE(auto buffer, arrow::AllocateBuffer(Available(position, size)));
-    ARROW_RETURN_NOT_OK(ReadAt(position, size, may_be_short, buffer->mutable_data()));
-    return buffer;
-  }
-
-  Result<int64_t> Read(int64_t size, void* out) override {
-    ARROW_ASSIGN_OR_RAISE(const int64_t count, ReadAt(position_, size, true, out));
-    position_ += count;
-    return count;
-  }
-
-  Result<std::shared_ptr<arrow::Buffer>> Read(int64_t size) override {
-    ARROW_ASSIGN_OR_RAISE(auto buffer, ReadAt(position_, size, true));
-    position_ += buffer->size();
-    return buffer;
-  }
-
-  Status Seek(int64_t position) override {
-    position_ = position;
-    return Status::OK();
-  }
+      : PositionalInput(std::move(url), size), retrier_(retrier), open_(std::move(open)) {}
 
   Status Close() override {
     const std::scoped_lock lock(mutex_);
@@ -82,12 +37,19 @@ class Input final : public arrow::io::RandomAccessFile {
   }
 
   bool closed() const override { return is_closed_; }
-  Result<int64_t> Tell() const override { return position_; }
-  Result<int64_t> GetSize() override { return size_; }
 
  private:
-  int64_t Available(int64_t position, int64_t size) const {
-    return std::max<int64_t>(std::min(size, size_ - position), 0);
+  Status Fill(int64_t position, std::span<char> out) override {
+    Cursor cursor = TakeCursor(position);
+    while (cursor.position < position + std::ssize(out)) {
+      const std::span rest = out.subspan(cursor.position - position);
+      ARROW_RETURN_NOT_OK(
+          At("cannot read " + url(), retrier_.Run([&] { return Advance(cursor, rest); })));
+    }
+    const std::scoped_lock lock(mutex_);
+    cursors_.push_back(std::move(cursor));
+    if (cursors_.size() > kMostCursors) cursors_.pop_front();
+    return Status::OK();
   }
 
   Cursor TakeCursor(int64_t position) {
@@ -117,11 +79,8 @@ class Input final : public arrow::io::RandomAccessFile {
     return Status::OK();
   }
 
-  const std::string url_;
-  const int64_t size_;
   Retrier& retrier_;
   const DownloadOpener open_;
-  int64_t position_ = 0;
   bool is_closed_ = false;
   std::mutex mutex_;
   std::deque<Cursor> cursors_;  // Those not in use, the stalest first.

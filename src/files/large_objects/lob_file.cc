@@ -48,16 +48,21 @@ Result<std::string_view> LobFileReader::Read(const LobReference& reference) {
     return input_.Damaged("an object has not the length that its row says");
   }
   size = std::min(size, kMostBlockBytes);
-  // The length of text is in characters, so only the next marker tells its size.
-  if (const int64_t start = input_.offset(); holds_text_) {
-    input_.Seek(start + size);
-    ARROW_ASSIGN_OR_RAISE(const bool found, input_.SkipPast(marker_, start + 3 * size + 1));
-    if (found) size = input_.offset() - kMarkerBytes - start;
-    input_.Seek(start);
-  }
+  if (holds_text_) ARROW_RETURN_NOT_OK(SizeOfText(size).Value(&size));
   ARROW_ASSIGN_OR_RAISE(const std::string_view bytes, input_.Take(size + kMarkerBytes));
   if (!bytes.ends_with(marker_)) return input_.Damaged("an object does not end with a marker");
   return bytes.substr(0, size);
+}
+
+// Only the next marker tells it. The buffer is not left, since the text is about to be taken.
+Result<int64_t> LobFileReader::SizeOfText(int64_t units) {
+  const int64_t most = std::min(3 * units, kMostBlockBytes);
+  for (int64_t size = units; true; size = std::min(size + size / 2 + 1, most)) {
+    ARROW_ASSIGN_OR_RAISE(const std::string_view bytes, input_.Peek(size + kMarkerBytes));
+    const size_t found = bytes.find(marker_, units);
+    if (found != bytes.npos) return static_cast<int64_t>(found);
+    if (size == most) return units;
+  }
 }
 
 Result<LobFileWriter> LobFileWriter::Open(const Location& file, bool holds_text) {

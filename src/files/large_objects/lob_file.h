@@ -24,6 +24,9 @@ class LobFileReader {
   Result<std::string_view> Read(const LobReference& reference);
 
  private:
+  // In bytes, of the text that starts here and has so many UTF-16 units.
+  Result<int64_t> SizeOfText(int64_t units);
+
   ByteInput input_;
   std::string marker_;
   bool holds_text_ = false;

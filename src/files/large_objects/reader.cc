@@ -13,14 +13,13 @@ namespace {
 
 // Sqoop's --append renames each run's directory to _lob-00000, _lob-00001, ... and leaves the
 // references as they were. `index` -1 is the one that they name.
-Location LobDirectory(const DataFile& file, int index) {
-  return file.location.Parent().Child(index < 0 ? std::string(kLobDirectory)
-                                                : fmt::format("{}-{:05}", kLobDirectory, index));
+std::string LobDirectory(int index) {
+  return index < 0 ? std::string(kLobDirectory) : fmt::format("{}-{:05}", kLobDirectory, index);
 }
 
 Result<DataFile> FindLobFile(const DataFile& file, std::string_view path) {
   for (int index = -1;; ++index) {
-    const Location directory = LobDirectory(file, index);
+    const Location directory = file.location.Parent().Child(LobDirectory(index));
     const Location found = directory.Child(path.substr(kLobDirectory.size() + 1));
     ARROW_ASSIGN_OR_RAISE(auto info, found.Stat());
     if (info.is_file()) return DataFile{found, info.size};
@@ -122,9 +121,15 @@ class LobReader final : public Reader {
 
 }  // namespace
 
+bool HoldsLobs(const Entry& entry) {
+  return entry.is_directory() && (entry.name == LobDirectory(-1) || entry.name == LobDirectory(0));
+}
+
 Result<bool> HasLobsBeside(const DataFile& file) {
+  if (file.has_lobs_beside) return *file.has_lobs_beside;
   for (const int index : {-1, 0}) {
-    ARROW_ASSIGN_OR_RAISE(const auto info, LobDirectory(file, index).Stat());
+    ARROW_ASSIGN_OR_RAISE(const auto info,
+                          file.location.Parent().Child(LobDirectory(index)).Stat());
     if (info.is_directory()) return true;
   }
   return false;

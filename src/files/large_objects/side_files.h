@@ -13,6 +13,9 @@
 
 namespace ladle {
 
+// Whether it is a directory of side files.
+bool HoldsLobs(const Entry& entry);
+
 // Whether the directory of `file` has side files.
 Result<bool> HasLobsBeside(const DataFile& file);
 

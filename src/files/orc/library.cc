@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/strings.h"
+#include "files/read_ahead.h"
 
 namespace ladle::orc_file {
 namespace {
@@ -31,7 +32,7 @@ class WaryPool final : public orc::MemoryPool {
 class Input final : public orc::InputStream {
  public:
   explicit Input(const DataFile& file) : url_(file.location.url), size_(file.size) {
-    Check(file.location.Open().Value(&file_));
+    Check(OpenColumnar(file).Value(&file_));
   }
 
   uint64_t getLength() const override { return size_; }

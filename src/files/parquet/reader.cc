@@ -17,6 +17,7 @@
 #include "files/parquet/field_matching.h"
 #include "files/parquet/int96.h"
 #include "files/parquet/lzo_pages.h"
+#include "files/read_ahead.h"
 #include "values/conversion.h"
 
 namespace ladle {
@@ -49,7 +50,7 @@ parquet::ReaderProperties ReaderProperties() {
 }
 
 Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(const DataFile& file) {
-  ARROW_ASSIGN_OR_RAISE(auto input, file.location.Open());
+  ARROW_ASSIGN_OR_RAISE(auto input, OpenColumnar(file));
   return parquet::ParquetFileReader::Open(std::move(input), ReaderProperties());
 }
 
@@ -242,7 +243,7 @@ Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const 
     const std::string& url = range.file.location.url;
     Schema columns;
     for (const int index : wanted) columns.push_back(schema[index]);
-    ARROW_ASSIGN_OR_RAISE(auto input, range.file.location.Open());
+    ARROW_ASSIGN_OR_RAISE(auto input, OpenColumnar(range.file));
     auto file = parquet::ParquetFileReader::Open(input, ReaderProperties());
     ARROW_ASSIGN_OR_RAISE(auto fields, At(url, FindFields(*file->metadata(), columns, rules)));
     Schema decoded;

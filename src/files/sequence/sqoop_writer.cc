@@ -19,7 +19,6 @@
 namespace ladle::sequence {
 namespace {
 
-using writables::PutFixed;
 using writables::PutVint;
 
 // Besides its bytes, if it has any. The longest is a decimal of 38 digits.
@@ -36,8 +35,8 @@ bool IsShort(Int128 digits) {
 }
 
 char* PutDecimal(char* out, Int128 digits, int scale) {
-  out = PutFixed(PutFixed<int32_t>(out, scale), IsShort(digits));
-  if (IsShort(digits)) return PutFixed(out, static_cast<int64_t>(digits));
+  out = StoreBigEndian(StoreBigEndian<int32_t>(out, scale), IsShort(digits));
+  if (IsShort(digits)) return StoreBigEndian(out, static_cast<int64_t>(digits));
   char text[kPrintRoom];
   return PutText(out, {text, PrintDecimal(text, digits, 0)});
 }
@@ -52,12 +51,13 @@ char* PutNumeric(char* out, std::string_view number) {
   }
   const size_t first = digits.starts_with('-') ? 1 : 0;
   digits.erase(first, digits.find_first_not_of('0', first) - first);
-  return PutText(PutFixed(PutFixed<int32_t>(out, scale), false), digits);
+  return PutText(StoreBigEndian(StoreBigEndian<int32_t>(out, scale), false), digits);
 }
 
 char* PutTimestamp(char* out, int64_t micros) {
   const int64_t fraction = micros - FloorDivide(micros, kMicrosPerSecond) * kMicrosPerSecond;
-  return PutFixed(PutFixed(out, FloorDivide(micros, 1000)), static_cast<int32_t>(fraction * 1000));
+  return StoreBigEndian(StoreBigEndian(out, FloorDivide(micros, 1000)),
+                        static_cast<int32_t>(fraction * 1000));
 }
 
 class FieldEncoder {
@@ -87,14 +87,14 @@ class FieldEncoder {
 
   char* Put(char* out, int64_t row) const {
     const ColumnView& view = *view_;
-    out = PutFixed(out, view.IsNull(row));
+    out = StoreBigEndian(out, view.IsNull(row));
     if (view.IsNull(row)) return out;
     switch (type_) {
       case JavaType::kBoolean:
-        return PutFixed(out, view.Boolean(row));
+        return StoreBigEndian(out, view.Boolean(row));
       case JavaType::kInteger:
       case JavaType::kFloat:
-        return PutFixed(out, view.Get<uint32_t>(row));
+        return StoreBigEndian(out, view.Get<uint32_t>(row));
       case JavaType::kBigDecimal:
         return has_bytes() ? PutNumeric(out, view.Bytes(row))
                            : PutDecimal(out, view.Get<Int128>(row), column_.type.scale);
@@ -107,7 +107,7 @@ class FieldEncoder {
       case JavaType::kClob:
         return PutLargeObject(out, view.Bytes(row));
       default:
-        return PutFixed(out, view.Get<uint64_t>(row));
+        return StoreBigEndian(out, view.Get<uint64_t>(row));
     }
   }
 
@@ -123,17 +123,18 @@ class FieldEncoder {
   }
 
   char* PutBytes(char* out, std::string_view bytes) const {
-    out = column_.type.kind == Kind::kString ? PutVint(out, std::ssize(bytes))
-                                             : PutFixed(out, static_cast<int32_t>(bytes.size()));
+    out = column_.type.kind == Kind::kString
+              ? PutVint(out, std::ssize(bytes))
+              : StoreBigEndian(out, static_cast<int32_t>(bytes.size()));
     return view_->padded() ? CopyPadded<32>(out, bytes) : std::ranges::copy(bytes, out).out;
   }
 
   char* PutLargeObject(char* out, std::string_view bytes) const {
     const std::optional<LobReference> reference = LobReference::Parse(bytes);
-    out = PutFixed(out, reference.has_value());
+    out = StoreBigEndian(out, reference.has_value());
     if (!reference) return PutBytes(out, bytes);
     out = PutText(PutText(out, kLobFileStorage), reference->path);
-    return PutFixed(PutFixed(out, reference->offset), reference->length);
+    return StoreBigEndian(StoreBigEndian(out, reference->offset), reference->length);
   }
 
   JavaType type_;

@@ -8,7 +8,6 @@ namespace {
 using writables::AppendInt;
 using writables::AppendText;
 using writables::AppendVint;
-using writables::PutFixed;
 
 constexpr size_t kBlockBytes = size_t{512} * 1024;
 
@@ -41,7 +40,7 @@ Result<ValueWriter> ValueWriter::Open(const Location& file, const Header& header
 }
 
 char* ValueWriter::PutKey(char* out, int64_t row) const {
-  return key_bytes_ == sizeof row ? PutFixed(out, row) : PutFixed<int32_t>(out, 0);
+  return key_bytes_ == sizeof row ? StoreBigEndian(out, row) : StoreBigEndian<int32_t>(out, 0);
 }
 
 Status ValueWriter::Add(const char* end) {
@@ -49,8 +48,9 @@ Status ValueWriter::Add(const char* end) {
   const int64_t size = end - start - static_cast<int64_t>(prefix_bytes_);
   if (size >= kMostBlockBytes - static_cast<int64_t>(kBlockBytes)) return RowTooLarge();
   if (codec_ == Codec::kNone) {
-    PutKey(PutFixed(PutFixed(start, static_cast<int32_t>(key_bytes_ + size)), key_bytes_),
-           receipt_.rows);
+    PutKey(
+        StoreBigEndian(StoreBigEndian(start, static_cast<int32_t>(key_bytes_ + size)), key_bytes_),
+        receipt_.rows);
   } else {
     AppendVint(value_sizes_, size);
   }

@@ -74,11 +74,8 @@ class PostgresDialect final : public Familiar<postgres::TheDialect> {
     if (name == "money")
       column = MakeColumn(description, Type::Of(Kind::kNumeric), Encoding::kUtf8);
     if (type.kind != Kind::kString && type.kind != Kind::kBinary) UseText(column);
-    if (type.kind == Kind::kString && name.find("char") == name.npos && name != "text") {
-      column.comparable = false;
-    } else {
-      column.comparable = true;
-    }
+    column.comparable =
+        type.kind != Kind::kString || name.find("char") != name.npos || name == "text";
     return column;
   }
 
