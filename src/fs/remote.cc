@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "fs/hdfs/hdfs.h"
+#include "fs/s3/s3.h"
 
 namespace ladle {
 namespace {
@@ -18,6 +19,9 @@ struct Scheme {
 const Scheme* FindScheme(std::string_view name) {
   static const std::vector<Scheme> kSchemes = {
       {"hdfs", "8020", hdfs::OpenFileSystem},
+      {"s3a", "", s3::OpenFileSystem},
+      {"s3", "", s3::OpenFileSystem},
+      {"s3n", "", s3::OpenFileSystem},
   };
   const auto found = std::ranges::find(kSchemes, name, &Scheme::name);
   return found == kSchemes.end() ? nullptr : &*found;

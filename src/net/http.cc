@@ -20,8 +20,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Each way. Fewer, larger system calls are most of what a bulk transfer can save.
-constexpr long kBufferBytes = long{512} << 10;
+// Each way: few system calls, and still within the processor's cache.
+constexpr long kBufferBytes = long{128} << 10;
 constexpr int kPollMilliseconds = 250;
 
 template <auto Free>
@@ -65,7 +65,12 @@ class HttpClient::Pool {
     curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(easy, CURLOPT_PROXY, "");
+    curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
+    curl_easy_setopt(easy, CURLOPT_PROXY, options_.proxy_url.Reveal().c_str());
+    curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, options_.ca_file.c_str());
+    curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, nullptr);
+    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, options_.connect_timeout.count());
@@ -112,8 +117,13 @@ class HttpClient::Exchange final : public HttpExchange {
   explicit Exchange(Pool& pool) : pool_(pool), handles_(pool.Take()) {}
   ~Exchange() override { pool_.GiveBack(std::move(handles_)); }
 
-  Status Start(const HttpRequest& request, bool is_streamed) {
+  // A `size` of -1 is unknown.
+  Status Start(const HttpRequest& request, bool is_streamed, curl_off_t size) {
     ARROW_ASSIGN_OR_RAISE(server_, HttpServerOf(request.url));
+    if (const std::string& proxy = pool_.options().proxy_url.Reveal(); !proxy.empty()) {
+      ARROW_ASSIGN_OR_RAISE(const std::string through, HttpServerOf(proxy));
+      server_ += " through the proxy " + through;
+    }
     ARROW_RETURN_NOT_OK(SetHeaders(request));
     stop_ = request.stop;
     has_more_ = is_streamed;
@@ -128,8 +138,7 @@ class HttpClient::Exchange final : public HttpExchange {
     SetCallback(CURLOPT_WRITEFUNCTION, CURLOPT_WRITEDATA, &Forward<&Exchange::OnBody>);
     if (is_streamed || !request.body.empty() || request.method.starts_with('P')) {
       curl_easy_setopt(easy(), CURLOPT_UPLOAD, 1L);
-      curl_easy_setopt(easy(), CURLOPT_INFILESIZE_LARGE,
-                       is_streamed ? -1 : static_cast<curl_off_t>(unsent_.size()));
+      curl_easy_setopt(easy(), CURLOPT_INFILESIZE_LARGE, size);
       SetCallback(CURLOPT_READFUNCTION, CURLOPT_READDATA, &Forward<&Exchange::OnRoomToSend>);
       SetCallback(CURLOPT_SEEKFUNCTION, CURLOPT_SEEKDATA, &Rewind);
     }
@@ -276,6 +285,7 @@ class HttpClient::Exchange final : public HttpExchange {
     const HttpOptions& options = pool_.options();
     switch (code) {
       case CURLE_COULDNT_RESOLVE_HOST:
+      case CURLE_COULDNT_RESOLVE_PROXY:
         return Error("cannot find the host of {}; check its name", server_);
       case CURLE_COULDNT_CONNECT:
       case CURLE_OPERATION_TIMEDOUT:
@@ -338,13 +348,14 @@ Result<HttpResponse> HttpClient::Send(const HttpRequest& request) {
 
 Result<std::unique_ptr<HttpExchange>> HttpClient::Download(const HttpRequest& request) {
   auto exchange = std::make_unique<Exchange>(*pool_);
-  ARROW_RETURN_NOT_OK(exchange->Start(request, /*is_streamed=*/false));
+  ARROW_RETURN_NOT_OK(exchange->Start(request, /*is_streamed=*/false, std::ssize(request.body)));
   return exchange;
 }
 
-Result<std::unique_ptr<HttpExchange>> HttpClient::Upload(const HttpRequest& request) {
+Result<std::unique_ptr<HttpExchange>> HttpClient::Upload(const HttpRequest& request,
+                                                         std::optional<int64_t> size) {
   auto exchange = std::make_unique<Exchange>(*pool_);
-  ARROW_RETURN_NOT_OK(exchange->Start(request, /*is_streamed=*/true));
+  ARROW_RETURN_NOT_OK(exchange->Start(request, /*is_streamed=*/true, size.value_or(-1)));
   return exchange;
 }
 

@@ -11,6 +11,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -30,6 +31,7 @@ struct HttpOptions {
   std::string ca_file;  // PEM. Empty for TrustedAuthoritiesFile().
   // What to tell a user whose server's certificate is not trusted.
   std::string trust_remedy = "name its authority's PEM file in SSL_CERT_FILE";
+  Secret proxy_url;  // With any user and password. Empty for none.
   // For an answer that is taken whole.
   int64_t max_body_bytes = int64_t{1} << 30;
 };
@@ -81,8 +83,10 @@ class HttpClient {
   Result<HttpResponse> Send(const HttpRequest& request);
   // For an answer that is read piece by piece. The request's body must outlive the exchange.
   Result<std::unique_ptr<HttpExchange>> Download(const HttpRequest& request);
-  // For a body that is written piece by piece, in place of the request's.
-  Result<std::unique_ptr<HttpExchange>> Upload(const HttpRequest& request);
+  // For a body that is written piece by piece, in place of the request's. It is sent in chunks
+  // unless `size` is known.
+  Result<std::unique_ptr<HttpExchange>> Upload(const HttpRequest& request,
+                                               std::optional<int64_t> size = {});
 
  private:
   class Pool;
