@@ -127,8 +127,9 @@ Result<std::string> OracleService(std::string_view place) {
 // thin:[USER/PASSWORD]@PLACE[?NAME=VALUE&...]
 Result<Attributes> ParseOracle(std::string_view text, const Login& login,
                                std::span<const std::string> drivers) {
-  const size_t at = text.rfind('@');
   const size_t colon = text.find(':');
+  // A password may hold an @, and where there is no login, so may the place or a parameter.
+  const size_t at = text.find('@') == colon + 1 ? colon + 1 : text.rfind('@');
   if (at == text.npos || colon > at) return OracleService("").status();
   Properties properties;
   if (const std::string_view who = text.substr(colon + 1, at - colon - 1); who.size() > 1) {

@@ -56,6 +56,9 @@ TEST(OdbcAddress, MapsEachOfOraclesForms) {
   EXPECT_EQ(service("jdbc:oracle:oci:@(DESCRIPTION=(A=b))"), "(DESCRIPTION=(A=b))");
   EXPECT_EQ(Must(Map(R"(jdbc:oracle:thin:scott/"t@g/r"@prod)")),
             "Driver=Oracle 23 ODBC driver;DBQ=prod;UID=scott;PWD=t@g/r");
+  EXPECT_EQ(service("jdbc:oracle:thin:@(SECURITY=(DN=a@b))"), "(SECURITY=(DN=a@b))");
+  EXPECT_EQ(Must(Map("jdbc:oracle:thin:@prod?user=scott&password=t@g")),
+            "Driver=Oracle 23 ODBC driver;DBQ=prod;UID=scott;PWD=t@g");
 }
 
 TEST(OdbcAddress, MapsSqlServerToTheNewestOfMicrosoftsDrivers) {
