@@ -158,6 +158,19 @@ TEST(JulianDates, KeepTheirYearMonthAndDay) {
   EXPECT_EQ(FromJulianDate(-141'427), ToDays({1582, 10, 15}));
 }
 
+TEST(AvroSchemas, GiveNoDefaultThatItsTypeCannotHold) {
+  const auto suits = [](std::string_view type, std::string_view value) {
+    const auto record = Must(avro::ParseSchema(fmt::format(
+        R"({{"type":"record","name":"r","fields":[{{"name":"a","type":"{}","default":{}}}]}})",
+        type, value)));
+    return avro::EncodeDefault(record->parts[0]).ok();
+  };
+  EXPECT_TRUE(suits("int", "-2147483648"));
+  EXPECT_FALSE(suits("int", "2147483648"));
+  EXPECT_TRUE(suits("long", "9223372036854775807"));
+  EXPECT_FALSE(suits("long", "9223372036854775808"));
+}
+
 TEST(AvroSchemas, PastALimitAreRefused) {
   std::string deep = R"("int")";
   // Each level doubles the number of columns.

@@ -232,6 +232,12 @@ void AppendFloating(std::string& out, T value) {
   out.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
+bool Fits(const json& integer, Base base) {
+  if (integer.is_number_unsigned() && !std::in_range<int64_t>(integer.get<uint64_t>()))
+    return false;
+  return base == Base::kLong || std::in_range<int32_t>(integer.get<int64_t>());
+}
+
 // False if the value does not suit the type.
 bool AppendValue(std::string& out, const Node& node, const json& value) {
   if (value.is_null() && node.null_tag != Node::kNoTag) {
@@ -247,7 +253,7 @@ bool AppendValue(std::string& out, const Node& node, const json& value) {
     case Base::kLong:
       if (!value.is_number_integer()) return false;
       AppendLong(out, value.get<int64_t>());
-      return true;
+      return Fits(value, node.base);
     case Base::kFloat:
     case Base::kDouble:
       if (!value.is_number()) return false;
