@@ -171,6 +171,17 @@ def test_stored_passwords_log_in_and_are_written_nowhere_in_clear(ladle, login):
     assert (ladle.home / "secret.key").stat().st_mode & 0o777 == 0o600
 
 
+def test_the_login_in_a_directorys_url_is_written_nowhere_in_clear(shop, folder_on):
+    ladle = shop.ladle
+    target = (folder_on("s3a") / "out").replace("://", "://id:s3cret@")
+    ladle(
+        "job", "--create", "j", "--", "import", *shop.flags, "--table", "t", "--target-dir", target
+    )
+    for result in (ladle.run("job", "--exec", "j"), ladle("job", "--show", "j"), ladle("history")):
+        assert "s3cret" not in result.stdout + result.stderr
+    assert not any(b"s3cret" in file.read_bytes() for file in ladle.home.glob("ladle.db*"))
+
+
 def test_without_its_key_a_job_can_be_shown_and_deleted_but_not_run(shop):
     ladle, key = shop.ladle, shop.ladle.home / "secret.key"
     create(shop, "--password", "x")
