@@ -53,11 +53,28 @@ def java(classpath: Sequence[str | Path], kdc: Kdc | None, options: Sequence[str
     return [str(java8() / "bin" / "java"), *usual, *kerberos, *options]
 
 
+def _jars() -> Path:
+    return install_once("hadoop", f"{JARS}{LOGGING}", _install)
+
+
 def hadoop_command(
     tool: str, conf: Path, kdc: Kdc | None = None, options: Sequence[str] = QUICK_START
 ) -> list[str]:
-    folder = install_once("hadoop", f"{JARS}{LOGGING}", _install)
+    folder = _jars()
     return [*java([conf, folder / "classes", folder / "lib" / "*"], kdc, options), TOOLS[tool]]
+
+
+def resident_shell_command(conf: Path) -> list[str]:
+    """Many commands of `hadoop fs` for the price of one JVM; its source says how to give them."""
+    source = Path(__file__).with_name("ResidentShell.java")
+    jars = _jars() / "lib" / "*"
+
+    def install(folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        run([java8() / "bin" / "javac", "-proc:none", "-cp", jars, "-d", folder, source])
+
+    compiled = install_once("resident-shell", source.read_text(), install)
+    return [*java([conf, compiled, _jars() / "classes", jars], None, QUICK_START), source.stem]
 
 
 def write_key_store(file: Path) -> None:

@@ -1,5 +1,4 @@
-// Links with the names of the programs that Ladle stands in for, and the two of those programs that
-// are only a way to `ladle fs`.
+// Links with the names of the programs that Ladle stands in for.
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -9,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/status.h"
-#include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/sqoop/command.h"
 
@@ -59,13 +57,6 @@ Status MakeShims(const stdfs::path& directory) try {
   return Error("cannot write in {}: {}", directory.native(), failure.code().message());
 }
 
-int RefuseAllButFs(std::string_view program, std::string_view fs_name, Arguments arguments) {
-  fmt::println(stderr, "{0}: {2}. This is Ladle, which has only '{0} {1}'; see '{0} {1} -help'.",
-               program, fs_name,
-               arguments.empty() ? "no command given" : "cannot run " + Shown(arguments[0]));
-  return 1;
-}
-
 }  // namespace
 
 int ShimsCommand(Arguments arguments) {
@@ -77,17 +68,6 @@ int ShimsCommand(Arguments arguments) {
   const Status made = MakeShims(arguments[0]);
   if (!made.ok()) fmt::println(stderr, "shims: {}", made.message());
   return made.ok() ? 0 : 1;
-}
-
-int HadoopCommand(Arguments arguments) {
-  if (!arguments.empty() && arguments[0] == "jar") return HadoopJarCommand(arguments.subspan(1));
-  const bool is_fs = !arguments.empty() && (arguments[0] == "fs" || arguments[0] == "dfs");
-  return is_fs ? FsCommand(arguments.subspan(1)) : RefuseAllButFs("hadoop", "fs", arguments);
-}
-
-int HdfsCommand(Arguments arguments) {
-  const bool is_fs = !arguments.empty() && arguments[0] == "dfs";
-  return is_fs ? FsCommand(arguments.subspan(1)) : RefuseAllButFs("hdfs", "dfs", arguments);
 }
 
 }  // namespace ladle

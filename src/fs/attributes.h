@@ -19,6 +19,9 @@ struct Usage {
   int64_t space_quota = -1;
 };
 
+// By listing each directory, where no server keeps count. It follows no link to a directory.
+Result<Usage> CountUsage(const Location& place);
+
 struct Capacity {
   int64_t bytes = 0;
   int64_t used_bytes = 0;

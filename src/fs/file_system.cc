@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include <arrow/buffer.h>
-
 #include "base/interrupt.h"
+#include "fs/pieces.h"
 #include "fs/url.h"
 
 namespace ladle {
 namespace {
-
-constexpr int64_t kCopyBytes = int64_t{4} << 20;
 
 Result<std::vector<Entry>> InOrder(Result<std::vector<Entry>> entries) {
   if (entries.ok()) std::ranges::sort(*entries, {}, &Entry::name);
@@ -20,12 +17,10 @@ Result<std::vector<Entry>> InOrder(Result<std::vector<Entry>> entries) {
 Status Stream(const Location& from, const Location& to, const std::stop_token& stop) {
   ARROW_ASSIGN_OR_RAISE(const InputFile in, from.Open());
   ARROW_ASSIGN_OR_RAISE(const OutputFile out, to.Create());
-  ARROW_ASSIGN_OR_RAISE(const auto buffer, arrow::AllocateBuffer(kCopyBytes));
-  for (int64_t size = kCopyBytes; size == kCopyBytes;) {
+  ARROW_RETURN_NOT_OK(ReadPieces(*in, from.url, [&](std::string_view piece) {
     ARROW_RETURN_NOT_OK(CheckStop(stop));
-    ARROW_ASSIGN_OR_RAISE(size, At(from.url, in->Read(kCopyBytes, buffer->mutable_data())));
-    ARROW_RETURN_NOT_OK(out->Write(buffer->data(), size));
-  }
+    return out->Write(piece);
+  }));
   return out->Close();
 }
 

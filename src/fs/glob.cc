@@ -1,3 +1,5 @@
+#include "fs/glob.h"
+
 #include <algorithm>
 #include <clocale>
 
@@ -55,18 +57,18 @@ bool Matches(const std::string& pattern, const std::string& name) {
   return matches;
 }
 
-Status AddMatches(const Location& parent, const std::string& name, std::vector<Location>& matches) {
+Status AddMatches(const GlobMatch& parent, const std::string& name,
+                  std::vector<GlobMatch>& matches) {
+  if (!parent.entry.is_directory()) return Status::OK();
   if (name.find_first_of("*?[\\") == name.npos) {
-    ARROW_ASSIGN_OR_RAISE(const Entry entry, parent.Child(name).Stat());
-    if (entry.exists()) matches.push_back(parent.Child(name));
+    ARROW_ASSIGN_OR_RAISE(Entry entry, parent.location.Child(name).Stat());
+    if (entry.exists()) matches.push_back({parent.location.Child(name), std::move(entry)});
     return Status::OK();
   }
-  ARROW_ASSIGN_OR_RAISE(const Entry entry, parent.Stat());
-  if (!entry.is_directory()) return Status::OK();
-  ARROW_ASSIGN_OR_RAISE(const auto children, parent.List());
-  for (const Entry& child : children) {
+  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> children, parent.location.List());
+  for (Entry& child : children) {
     if (!child.name.starts_with(kStagingPrefix) && Matches(name, child.name)) {
-      matches.push_back(parent.Child(child.name));
+      matches.push_back({parent.location.Child(child.name), std::move(child)});
     }
   }
   return Status::OK();
@@ -74,25 +76,44 @@ Status AddMatches(const Location& parent, const std::string& name, std::vector<L
 
 }  // namespace
 
-Result<std::vector<Location>> Glob(const Location& pattern) {
-  Location root = pattern;
-  while (!root.IsRoot()) root = root.Parent();
-  ARROW_ASSIGN_OR_RAISE(const auto alternatives, ExpandBraces(pattern.UrlPath()));
-  std::vector<Location> all;
+Result<std::vector<GlobMatch>> GlobEntries(const Location& pattern) {
+  // What comes before the first wildcard is looked up in one call.
+  Location start = pattern;
+  while (start.UrlPath().find_first_of("*?[{\\") != std::string_view::npos) start = start.Parent();
+  ARROW_ASSIGN_OR_RAISE(const Entry first, start.Stat());
+  std::vector<GlobMatch> all;
+  if (!first.exists()) return all;
+  ARROW_ASSIGN_OR_RAISE(const auto alternatives,
+                        ExpandBraces(pattern.UrlPath().substr(start.UrlPath().size())));
   for (const std::string& alternative : alternatives) {
-    std::vector<Location> matches = {root};
+    std::vector<GlobMatch> matches = {{start, first}};
     for (const std::string_view name : SplitOn(alternative, '/')) {
       if (name.empty() || name == ".") continue;
       if (name == "..") return Error("the glob {} has .. inside braces", Shown(pattern.UrlPath()));
-      for (const Location& parent : std::exchange(matches, {})) {
+      for (const GlobMatch& parent : std::exchange(matches, {})) {
         ARROW_RETURN_NOT_OK(AddMatches(parent, std::string(name), matches));
       }
     }
-    all.insert(all.end(), matches.begin(), matches.end());
+    std::ranges::move(matches, std::back_inserter(all));
   }
-  std::ranges::sort(all, {}, &Location::url);
-  all.erase(std::ranges::unique(all, {}, &Location::url).begin(), all.end());
+  const auto url = [](const GlobMatch& match) -> const std::string& { return match.location.url; };
+  std::ranges::sort(all, {}, url);
+  all.erase(std::ranges::unique(all, {}, url).begin(), all.end());
   return all;
+}
+
+Result<std::vector<Location>> Glob(const Location& pattern) {
+  ARROW_ASSIGN_OR_RAISE(std::vector<GlobMatch> matches, GlobEntries(pattern));
+  std::vector<Location> places;
+  for (GlobMatch& match : matches) places.push_back(std::move(match.location));
+  return places;
+}
+
+Result<std::function<bool(const std::string&)>> NameMatcher(std::string_view pattern) {
+  ARROW_ASSIGN_OR_RAISE(std::vector<std::string> alternatives, ExpandBraces(pattern));
+  return [alternatives = std::move(alternatives)](const std::string& name) {
+    return std::ranges::any_of(alternatives, [&](const auto& one) { return Matches(one, name); });
+  };
 }
 
 }  // namespace ladle

@@ -1,5 +1,6 @@
 #include "fs/local.h"
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <map>
@@ -11,7 +12,10 @@
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
+
+#include "fs/attributes.h"
 
 namespace ladle {
 namespace {
@@ -21,6 +25,9 @@ constexpr int64_t kBlockBytes = int64_t{32} << 20;
 
 // How much is written between requests to start putting it on disk.
 constexpr int64_t kWriteBackBytes = int64_t{8} << 20;
+
+// The C library answers about users and groups in one buffer for all threads.
+std::mutex accounts_mutex;
 
 // Arrow's own stream can neither sync nor start write-back.
 class LocalOutput final : public arrow::io::OutputStream {
@@ -76,6 +83,89 @@ class LocalOutput final : public arrow::io::OutputStream {
 };
 
 int64_t NanosOf(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
+
+timespec TimeOf(int64_t nanos) {
+  if (nanos < 0) return {.tv_nsec = UTIME_OMIT};
+  return {.tv_sec = nanos / 1'000'000'000, .tv_nsec = nanos % 1'000'000'000};
+}
+
+Result<OutputFile> OpenOutput(const Location& file, int flags) {
+  const int descriptor = open(file.path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (descriptor >= 0) return std::make_shared<LocalOutput>(descriptor, file.url);
+  return SystemError(((flags & O_CREAT) != 0 ? "cannot create " : "cannot append to ") + file.url);
+}
+
+// One that has no name is shown by its number, so that is taken too.
+Result<uint32_t> NumberAsId(const std::string& name, std::string_view kind) {
+  if (name.empty()) return static_cast<uint32_t>(-1);  // To chown(), that is no change.
+  if (name.size() < 10 && name.find_first_not_of("0123456789") == name.npos) return std::stoi(name);
+  return Error("this machine has no {} named {}", kind, name);
+}
+
+class LocalAttributes final : public Attributes {
+ public:
+  Status SetPermissions(const Location& place, int permissions) override {
+    if (chmod(place.path.c_str(), permissions) == 0) return Status::OK();
+    return SystemError("cannot change the permissions of " + place.url);
+  }
+
+  Status SetOwner(const Location& place, const std::string& owner,
+                  const std::string& group) override {
+    const std::string failure = "cannot change the owner of " + place.url;
+    const std::scoped_lock lock(accounts_mutex);
+    const passwd* user = getpwnam(owner.c_str());
+    ARROW_ASSIGN_OR_RAISE(const uid_t user_id,
+                          user != nullptr ? user->pw_uid : At(failure, NumberAsId(owner, "user")));
+    const struct group* team = getgrnam(group.c_str());
+    ARROW_ASSIGN_OR_RAISE(const gid_t group_id,
+                          team != nullptr ? team->gr_gid : At(failure, NumberAsId(group, "group")));
+    return chown(place.path.c_str(), user_id, group_id) == 0 ? Status::OK() : SystemError(failure);
+  }
+
+  Status SetTimes(const Location& place, int64_t modified_nanos, int64_t accessed_nanos) override {
+    const std::array times = {TimeOf(accessed_nanos), TimeOf(modified_nanos)};
+    if (utimensat(AT_FDCWD, place.path.c_str(), times.data(), 0) == 0) return Status::OK();
+    return SystemError("cannot set the times of " + place.url);
+  }
+
+  Status SetReplication(const Location& file, int replication) override {
+    return replication == 1 ? Status::OK()
+                            : Error("{} is on this machine, which keeps no replicas", file.url);
+  }
+
+  Result<Usage> UsageOf(const Location& place) override { return CountUsage(place); }
+
+  Result<std::vector<std::string>> AclOf(const Location& place) override {
+    for (const char* name : {"system.posix_acl_access", "system.posix_acl_default"}) {
+      if (getxattr(place.path.c_str(), name, nullptr, 0) > 0) return NoAcls(place);
+    }
+    return std::vector<std::string>();
+  }
+
+  Status ChangeAcl(const Location& place, AclChange /*change*/,
+                   const std::vector<std::string>& /*entries*/) override {
+    return NoAcls(place);
+  }
+
+  Result<OutputFile> Append(const Location& file) override { return OpenOutput(file, O_APPEND); }
+
+  Result<Capacity> CapacityOf(const Location& place) override {
+    std::error_code error;
+    const std::filesystem::space_info space = std::filesystem::space(place.path, error);
+    if (error) return Error("cannot measure {}: {}", place.url, error.message());
+    return Capacity{.bytes = static_cast<int64_t>(space.capacity),
+                    .used_bytes = static_cast<int64_t>(space.capacity - space.free),
+                    .free_bytes = static_cast<int64_t>(space.available)};
+  }
+
+  Result<bool> IsInSafeMode(const Location& /*place*/) override { return false; }
+
+ private:
+  static Status NoAcls(const Location& place) {
+    return Error("{}: Ladle handles ACLs only on HDFS; use this machine's getfacl or setfacl on {}",
+                 place.url, place.path);
+  }
+};
 
 class Local final : public FileSystem {
  public:
@@ -140,15 +230,15 @@ class Local final : public FileSystem {
   }
 
   Result<OutputFile> Create(const Location& file) override {
-    const int descriptor = open(file.path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor < 0) return SystemError("cannot create " + file.url);
-    return std::make_shared<LocalOutput>(descriptor, file.url);
+    return OpenOutput(file, O_CREAT | O_TRUNC);
   }
+
+  Attributes* attributes() override { return &attributes_; }
 
  private:
   // Each name costs a search of a file, or a call to a directory server.
   void NameOwners(const struct stat& facts, Entry& entry) {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(accounts_mutex);
     const auto [known, is_new] = owners_.try_emplace({facts.st_uid, facts.st_gid});
     if (is_new) {
       const passwd* user = getpwuid(facts.st_uid);
@@ -159,7 +249,7 @@ class Local final : public FileSystem {
     std::tie(entry.owner, entry.group) = known->second;
   }
 
-  std::mutex mutex_;
+  LocalAttributes attributes_;
   std::map<std::pair<uid_t, gid_t>, std::pair<std::string, std::string>> owners_;
 };
 

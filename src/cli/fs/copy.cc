@@ -1,171 +1,185 @@
-// -put and -get. Files are copied into a hidden directory, and renamed once they are whole.
+// The commands that copy: -put, -get, -cp, -moveFromLocal, -getmerge and -appendToFile.
 #include <algorithm>
-#include <map>
+#include <ranges>
+#include <set>
 #include <span>
 #include <utility>
 
+#include "base/interrupt.h"
+#include "cli/fs/commands.h"
+#include "cli/fs/copier.h"
 #include "cli/fs/destination.h"
-#include "cli/fs/shell.h"
-#include "engine/run.h"
-#include "fs/steps.h"
+#include "cli/fs/forms.h"
+#include "values/numbers.h"
 
 namespace ladle::fs_shell {
 namespace {
 
-using TakePiece = std::function<Status(std::string_view)>;
+enum class Sources { kKept, kRemoved };
 
-Status WriteFile(const Location& file, const std::function<Status(const TakePiece&)>& read) {
-  ARROW_ASSIGN_OR_RAISE(const auto out, file.Create());
-  ARROW_RETURN_NOT_OK(read([&](std::string_view piece) { return out->Write(piece); }));
-  return out->Close();
+Result<Copier::Options> OptionsOf(Shell& shell) {
+  constexpr int64_t kMostThreads = 16;  // Each may hold a small file twice.
+  Copier::Options options = {.replaces_files = shell.Has("f")};
+  if (const std::optional<std::string> typed = shell.ValueOf("t")) {
+    const std::optional<int64_t> threads = ParseInteger(*typed);
+    if (!threads) return shell.Misuse(Error("-t takes a number of threads"));
+    options.threads = static_cast<int>(std::clamp<int64_t>(*threads, 1, kMostThreads));
+  }
+  return options;
 }
 
-// Stages copies, to publish them together. No two may have one target.
-class Copier {
- public:
-  explicit Copier(Shell& shell) : shell_(shell), run_(shell.workspace().journal) {}
-
-  Status Copy(const Item& source, const Item& target) {
-    if (source.is_directory() && IsWithin(target.location, source.location)) {
-      return Error("`{}' to `{}': is a subdirectory of itself", source.shown, target.shown);
-    }
-    return Stage(source, target);
-  }
-
-  Status CopyStandardInput(const Item& target) {
-    return StageAs(target, [](const Location& staged) {
-      return WriteFile(staged, [](const TakePiece& take) { return ReadPieces(stdin, "-", take); });
-    });
-  }
-
-  Status Publish() { return run_.Commit(steps_); }
-
- private:
-  // As in Hadoop, a directory is merged into one that exists.
-  Status Stage(const Item& source, const Item& target) {
-    if (!source.is_directory() || !target.exists()) {
-      return StageAs(target, [&](const Location& staged) { return CopyTree(source, staged); });
-    }
-    if (!target.is_directory()) return target.Problem("Is not a directory");
-    return ForEachChild(source, [&](const Item& child) {
-      ARROW_ASSIGN_OR_RAISE(const Item inside, target.Child(child.location.Name()));
-      shell_.Check(Stage(child, inside));
-      return Status::OK();
-    });
-  }
-
-  Status StageAs(const Item& target, const std::function<Status(const Location&)>& write) {
-    if (target.is_directory()) return target.Problem("Is a directory");
-    if (target.exists() && !shell_.Has("f")) return target.Problem("File exists");
-    // A rename would replace a device or a pipe rather than write to it.
-    if (target.exists() && !S_ISREG(target.facts->st_mode) && !S_ISLNK(target.facts->st_mode)) {
-      return target.Problem("Is not a regular file; use -cat");
-    }
-    const std::string directory = target.location.Parent().path;
-    if (!staging_.contains(directory)) {
-      ARROW_ASSIGN_OR_RAISE(Location made, MakeStagingDirectory(target.location, run_));
-      staging_.emplace(directory, std::move(made));
-    }
-    const Location staged = staging_.at(directory).Child(target.location.Name());
-    ARROW_RETURN_NOT_OK(write(staged));
-    steps_.push_back(target.exists() ? ReplaceStep(staged, target.location)
-                                     : MoveStep(staged, target.location));
-    return Status::OK();
-  }
-
-  Status CopyTree(const Item& source, const Location& copy) {
-    if (!source.is_directory()) {
-      return WriteFile(copy, [&](const TakePiece& take) { return ReadPieces(source, take); });
-    }
-    if (IsWithin(copy, source.location)) return source.Problem("Leads to the copy itself");
-    ARROW_RETURN_NOT_OK(copy.MakeDirectory());
-    return ForEachChild(source, [&](const Item& child) {
-      return CopyTree(child, copy.Child(child.location.Name()));
-    });
-  }
-
-  Status ForEachChild(const Item& directory, const std::function<Status(const Item&)>& work) {
-    const std::pair identity(directory.facts->st_dev, directory.facts->st_ino);
-    if (std::ranges::count(entered_, identity) > 0) {
-      return directory.Problem("Is a link to a directory that holds it");
-    }
-    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, directory.Children());
-    entered_.push_back(identity);
-    Status status;
-    for (const Item& child : children) {
-      const mode_t mode = child.facts->st_mode;
-      // Reading a pipe that nobody writes to would never end.
-      status =
-          S_ISREG(mode) || S_ISDIR(mode) ? work(child) : child.Problem("Is not a regular file");
-      if (!status.ok()) break;
-    }
-    entered_.pop_back();
-    return status;
-  }
-
-  Shell& shell_;
-  Run run_;
-  std::map<std::string, Location> staging_;  // By the directory that it serves.
-  std::vector<Step> steps_;
-  std::vector<std::pair<dev_t, ino_t>> entered_;
-};
-
-Result<std::vector<Item>> FindSources(const Shell& shell, const std::string& typed, Side side) {
-  if (side == Side::kDefault) return shell.Expand(typed);
-  // As in Hadoop, local wildcards are left to the user's shell.
-  ARROW_ASSIGN_OR_RAISE(Item item, shell.Look(typed, side));
-  if (!item.exists()) return item.Missing();
-  return std::vector{std::move(item)};
+Status Preserve(const Copier::Copied& copy) {
+  Attributes* attributes = copy.target.file_system->attributes();
+  if (attributes == nullptr) return Status::OK();
+  const Entry& was = copy.source.entry;
+  ARROW_RETURN_NOT_OK(attributes->SetTimes(copy.target, was.modified_nanos,
+                                           was.accessed_nanos > 0 ? was.accessed_nanos : -1));
+  if (copy.source.attributes() == nullptr) return Status::OK();
+  ARROW_RETURN_NOT_OK(attributes->SetPermissions(copy.target, was.permissions & kPermissionBits));
+  // Even naming the owner that it has may take more rights.
+  ARROW_ASSIGN_OR_RAISE(const Entry now, copy.target.Stat());
+  if (now.owner == was.owner && now.group == was.group) return Status::OK();
+  return attributes->SetOwner(copy.target, was.owner, was.group);
 }
 
-Status CopyEach(Shell& shell, std::span<const Item> sources, const Item& destination) {
+// Leaves what was not copied, and what is only reached through a link.
+Status RemoveSource(const Copier::Copied& copy) {
+  const Item& source = copy.source;
+  if (copy.is_behind_link) return Status::OK();
+  if (source.is_directory() && !source.entry.is_link) {
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> left, source.location.List());
+    if (!left.empty()) return Status::OK();
+  }
+  return source.location.Remove();
+}
+
+Status CheckMovable(const Shell& shell, const Item& source, const Item& target) {
+  if (!source.is_directory() && IsWithin(target.location, source.location)) {
+    return Error("`{}' to `{}': are identical", source.shown, target.shown);
+  }
+  if (source.entry.kind == Entry::Kind::kOther) return source.Problem("Is not a regular file");
+  return shell.workspace().file_systems.CheckRemovable(source.location);
+}
+
+Status CopyEach(Shell& shell, std::span<const Item> sources, const Item& destination,
+                Sources fate) {
+  ARROW_ASSIGN_OR_RAISE(Copier::Options options, OptionsOf(shell));
+  // A read from a pipe would not notice the request to stop.
+  std::optional<InterruptScope> interrupts;
+  if (std::ranges::none_of(sources, [](auto& s) { return s.entry.kind == Entry::Kind::kOther; })) {
+    options.stop = interrupts.emplace().token();
+  }
   while (!sources.empty()) {
     // A source with the name of an earlier one must find that one in place.
-    Copier copier(shell);
     std::set<std::string> names;
-    for (; !sources.empty() && names.insert(sources[0].location.Name()).second;
-         sources = sources.subspan(1)) {
-      const Result<Item> target =
-          destination.is_directory() ? destination.Child(sources[0].location.Name()) : destination;
-      shell.Check(target.ok() ? copier.Copy(sources[0], *target) : target.status());
+    const auto repeated = std::ranges::find_if(
+        sources, [&](const Item& source) { return !names.insert(source.location.Name()).second; });
+    const std::span<const Item> batch(sources.begin(), repeated);
+    sources = sources.subspan(batch.size());
+
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> targets, TargetsOf(batch, destination));
+    Copier copier(shell, options);
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (fate == Sources::kKept || shell.Check(CheckMovable(shell, batch[i], targets[i]))) {
+        shell.Check(copier.Add(batch[i], targets[i]));
+      }
     }
-    ARROW_RETURN_NOT_OK(copier.Publish());
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Copier::Copied> copies, copier.Finish());
+    for (const Copier::Copied& copy : std::views::reverse(copies)) {
+      if (shell.Has("p")) shell.Check(Preserve(copy));
+      if (fate == Sources::kRemoved) shell.Check(RemoveSource(copy));
+    }
   }
   return Status::OK();
 }
 
-Status CopyAll(Shell& shell, Side from, Side to) {
-  std::vector<std::string> paths = shell.paths();
+Status WriteOne(Shell& shell, Contents contents, const Item& target, bool replaces) {
+  Copier copier(shell, {.replaces_files = replaces});
+  ARROW_RETURN_NOT_OK(copier.Add(std::move(contents), target));
+  return copier.Finish().status();
+}
+
+Status CopyAll(Shell& shell, Side from, Side to, Sources fate = Sources::kKept) {
+  std::vector<std::string> paths = shell.operands();
   if (paths.size() == 1) paths.emplace_back(".");
   const std::string typed = std::move(paths.back());
   paths.pop_back();
   ARROW_ASSIGN_OR_RAISE(const Item destination, FindDestination(shell, typed, to));
   if (from == Side::kLocal && paths == std::vector<std::string>{"-"}) {
     ARROW_RETURN_NOT_OK(CheckDestination(destination, typed, 1));
-    Copier copier(shell);
-    ARROW_RETURN_NOT_OK(copier.CopyStandardInput(destination));
-    return copier.Publish();
+    ARROW_ASSIGN_OR_RAISE(const Item target,
+                          destination.is_directory() ? destination.LookInside("-") : destination);
+    return WriteOne(shell, ReadStandardInput, target, shell.Has("f"));
   }
-
-  std::vector<Item> sources;
-  size_t missing = 0;
-  for (const std::string& path : paths) {
-    const Result<std::vector<Item>> found = FindSources(shell, path, from);
-    if (shell.Check(found.status())) {
-      sources.insert(sources.end(), found->begin(), found->end());
-    } else {
-      ++missing;
-    }
-  }
+  const std::vector<Item> sources = shell.ExpandAll(paths, from);
   if (sources.empty()) return Status::OK();
-  ARROW_RETURN_NOT_OK(CheckDestination(destination, typed, sources.size() + missing));
-  return CopyEach(shell, sources, destination);
+  ARROW_RETURN_NOT_OK(CheckDestination(destination, typed, std::max(sources.size(), paths.size())));
+  return CopyEach(shell, sources, destination, fate);
+}
+
+std::span<const std::string> AllButLast(const Shell& shell) {
+  return std::span(shell.operands()).first(shell.operands().size() - 1);
 }
 
 }  // namespace
 
-void Put(Shell& shell) { shell.Check(CopyAll(shell, Side::kLocal, Side::kDefault)); }
+Status Put(Shell& shell) { return CopyAll(shell, Side::kLocal, Side::kDefault); }
 
-void Get(Shell& shell) { shell.Check(CopyAll(shell, Side::kDefault, Side::kLocal)); }
+Status Get(Shell& shell) { return CopyAll(shell, Side::kDefault, Side::kLocal); }
+
+Status Copy(Shell& shell) { return CopyAll(shell, Side::kDefault, Side::kDefault); }
+
+Status MoveFromLocal(Shell& shell) {
+  return CopyAll(shell, Side::kLocal, Side::kDefault, Sources::kRemoved);
+}
+
+Status GetMerged(Shell& shell) {
+  ARROW_ASSIGN_OR_RAISE(const Item target, shell.Look(shell.operands().back(), Side::kLocal));
+  if (target.is_directory()) return target.Problem("Is a directory");
+  std::vector<Item> files;
+  for (const Item& source : shell.ExpandAll(AllButLast(shell))) {
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> inside,
+                          source.is_directory() ? source.Children() : std::vector{source});
+    std::ranges::remove_copy_if(inside, std::back_inserter(files), &Item::is_directory);
+  }
+  if (shell.failed()) return Status::OK();
+  const Contents merged = [&](const TakePiece& take) {
+    for (const Item& file : files) {
+      if (file.size() == 0 && shell.Has("skip-empty-file")) continue;
+      ARROW_RETURN_NOT_OK(ReadAll(file, take));
+      if (shell.Has("nl")) ARROW_RETURN_NOT_OK(take("\n"));
+    }
+    return Status::OK();
+  };
+  // Scripts merge to their standard output by this name.
+  if (target.location.url == "file:/dev/stdout") return merged(Print);
+  return WriteOne(shell, merged, target, /*replaces=*/true);
+}
+
+Status Append(Shell& shell) {
+  const std::span<const std::string> paths = AllButLast(shell);
+  if (paths.empty()) return Error("missing destination argument");
+  const std::string& typed = shell.operands().back();
+  ARROW_ASSIGN_OR_RAISE(const Item target, FindDestination(shell, typed, Side::kDefault));
+  if (target.is_directory()) return target.Problem("Is a directory");
+  ARROW_RETURN_NOT_OK(CheckDestination(target, typed, 1));
+  const bool is_piped = paths.size() == 1 && paths[0] == "-";
+  const std::vector<Item> files =
+      shell.ExpandAll(paths.first(is_piped ? 0 : paths.size()), Side::kLocal);
+  for (const Item& file : files) {
+    if (file.is_directory()) return file.Problem("Is a directory");
+    // It would never end.
+    if (IsWithin(target.location, file.location)) return file.Problem("Is the file to append to");
+  }
+  if (shell.failed()) return Status::OK();
+  const Contents added = [&](const TakePiece& take) {
+    for (const Item& file : files) ARROW_RETURN_NOT_OK(ReadAll(file, take));
+    return is_piped ? ReadStandardInput(take) : Status::OK();
+  };
+  if (!target.exists()) return WriteOne(shell, added, target, /*replaces=*/false);
+  if (target.attributes() == nullptr) return target.Problem("An object cannot be appended to");
+  ARROW_ASSIGN_OR_RAISE(const OutputFile out, target.attributes()->Append(target.location));
+  return Fill(out, added);
+}
 
 }  // namespace ladle::fs_shell

@@ -1,8 +1,12 @@
 #include "cli/fs/destination.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 #include <vector>
+
+#include "engine/run.h"
+#include "fs/steps.h"
 
 namespace ladle::fs_shell {
 
@@ -24,7 +28,40 @@ Status CheckDestination(const Item& destination, const std::string& typed, size_
   return parent.Problem(fmt::format("No such file or directory: `{}'", destination.location.url));
 }
 
+Item FindAmong(const std::vector<Item>& children, const Item& directory, const std::string& name) {
+  const auto found = std::ranges::lower_bound(
+      children, name, {}, [](const Item& child) -> const std::string& { return child.entry.name; });
+  return found != children.end() && found->entry.name == name ? *found
+                                                              : directory.Child({.name = name});
+}
+
+Result<std::vector<Item>> TargetsOf(std::span<const Item> sources, const Item& destination) {
+  if (!destination.is_directory()) return std::vector(sources.size(), destination);
+  // For fewer, a listing of a large directory would cost more than asking for each.
+  constexpr size_t kFewestToList = 32;
+  std::optional<std::vector<Item>> present;
+  if (sources.size() >= kFewestToList) {
+    ARROW_ASSIGN_OR_RAISE(present, destination.Children());
+  }
+  std::vector<Item> targets;
+  for (const Item& source : sources) {
+    const std::string name = source.location.Name();
+    ARROW_ASSIGN_OR_RAISE(targets.emplace_back(), present ? FindAmong(*present, destination, name)
+                                                          : destination.LookInside(name));
+  }
+  return targets;
+}
+
+Status Rename(const Shell& shell, const Item& source, const Location& target) {
+  ARROW_RETURN_NOT_OK(shell.workspace().file_systems.CheckRemovable(source.location));
+  if (!target.IsLocal() && target.file_system->has_renames()) return source.location.MoveTo(target);
+  return Run(shell.workspace().journal).Commit({MoveStep(source.location, target)});
+}
+
 bool IsWithin(const Location& inner, const Location& outer) {
+  if (!inner.IsLocal() || !outer.IsLocal()) {
+    return inner.url == outer.url || inner.url.starts_with(outer.Child("").url);
+  }
   std::error_code ignored;  // The copy itself reports a path that cannot be reached.
   const std::filesystem::path relative =
       std::filesystem::weakly_canonical(inner.path, ignored)

@@ -1,146 +1,201 @@
 #include "cli/fs/shell.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <utility>
 
-#include "base/strings.h"
+#include "fs/glob.h"
+#include "fs/url.h"
 
 namespace ladle::fs_shell {
+namespace {
 
-bool HasWildcard(std::string_view typed) {
-  return typed.find_first_of("*?[{\\") != std::string_view::npos;
+Status OutputFailure() {
+  return errno == EPIPE ? Error("Unable to write to output stream.")
+                        : SystemError("Unable to write to output stream");
 }
 
-// Both file systems are folders of this machine. Arrow's interface would show neither links nor
-// owners.
-Result<Item> Item::Look(Location location, std::string shown) {
-  Item item{.location = std::move(location), .shown = std::move(shown)};
-  struct stat facts{};
-  if (lstat(item.location.path.c_str(), &facts) != 0) {
-    if (errno == ENOENT || errno == ENOTDIR) return item;
-    return SystemError(fmt::format("`{}'", item.shown));
+Status ReadStream(FILE* input, std::string_view shown, const TakePiece& take) {
+  constexpr size_t kStreamPieceBytes = size_t{512} * 1024;
+  const auto piece = std::make_unique_for_overwrite<char[]>(kStreamPieceBytes);
+  while (std::feof(input) == 0) {
+    const size_t size = std::fread(piece.get(), 1, kStreamPieceBytes, input);
+    if (std::ferror(input) != 0) return SystemError(fmt::format("`{}'", shown));
+    if (size > 0) ARROW_RETURN_NOT_OK(take({piece.get(), size}));
   }
-  item.facts = facts;
-  item.is_link = S_ISLNK(facts.st_mode);
-  if (item.is_link && stat(item.location.path.c_str(), &facts) == 0) item.facts = facts;
-  return item;
+  return Status::OK();
+}
+
+}  // namespace
+
+bool HasWildcard(std::string_view typed) {
+  return Url::Parse(typed).path.find_first_of("*?[{\\") != std::string_view::npos;
+}
+
+Result<Item> Item::Look(Location location, std::string shown) {
+  ARROW_ASSIGN_OR_RAISE(Entry entry, location.Stat());
+  return Item{std::move(location), std::move(shown), std::move(entry)};
 }
 
 int64_t Item::size() const {
-  return is_directory() && !location.url.starts_with("file:") ? 0 : facts->st_size;
+  return is_directory() && !location.url.starts_with("file:") ? 0 : entry.size;
 }
 
-Result<Item> Item::Child(std::string_view name) const {
-  if (shown == ".") return Look(location.Child(name), std::string(name));
-  return Look(location.Child(name),
-              fmt::format("{}{}{}", shown, shown.ends_with('/') ? "" : "/", name));
+Item Item::Child(Entry child) const {
+  const std::string_view slash = shown.ends_with('/') ? "" : "/";
+  return {location.Child(child.name),
+          shown == "." ? child.name : fmt::format("{}{}{}", shown, slash, child.name),
+          std::move(child)};
+}
+
+Result<Item> Item::LookInside(std::string_view name) const {
+  Item child = Child({.name = std::string(name)});
+  return Look(std::move(child.location), std::move(child.shown));
 }
 
 Result<std::vector<Item>> Item::Children() const {
+  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> entries, location.List());
   std::vector<Item> children;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(location.path, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    if (name.starts_with(kStagingPrefix)) continue;
-    ARROW_ASSIGN_OR_RAISE(Item child, Child(name));
-    if (child.exists()) children.push_back(std::move(child));
+  children.reserve(entries.size());
+  for (Entry& child : entries) {
+    if (!child.name.starts_with(kStagingPrefix)) children.push_back(Child(std::move(child)));
   }
-  if (error) return Problem(error.message());
-  std::ranges::sort(children, {}, &Item::shown);
   return children;
 }
 
 Status Item::Problem(std::string_view problem) const { return Error("`{}': {}", shown, problem); }
 
-Shell::Shell(const Workspace& workspace, std::string command, std::set<std::string> options,
-             std::vector<std::string> paths)
-    : workspace_(workspace),
-      command_(std::move(command)),
-      options_(std::move(options)),
-      paths_(std::move(paths)) {}
+Shell::Shell(const Workspace& workspace, std::string command, Call call)
+    : workspace_(workspace), command_(std::move(command)), call_(std::move(call)) {}
+
+std::string Shell::TakeOperand() {
+  std::string first = std::move(call_.operands.front());
+  call_.operands.erase(call_.operands.begin());
+  return first;
+}
+
+std::optional<std::string> Shell::ValueOf(std::string_view option) const {
+  const auto found = call_.options.find(option);
+  return found == call_.options.end() ? std::nullopt : std::optional(found->second);
+}
 
 Result<Location> Shell::Resolve(std::string_view typed, Side side) const {
   const FileSystems& file_systems = workspace_.file_systems;
   return side == Side::kLocal ? file_systems.ResolveLocal(typed) : file_systems.Resolve(typed);
 }
 
-Result<Item> Shell::LookAs(Location location, std::string_view typed, Side side) const {
-  std::string shown(location.UrlPath());
-  const std::string scheme = location.url.substr(0, location.url.find(':') + 1);
-  if (ToLower(typed).starts_with(scheme + "/")) {
-    shown.insert(0, typed.substr(scheme.size()).starts_with("//") ? scheme + "//" : scheme);
-  } else if (!typed.starts_with('/')) {
-    ARROW_ASSIGN_OR_RAISE(const Location working, Resolve(".", side));
-    shown = std::filesystem::path(shown).lexically_relative(working.UrlPath());
-  }
-  return Item::Look(std::move(location), std::move(shown));
+Result<std::string> Shell::Show(const Location& location, std::string_view typed, Side side) const {
+  const Url url = Url::Parse(typed);
+  const bool is_relative = !url.path.starts_with('/');
+  // The address stays as it was typed, even if the settings map it to another.
+  const std::string address(typed.substr(
+      0, typed.size() - (url.scheme.empty() || typed.ends_with(url.path) ? url.path.size() : 0)));
+  ARROW_ASSIGN_OR_RAISE(const Location start, Resolve(is_relative ? "." : address + "/", side));
+  const std::string path =
+      std::filesystem::path(location.UrlPath()).lexically_relative(start.UrlPath());
+  if (is_relative) return path;
+  return fmt::format("{}/{}", address, path == "." ? "" : path);
 }
 
 Result<Item> Shell::Look(const std::string& typed, Side side) const {
   ARROW_ASSIGN_OR_RAISE(Location location, Resolve(typed, side));
-  return LookAs(std::move(location), typed, side);
+  ARROW_ASSIGN_OR_RAISE(std::string shown, Show(location, typed, side));
+  return Item::Look(std::move(location), std::move(shown));
 }
 
-Result<std::vector<Item>> Shell::Expand(const std::string& typed) const {
-  ARROW_ASSIGN_OR_RAISE(const Location pattern, Resolve(typed, Side::kDefault));
-  std::vector<Location> matches = {pattern};
-  if (HasWildcard(typed)) {
-    ARROW_ASSIGN_OR_RAISE(matches, Glob(pattern));
-  }
+Result<std::vector<Item>> Shell::Expand(const std::string& typed, Side side) const {
   std::vector<Item> items;
-  for (Location& match : matches) {
-    ARROW_ASSIGN_OR_RAISE(Item item, LookAs(std::move(match), typed, Side::kDefault));
+  if (side == Side::kDefault && HasWildcard(typed)) {
+    ARROW_ASSIGN_OR_RAISE(const Location pattern, Resolve(typed, side));
+    ARROW_ASSIGN_OR_RAISE(std::vector<GlobMatch> matches, GlobEntries(pattern));
+    for (GlobMatch& match : matches) {
+      ARROW_ASSIGN_OR_RAISE(std::string shown, Show(match.location, typed, side));
+      items.push_back({std::move(match.location), std::move(shown), std::move(match.entry)});
+    }
+  } else {
+    ARROW_ASSIGN_OR_RAISE(Item item, Look(typed, side));
     if (item.exists()) items.push_back(std::move(item));
   }
   if (!items.empty()) return items;
   return Status::KeyError(Item{.shown = typed}.Missing().message());
 }
 
-void Shell::ForEachMatch(const std::function<Status(const Item&)>& work) {
-  for (const std::string& typed : paths_) {
-    const Result<std::vector<Item>> matches = Expand(typed);
-    if (!Check(matches.status())) continue;
-    for (const Item& item : *matches) Check(work(item));
+std::vector<Item> Shell::ExpandAll(std::span<const std::string> paths, Side side) {
+  std::vector<Item> items;
+  for (const std::string& typed : paths) {
+    Result<std::vector<Item>> matches = Expand(typed, side);
+    if (Check(matches.status())) std::ranges::move(*matches, std::back_inserter(items));
   }
+  return items;
+}
+
+Status Shell::ForEachMatch(const Work& work) {
+  for (const Item& item : ExpandAll(operands())) {
+    if (!OutputIsLost()) Check(work(item));
+  }
+  return Status::OK();
+}
+
+Status Shell::Walk(const Item& item, const Work& work) {
+  Check(work(item));
+  if (!item.is_directory() || OutputIsLost()) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, item.Children());
+  for (const Item& child : children) {
+    if (!OutputIsLost()) Check(child.entry.is_link ? work(child) : Walk(child, work));
+  }
+  return Status::OK();
+}
+
+Status Shell::ForEachOrUnder(const Work& change) {
+  return ForEachMatch([&](const Item& top) {
+    if (!Has("R")) return change(top);
+    return Walk(top, [&](const Item& item) {
+      return item.entry.is_link && &item != &top ? Status::OK() : change(item);
+    });
+  });
 }
 
 bool Shell::Check(const Status& status) {
   if (status.ok()) return true;
+  std::ignore = Flush();
   fmt::println(stderr, "{}: {}", command_, status.message());
   failed_ = true;
   return false;
 }
 
-Status Print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
-    return Status::OK();
-  }
-  return errno == EPIPE ? Error("Unable to write to output stream.")
-                        : SystemError("Unable to write to output stream");
+void Shell::Note(std::string_view text) {
+  if (std::exchange(has_noted_, true)) return;
+  std::ignore = Flush();
+  fmt::println(stderr, "{}: {}", command_, text);
 }
 
-Status ReadPieces(const Item& file, const std::function<Status(std::string_view)>& take) {
+Status Shell::Misuse(const Status& failure) {
+  misused_ = !failure.ok();
+  return failure;
+}
+
+Status Print(std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? Status::OK()
+                                                                         : OutputFailure();
+}
+
+Status Flush() { return std::fflush(stdout) == 0 ? Status::OK() : OutputFailure(); }
+
+bool OutputIsLost() { return std::ferror(stdout) != 0; }
+
+Status ReadAll(const Item& file, const TakePiece& take) {
   if (file.is_directory()) return file.Problem("Is a directory");
+  if (file.entry.is_file() || !file.location.IsLocal()) {
+    ARROW_ASSIGN_OR_RAISE(const InputFile input, file.location.Open());
+    return ReadPieces(*input, file.location.url, take);
+  }
   const std::unique_ptr<FILE, int (*)(FILE*)> input(std::fopen(file.location.path.c_str(), "rbe"),
                                                     std::fclose);
   if (input == nullptr) return SystemError(fmt::format("`{}'", file.shown));
-  return ReadPieces(input.get(), file.shown, take);
+  return ReadStream(input.get(), file.shown, take);
 }
 
-Status ReadPieces(FILE* input, std::string_view shown,
-                  const std::function<Status(std::string_view)>& take) {
-  constexpr size_t kPieceBytes = size_t{256} * 1024;
-  const auto piece = std::make_unique_for_overwrite<char[]>(kPieceBytes);
-  while (std::feof(input) == 0) {
-    const size_t size = std::fread(piece.get(), 1, kPieceBytes, input);
-    if (std::ferror(input) != 0) return SystemError(fmt::format("`{}'", shown));
-    ARROW_RETURN_NOT_OK(take({piece.get(), size}));
-  }
-  return Status::OK();
-}
+Status ReadStandardInput(const TakePiece& take) { return ReadStream(stdin, "-", take); }
 
 }  // namespace ladle::fs_shell

@@ -1,18 +1,18 @@
 // What the commands of `ladle fs` share.
 #pragma once
 
-#include <cstdio>
 #include <functional>
+#include <map>
 #include <optional>
-#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <sys/stat.h>
-
 #include "base/status.h"
+#include "fs/attributes.h"
 #include "fs/file_systems.h"
+#include "fs/pieces.h"
 #include "jobs/workspace.h"
 
 namespace ladle::fs_shell {
@@ -22,19 +22,21 @@ struct Item {
   Location location;
   // In the form that the user typed: relative, absolute, or with a scheme.
   std::string shown;
-  // Of what a symbolic link leads to; of the link itself if that is missing.
-  std::optional<struct stat> facts;
-  bool is_link = false;
+  Entry entry;
 
   static Result<Item> Look(Location location, std::string shown);
 
-  bool exists() const { return facts.has_value(); }
-  bool is_directory() const { return exists() && S_ISDIR(facts->st_mode); }
-  // A directory of the embedded file system has none, as on HDFS.
+  bool exists() const { return entry.exists(); }
+  bool is_directory() const { return entry.is_directory(); }
+  // Only a directory of this machine's own has one.
   int64_t size() const;
+  // Null where files have no owners or permissions.
+  Attributes* attributes() const { return location.file_system->attributes(); }
 
-  Result<Item> Child(std::string_view name) const;
-  // In name order, without what commands are staging.
+  // With what a listing said of it.
+  Item Child(Entry child) const;
+  Result<Item> LookInside(std::string_view name) const;
+  // In name order, without what commands are staging. It takes one listing.
   Result<std::vector<Item>> Children() const;
 
   // As Hadoop words it: `path': problem
@@ -47,55 +49,73 @@ enum class Side { kDefault, kLocal };
 
 bool HasWildcard(std::string_view typed);
 
-// One call of one command.
+// What followed a command's name.
+struct Call {
+  // By their names without the dash. Most have no value.
+  std::map<std::string, std::string, std::less<>> options;
+  std::vector<std::string> operands;
+};
+
+using Work = std::function<Status(const Item&)>;
+
+// One call of one command. For one thread.
 class Shell {
  public:
-  Shell(const Workspace& workspace, std::string command, std::set<std::string> options,
-        std::vector<std::string> paths);
+  Shell(const Workspace& workspace, std::string command, Call call);
 
   const Workspace& workspace() const { return workspace_; }
-  const std::vector<std::string>& paths() const { return paths_; }
-  // Without its dash.
-  bool Has(const std::string& option) const { return options_.contains(option); }
+  const std::vector<std::string>& operands() const { return call_.operands; }
+  // Removes the first, where that is no path.
+  std::string TakeOperand();
+  bool Has(std::string_view option) const { return call_.options.contains(option); }
+  std::optional<std::string> ValueOf(std::string_view option) const;
 
   // Takes wildcards as they are.
   Result<Item> Look(const std::string& typed, Side side = Side::kDefault) const;
-  // What exists and matches. If nothing does, that is a KeyError.
-  Result<std::vector<Item>> Expand(const std::string& typed) const;
-  // Calls `work` for what each path matches. As in Hadoop, a failure does not stop the rest.
-  void ForEachMatch(const std::function<Status(const Item&)>& work);
+  // What exists and matches. If nothing does, that is a KeyError. As in Hadoop, local wildcards are
+  // left to the user's shell.
+  Result<std::vector<Item>> Expand(const std::string& typed, Side side = Side::kDefault) const;
+  // Reports those that match nothing.
+  std::vector<Item> ExpandAll(std::span<const std::string> paths, Side side = Side::kDefault);
+
+  // Calls `work` for what each operand matches. As in Hadoop, a failure does not stop the rest.
+  Status ForEachMatch(const Work& work);
+  // Calls `work` for the item and then for all under it. It does not follow the links there.
+  Status Walk(const Item& item, const Work& work);
+  // Walks if there is -R. Links on the way are left out, as a change would reach through them.
+  Status ForEachOrUnder(const Work& change);
 
   // Prints a failure, and returns whether there was none.
   bool Check(const Status& status);
+  // Says something once, without failing.
+  void Note(std::string_view text);
   void FailSilently() { failed_ = true; }
+  // Marks a failure as a wrong command line.
+  Status Misuse(const Status& failure);
+
   bool failed() const { return failed_; }
+  bool misused() const { return misused_; }
 
  private:
   Result<Location> Resolve(std::string_view typed, Side side) const;
-  Result<Item> LookAs(Location location, std::string_view typed, Side side) const;
+  Result<std::string> Show(const Location& location, std::string_view typed, Side side) const;
 
   const Workspace& workspace_;
   std::string command_;
-  std::set<std::string> options_;
-  std::vector<std::string> paths_;
+  Call call_;
   bool failed_ = false;
+  bool misused_ = false;
+  bool has_noted_ = false;
 };
 
-// To standard output, at once, so that it keeps its place among the errors.
+// To standard output. Flush() that before writing anywhere else.
 Status Print(std::string_view text);
+Status Flush();
+// Whether nobody reads any more, so that going on is of no use.
+bool OutputIsLost();
 
-// Hands a file's bytes to `take`, piece by piece.
-Status ReadPieces(const Item& file, const std::function<Status(std::string_view)>& take);
-Status ReadPieces(FILE* input, std::string_view shown,
-                  const std::function<Status(std::string_view)>& take);
-
-void List(Shell& shell);
-void MakeDirectories(Shell& shell);
-void Put(Shell& shell);
-void Get(Shell& shell);
-void Move(Shell& shell);
-void Concatenate(Shell& shell);
-void Remove(Shell& shell);
-void Test(Shell& shell);
+// The file may be a pipe of this machine.
+Status ReadAll(const Item& file, const TakePiece& take);
+Status ReadStandardInput(const TakePiece& take);
 
 }  // namespace ladle::fs_shell

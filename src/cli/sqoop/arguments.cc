@@ -7,6 +7,7 @@
 
 #include "base/local_file.h"
 #include "base/strings.h"
+#include "cli/generic_options.h"
 
 namespace ladle::sqoop {
 namespace {
@@ -50,14 +51,6 @@ std::optional<std::string_view> WithoutDashes(std::string_view word) {
   return word.substr(word.starts_with("--") ? 2 : 1);
 }
 
-// Hadoop's own options.
-bool IsGeneric(std::string_view word) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"conf", "fs", "jt", "files", "libjars", "archives", "tokenCacheFile"});
-  const auto name = WithoutDashes(word);
-  return name && (name->starts_with('D') || std::ranges::find(kNames, *name) != kNames.end());
-}
-
 Result<Properties> SiteProperties() {
   Properties properties;
   if (const auto folder = EnvironmentVariable("SQOOP_CONF_DIR")) {
@@ -66,25 +59,6 @@ Result<Properties> SiteProperties() {
       ARROW_RETURN_NOT_OK(ReadHadoopConfiguration(site, properties));
   }
   return properties;
-}
-
-Result<Properties> TakeGeneric(Words& words) {
-  Properties from_files;
-  Properties defined;
-  while (!words.empty() && IsGeneric(words.front())) {
-    const std::string_view name = *WithoutDashes(words.front());
-    const bool joined = name.starts_with('D') && name.size() > 1;
-    if (!joined && words.size() < 2) return Error("Missing argument for option: {}", name);
-    const std::string_view value = joined ? Trim(name.substr(1)) : words[1];
-    words = words.subspan(joined ? 1 : 2);
-    if (name == "conf") ARROW_RETURN_NOT_OK(ReadHadoopConfiguration(value, from_files));
-    if (name == "fs") defined.try_emplace("fs.defaultFS", value);
-    if (const size_t equals = value.find('='); name.starts_with('D') && equals != value.npos) {
-      defined[std::string(value.substr(0, equals))] = value.substr(equals + 1);
-    }
-  }
-  defined.merge(from_files);
-  return defined;
 }
 
 struct Mention {
@@ -129,7 +103,7 @@ Status Unrecognized(std::string_view word, const Flag* previous, Tools tool) {
   const std::string_view shown = word.substr(0, word.find_first_of("= \t\r\n"));
   const std::string_view name = WithoutDashes(shown).value_or("");
   ARROW_RETURN_NOT_OK(CheckBuilt(name));
-  if (IsGeneric(shown)) {
+  if (IsGenericOption(shown)) {
     return Error("Unrecognized argument: -{}; Hadoop's options come directly after the tool's name",
                  name.starts_with('D') ? "D" : name);
   }
@@ -218,7 +192,7 @@ Result<Options> ParseArguments(Words words, Tools tool) {
   if (tool != kJob) ARROW_RETURN_NOT_OK(TidyExtra(options.extra));
   words = Words(words.begin(), dashes);
   ARROW_ASSIGN_OR_RAISE(options.properties, SiteProperties());
-  ARROW_ASSIGN_OR_RAISE(options.typed_properties, TakeGeneric(words));
+  ARROW_ASSIGN_OR_RAISE(options.typed_properties, TakeGenericOptions(words));
   for (const auto& [name, value] : options.typed_properties) options.properties[name] = value;
 
   const Flag* previous = nullptr;

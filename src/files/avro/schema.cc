@@ -178,7 +178,7 @@ class Parser {
     Named& named = named_[name] = {};
     const int64_t nodes_before = nodes_;
     const int deepest_before = std::exchange(deepest_, depth_);
-    Node node = {.base = base};
+    Node node = {.base = base, .name = name};
     if (base == Base::kRecord) {
       const size_t dot = name.rfind('.');
       ARROW_RETURN_NOT_OK(
@@ -293,6 +293,13 @@ bool AppendValue(std::string& out, const Node& node, const json& value) {
 }
 
 }  // namespace
+
+std::string_view NameOf(const Node& node) {
+  if (node.base <= Base::kString) return kPrimitives[static_cast<size_t>(node.base)];
+  if (node.base == Base::kArray) return "array";
+  if (node.base == Base::kMap) return "map";
+  return node.name;
+}
 
 Result<std::shared_ptr<const Node>> ParseSchema(std::string_view text) {
   bool is_too_deep = false;

@@ -69,7 +69,11 @@ struct Node {
   int64_t size = 0;  // The bytes of a fixed; the most characters of a char or varchar.
   std::vector<Part> parts;
   std::vector<std::string> symbols;
+  std::string name;  // Of a record, an enum or a fixed, with its namespace.
 };
+
+// What a union calls it.
+std::string_view NameOf(const Node& node);
 
 // The schema of a file or table, which must be a record. Refuses a type that contains itself.
 Result<std::shared_ptr<const Node>> ParseSchema(std::string_view json);

@@ -25,6 +25,10 @@ struct Thrown : std::exception {
 // Words what liborc threw. `likely` says what that usually means.
 Status Explain(const std::exception& thrown, const Location& file, std::string_view likely);
 
+// That, for a reader.
+inline constexpr std::string_view kUnreadable =
+    "cannot be read as ORC, and may be cut short or damaged";
+
 // `work` returns a Status or a Result.
 template <typename Work>
 std::invoke_result_t<Work> Catching(const Location& file, std::string_view likely,

@@ -15,8 +15,6 @@
 namespace ladle {
 namespace {
 
-constexpr std::string_view kFailure = "cannot be read as ORC, and may be cut short or damaged";
-
 // For each wanted column, its field in the file, if it has one.
 using Matches = std::vector<std::optional<size_t>>;
 
@@ -106,7 +104,7 @@ class OrcReader final : public Reader {
   }
 
   Result<Batch> Next() override {
-    return orc_file::Catching(location_, kFailure, [&]() -> Result<Batch> {
+    return orc_file::Catching(location_, orc_file::kUnreadable, [&]() -> Result<Batch> {
       if (!rows_->next(*vectors_)) {
         // liborc takes a stripe with no rows for the end.
         if (rows_left_ > 0) throw orc::ParseError("its rows end early");
@@ -148,49 +146,53 @@ Result<std::unique_ptr<Reader>> OpenOrcReader(const FileRange& range, const Orc&
                                               const Schema& schema, std::span<const int> wanted,
                                               const Rules& rules) {
   const Location& location = range.file.location;
-  return orc_file::Catching(location, kFailure, [&]() -> Result<std::unique_ptr<Reader>> {
-    auto file = orc_file::OpenInput(range.file);
-    orc_file::CheckStripes(*file);
-    if (file->getType().getKind() != orc::STRUCT) {
-      return Error("{} holds values of {}, and not rows", location.url, file->getType().toString());
-    }
-    Schema columns;
-    for (const int index : wanted) columns.push_back(schema[index]);
-    // Old versions of Hive give a file with no rows no columns either.
-    if (file->getNumberOfRows() == 0) return std::make_unique<NoRows>();
-    ARROW_ASSIGN_OR_RAISE(const Matches matches,
-                          At(location.url, Match(orc_file::FieldsOf(file->getType()), format,
-                                                 schema, wanted, columns)));
-    const orc_file::Reading reading = {
-        .rules = rules, .as_hive = format.hive_table, .julian = orc_file::HasJulianDates(*file)};
-    auto reader = std::make_unique<OrcReader>(range, std::move(file), columns);
-    ARROW_RETURN_NOT_OK(At(location.url, reader->Start(range, columns, matches, reading)));
-    return reader;
-  });
+  return orc_file::Catching(
+      location, orc_file::kUnreadable, [&]() -> Result<std::unique_ptr<Reader>> {
+        auto file = orc_file::OpenInput(range.file);
+        orc_file::CheckStripes(*file);
+        if (file->getType().getKind() != orc::STRUCT) {
+          return Error("{} holds values of {}, and not rows", location.url,
+                       file->getType().toString());
+        }
+        Schema columns;
+        for (const int index : wanted) columns.push_back(schema[index]);
+        // Old versions of Hive give a file with no rows no columns either.
+        if (file->getNumberOfRows() == 0) return std::make_unique<NoRows>();
+        ARROW_ASSIGN_OR_RAISE(const Matches matches,
+                              At(location.url, Match(orc_file::FieldsOf(file->getType()), format,
+                                                     schema, wanted, columns)));
+        const orc_file::Reading reading = {.rules = rules,
+                                           .as_hive = format.hive_table,
+                                           .julian = orc_file::HasJulianDates(*file)};
+        auto reader = std::make_unique<OrcReader>(range, std::move(file), columns);
+        ARROW_RETURN_NOT_OK(At(location.url, reader->Start(range, columns, matches, reading)));
+        return reader;
+      });
 }
 
 Result<std::optional<Schema>> OrcColumns(const DataFile& file) {
-  return orc_file::Catching(file.location, kFailure, [&]() -> Result<std::optional<Schema>> {
-    const auto opened = orc_file::OpenInput(file);
-    const orc::Type& row = opened->getType();
-    if (row.getKind() != orc::STRUCT) return std::nullopt;
-    Schema columns = orc_file::FieldsOf(row);
-    if (LacksNames(columns)) return std::nullopt;
-    for (size_t i = 0; i < columns.size(); ++i) {
-      const std::optional<Type> type = orc_file::FlatTypeOf(*row.getSubtype(i));
-      if (!type) {
-        return Error("{}: column {} is {}, which Sqoop's tools do not write", file.location.url,
-                     columns[i].name, row.getSubtype(i)->toString());
-      }
-      columns[i].type = *type;
-    }
-    return columns;
-  });
+  return orc_file::Catching(
+      file.location, orc_file::kUnreadable, [&]() -> Result<std::optional<Schema>> {
+        const auto opened = orc_file::OpenInput(file);
+        const orc::Type& row = opened->getType();
+        if (row.getKind() != orc::STRUCT) return std::nullopt;
+        Schema columns = orc_file::FieldsOf(row);
+        if (LacksNames(columns)) return std::nullopt;
+        for (size_t i = 0; i < columns.size(); ++i) {
+          const std::optional<Type> type = orc_file::FlatTypeOf(*row.getSubtype(i));
+          if (!type) {
+            return Error("{}: column {} is {}, which Sqoop's tools do not write", file.location.url,
+                         columns[i].name, row.getSubtype(i)->toString());
+          }
+          columns[i].type = *type;
+        }
+        return columns;
+      });
 }
 
 Result<int64_t> OrcReaderBytes(const DataFile& file) {
   constexpr int64_t kStreamsPerColumn = 3;
-  return orc_file::Catching(file.location, kFailure, [&]() -> Result<int64_t> {
+  return orc_file::Catching(file.location, orc_file::kUnreadable, [&]() -> Result<int64_t> {
     const auto opened = orc_file::OpenInput(file);
     const auto block_bytes =
         static_cast<int64_t>(std::min<uint64_t>(opened->getCompressionSize(), 1 << 23));

@@ -42,6 +42,10 @@ class ValueReader {
   // The next values, which are padded and last until the next call. None at the end.
   Result<std::span<const std::string_view>> Next(size_t most);
 
+  // Before the first Next(). KeyOf() then gives the key of one of the latest values.
+  void KeepKeys() { keeps_keys_ = true; }
+  std::string_view KeyOf(int64_t row) const { return keys_[given_ - values_.size() + row]; }
+
   // Names one of the latest values: "URL row 918". Reads the file again up to the range.
   std::string Locate(int64_t row) const;
 
@@ -52,6 +56,7 @@ class ValueReader {
   Status PassMarker();
   Status ReadRecords();
   Status ReadBlock();
+  Status ReadRuns(int64_t count, std::string& bytes, std::vector<size_t>& ends);
   Status Unpack(std::string_view packed, std::string& out) const;
 
   FileRange range_;
@@ -63,6 +68,8 @@ class ValueReader {
   std::string bytes_;
   std::vector<size_t> ends_;  // Of each value in `bytes_`.
   size_t given_ = 0;          // How many of those.
+  bool keeps_keys_ = false;
+  std::vector<std::string> keys_;  // Of those values.
   std::vector<std::string_view> values_;
   int64_t first_row_ = 0;  // Of `values_`, from the start of the range.
 };

@@ -66,6 +66,7 @@ Result<std::span<const std::string_view>> ValueReader::Next(size_t most) {
 Status ValueReader::Gather() {
   bytes_.clear();
   ends_.clear();
+  keys_.clear();
   given_ = 0;
   while (!is_done_ && !input_.at_end() && bytes_.size() < kGatheredBytes &&
          ends_.size() < kGatheredValues) {
@@ -109,6 +110,7 @@ Status ValueReader::ReadRecords() {
       ARROW_RETURN_NOT_OK(Unpack(record->substr(*key_size), bytes_));
     }
     ends_.push_back(bytes_.size());
+    if (keeps_keys_) keys_.emplace_back(record->substr(0, *key_size));
     rest = after;
   }
   input_.Seek(start + (rest.data() - buffered.data()));
@@ -117,22 +119,38 @@ Status ValueReader::ReadRecords() {
 
 // After its count come the sizes of the keys, the keys, the sizes of the values, and the values.
 Status ValueReader::ReadBlock() {
-  ARROW_ASSIGN_OR_RAISE(int64_t count, input_.TakeNumber(TakeVint));
-  ARROW_RETURN_NOT_OK(TakeSized());
-  ARROW_RETURN_NOT_OK(TakeSized());
+  ARROW_ASSIGN_OR_RAISE(const int64_t count, input_.TakeNumber(TakeVint));
+  if (keeps_keys_) {
+    std::string keys;
+    std::vector<size_t> ends;
+    ARROW_RETURN_NOT_OK(ReadRuns(count, keys, ends));
+    size_t begin = 0;
+    for (const size_t end : ends) {
+      keys_.push_back(keys.substr(begin, end - begin));
+      begin = end;
+    }
+  } else {
+    ARROW_RETURN_NOT_OK(TakeSized());
+    ARROW_RETURN_NOT_OK(TakeSized());
+  }
+  return ReadRuns(count, bytes_, ends_);
+}
+
+// Adds the keys of a block, or its values.
+Status ValueReader::ReadRuns(int64_t count, std::string& bytes, std::vector<size_t>& ends) {
   std::string unpacked_sizes;
-  size_t end = bytes_.size();
-  for (std::string* out : {&unpacked_sizes, &bytes_}) {
+  size_t end = bytes.size();
+  for (std::string* out : {&unpacked_sizes, &bytes}) {
     ARROW_ASSIGN_OR_RAISE(const std::string_view packed, TakeSized());
     ARROW_RETURN_NOT_OK(Unpack(packed, *out));
   }
   std::string_view sizes = unpacked_sizes;
   for (; count > 0; --count) {
     const int64_t size = TakeVint(sizes).value_or(-1);
-    if (size < 0 || std::cmp_greater(size, bytes_.size() - end)) break;
-    ends_.push_back(end += size);
+    if (size < 0 || std::cmp_greater(size, bytes.size() - end)) break;
+    ends.push_back(end += size);
   }
-  if (count == 0 && sizes.empty() && end == bytes_.size()) return Status::OK();
+  if (count == 0 && sizes.empty() && end == bytes.size()) return Status::OK();
   return input_.Damaged("a block does not hold the records that it claims");
 }
 

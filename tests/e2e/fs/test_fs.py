@@ -1,4 +1,4 @@
-"""`ladle fs`. The messages and exit codes are those of Hadoop 3.3.6's `hadoop fs`."""
+"""`ladle fs` on this machine. The messages and exit codes are those of Hadoop 3.3.6's `hadoop fs`."""
 
 import os
 import re
@@ -77,7 +77,7 @@ def test_ls_prints_readable_sizes(ladle):
         ("-mkdir d", "mkdir: `d': File exists"),
         ("-mkdir -p a", "mkdir: `a': Is not a directory"),
         ("-mkdir x/y/z", "mkdir: `ladle:/user/etl/x/y': No such file or directory"),
-        ("-mkdir -p a/b/c", "mkdir: Parent path is not a directory: ladle:/user/etl/a"),
+        ("-mkdir -p a/b/c", "mkdir: /user/etl/a (is not a directory)"),
         ("-put nope d", "put: `nope': No such file or directory"),
         ("-put local a", "put: `a': File exists"),
         ("-put local local a", "put: `a': Is not a directory"),
@@ -86,7 +86,15 @@ def test_ls_prints_readable_sizes(ladle):
         ("-put local x/y", "put: `x/y': No such file or directory: `ladle:/user/etl/x/y'"),
         ("-put local d/f*", "put: `d/f*': Too many matches"),
         ("-put . d", "put: `.' to `d/HERE': is a subdirectory of itself"),
-        ("-put - d", "put: `d': Is a directory"),
+        (
+            "-fs file:/ -moveFromLocal -f local .",
+            "moveFromLocal: `local' to `local': are identical",
+        ),
+        ("-fs file:/ -appendToFile local local", "appendToFile: `local': Is the file to append to"),
+        (
+            "-D fs.trash.interval=1h -rm a",
+            'rm: fs.trash.interval is "1h"; give a number of minutes',
+        ),
         ("-copyToLocal a local", "copyToLocal: `local': File exists"),
         ("-get -f d local", "get: `local': Is not a directory"),
         ("-cat d", "cat: `d': Is a directory"),
@@ -106,7 +114,7 @@ def test_a_failure_changes_nothing(ladle, fs, line, message):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("-chmod 777 a", "-chmod: Unknown command"),
+        ("-checksum a", "-checksum: Unknown command"),
         ("ls", "ls: Unknown command\nDid you mean -ls?"),
         ("-rm -rf d", "-rm: Illegal option -rf\nUsage: hadoop fs [generic options] -rm [-f]"),
         ("-rm -r ", "-rm: Can not create a Path from an empty string"),
@@ -114,8 +122,8 @@ def test_a_failure_changes_nothing(ladle, fs, line, message):
         ("-test a", "-test: No test flag given"),
         ("-test -e -d a", "-test: Only one test flag is allowed"),
         ("-test -e a d", "-test: Too many arguments: expected 1 but got 2"),
-        ("-Dfs.trash.interval=60 -rm a", "-D fs.trash.interval: Ladle does not apply"),
-        ("-conf site.xml -ls", "-conf: Ladle does not take this option"),
+        ("-du -x d", "-du: Illegal option -x"),
+        ("-conf site.xml -ls", "cannot read site.xml"),
     ],
 )
 def test_a_wrong_command_line_exits_with_255(fs, line, message):
@@ -219,6 +227,44 @@ def test_rm_removes_a_link_and_not_what_it_leads_to(ladle, fs):
     assert fs("-rm -r link/ holder dangling")[0] == 0
     assert sorted(os.listdir(ladle.path("."))) == ["a", "d"]
     assert len(tree(ladle.path("d"))) == 3
+
+
+def test_changes_at_every_depth_do_not_reach_through_links(ladle, fs):
+    ladle.path("a").chmod(0o644)
+    ladle.path("d/link").symlink_to(ladle.path("a"))
+    assert fs("-chmod -R 700 d") == (0, "")
+    assert fs("-stat %a d/sub/g a") == (0, "700\n644\n")
+
+
+def test_move_from_local_leaves_what_a_link_leads_to(ladle, fs):
+    (ladle.folder / "out").mkdir()
+    (ladle.folder / "out/link").symlink_to(ladle.path("d"))
+    assert fs("-moveFromLocal out") == (0, "")
+    assert not (ladle.folder / "out").exists()
+    assert tree(ladle.path("out/link")) == tree(ladle.path("d")) != {}
+
+
+def test_put_reads_a_pipe_by_its_name(ladle, fs):
+    assert fs("-put /dev/stdin piped", stdin="through") == (0, "")
+    assert fs("-getmerge piped d /dev/stdout") == (0, "through1\n22\n")
+
+
+def test_what_this_machine_does_not_keep_is_said(ladle, fs):
+    note = "setrep: only HDFS keeps replicas, so nothing was changed\n"
+    assert fs("-setrep -w 3 d") == (0, note)
+    assert "ACLs only on HDFS" in ladle.fails("fs", "-setfacl", "-m", "user:ann:r--", "a")
+    assert "this machine has no user named no-one" in ladle.fails("fs", "-chown", "no-one", "a")
+    assert re.fullmatch(r"Filesystem .* Use%\nladle:/// .* \d+%\n", fs("-df")[1])
+
+
+def test_tail_follows_a_file(ladle, fs):
+    with ladle.start("fs", "-tail", "-f", "-s", "10", "a") as tail:
+        try:
+            assert tail.stdout.readline() == "hi\n"
+            assert fs("-appendToFile local a") == (0, "")
+            assert tail.stdout.readline() == "local\n"
+        finally:
+            tail.kill()
 
 
 def test_test_answers_by_its_exit_code(ladle, fs):

@@ -4,6 +4,8 @@ import subprocess
 import pytest
 from program import PROGRAM
 
+from devtools.jvm import write_site
+
 
 @pytest.fixture
 def script(ladle):
@@ -41,6 +43,18 @@ def test_other_hadoop_commands_are_errors(script, line):
     result = script(line)
     assert (result.returncode, result.stdout) == (1, "")
     assert "This is Ladle, which has only" in result.stderr
+
+
+def test_hadoop_and_hdfs_answer_what_scripts_ask(ladle, script):
+    write_site(ladle.folder / "conf/core-site.xml", {"a": "1", "b": "${a}2"})
+    result = script("""
+        hdfs --config conf getconf -confKey b
+        hadoop fs -ls -C $(hdfs getconf -confKey fs.defaultFS)/user
+        hdfs dfsadmin -safemode wait
+        hadoop version | tail -1
+    """)
+    assert result.stdout == "12\nladle:///user/etl\nSafe mode is OFF\nHadoop 3.3.6\n", result.stderr
+    assert "Configuration c is missing" in ladle.fails("hdfs", "getconf", "-confKey", "c")
 
 
 def test_links_to_another_copy_of_ladle_are_replaced(ladle):
