@@ -8,6 +8,7 @@ from terminal import Terminal
 
 PASSWORD = "s3cret=pass word"
 LOADER = "-Dorg.apache.sqoop.credentials.loader."
+STORE = Path(__file__).parent.parent / "saved/recorded/passwords.jceks"
 CLASSES = "org.apache.sqoop.util.password."
 
 
@@ -94,6 +95,17 @@ def test_a_password_file_that_cannot_be_used(ladle, login):
     assert "Ladle runs no Java" in ladle.fails(command[0], f"{LOADER}class=my.Own", *command[1:])
 
 
+def test_a_password_file_and_a_credential_store_may_be_on_hdfs(ladle, login, folder_on):
+    folder = folder_on("hdfs")
+    folder.write("secret", PASSWORD)
+    folder.write("a.jceks", STORE.read_bytes())
+    assert (
+        ladle("list-tables", *login, "--password-file", f"{folder.path}/secret").stdout == "seen\n"
+    )
+    provider = f"-Dhadoop.security.credential.provider.path=jceks://hdfs{folder.path}/a.jceks"
+    assert ladle("list-tables", provider, *login, "--password-alias", "shop.db").stdout == "seen\n"
+
+
 def test_an_encrypted_password_file_logs_in(ladle, postgres):
     """Sqoop 1.4.7 logs in with these bytes too."""
     ladle.write("secret", bytes.fromhex("6ffcc89f5a6a3eab1982e4f8b7559dea"))
@@ -113,11 +125,10 @@ def test_an_encrypted_password_file_logs_in(ladle, postgres):
 
 
 def test_a_password_file_may_hold_an_alias(ladle, login):
-    store = Path(__file__).parent.parent / "saved/recorded/passwords.jceks"
     command = [
         "list-tables",
         f"{LOADER}class={CLASSES}CredentialProviderPasswordLoader",
-        f"-Dhadoop.security.credential.provider.path=localjceks://file{store}",
+        f"-Dhadoop.security.credential.provider.path=localjceks://file{STORE}",
         *login,
         *["--password-file", "alias"],
     ]
