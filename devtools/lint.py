@@ -25,6 +25,8 @@ LAYERS = [
     "files",
     "query",
     "hive",
+    "hbase",
+    "crawl",
     "jobs",
     "cli",
 ]
