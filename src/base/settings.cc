@@ -1,7 +1,9 @@
 #include "base/settings.h"
 
 #include <map>
+#include <ranges>
 
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <pwd.h>
 #include <sys/stat.h>
@@ -71,6 +73,31 @@ Status AddMetastore(std::string_view url, const toml::node& folder, Settings& se
   return Status::OK();
 }
 
+Status AddHiveServer(std::string_view address, const toml::node& url, Settings& settings) {
+  const std::string target = url.value_or(std::string());
+  if (!address.starts_with("jdbc:hive2://") ||
+      (target != "ladle:" && !target.starts_with("jdbc:hive2://"))) {
+    return Error(
+        R"(line {}: expected "jdbc:hive2://HOST:PORT" = "ladle:", or another jdbc:hive2:// URL)",
+        url.source().begin.line);
+  }
+  settings.hive_servers.emplace_back(address, target);
+  return Status::OK();
+}
+
+Status AddKerberos(std::string_view key, const toml::node& value, Settings& settings) {
+  const std::string text = value.value_or(std::string());
+  if (key == "principal" && !text.empty()) {
+    settings.keytab.principal = text;
+  } else if (key == "keytab" && text.starts_with('/')) {
+    settings.keytab.file = text;
+  } else {
+    return Error(R"(line {}: expected principal = "NAME@REALM" or keytab = "/WHOLE/PATH")",
+                 value.source().begin.line);
+  }
+  return Status::OK();
+}
+
 Status ReadFile(const std::filesystem::path& file, Settings& settings) {
   toml::table document;
   try {
@@ -79,18 +106,24 @@ Status ReadFile(const std::filesystem::path& file, Settings& settings) {
     return Error("line {}: {}", error.source().begin.line, error.description());
   }
   const std::map<std::string_view, decltype(&AddAllowance)> adders = {
-      {"allow", AddAllowance}, {"file-systems", AddFileSystem}, {"metastores", AddMetastore}};
+      {"allow", AddAllowance},
+      {"file-systems", AddFileSystem},
+      {"hive-servers", AddHiveServer},
+      {"kerberos", AddKerberos},
+      {"metastores", AddMetastore}};
   for (const auto& [name, section] : document) {
     if (!adders.contains(name.str()) || !section.is_table()) {
-      return Error(
-          "line {}: unknown setting {}; the sections are [allow], [file-systems] and [metastores]",
-          section.source().begin.line, Shown(name.str()));
+      return Error("line {}: unknown setting {}; the sections are [{}]",
+                   section.source().begin.line, Shown(name.str()),
+                   fmt::join(std::views::keys(adders), "], ["));
     }
     const auto add = adders.at(name.str());
     for (const auto& [key, value] : *section.as_table()) {
       ARROW_RETURN_NOT_OK(add(key.str(), value, settings));
     }
   }
+  if (!settings.keytab.principal.empty() && settings.keytab.file.empty())
+    return Error("[kerberos] has a principal but no keytab; add one, or remove both and run kinit");
   return Status::OK();
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/keytab.h"
 #include "base/loss.h"
 #include "base/status.h"
 
@@ -23,6 +24,10 @@ struct Settings {
   std::vector<std::pair<std::string, std::string>> file_systems;
   // Pairs of a URL of --meta-connect and the folder of the store that stands for it.
   std::vector<std::pair<std::string, std::filesystem::path>> metastores;
+  // Pairs of an address such as jdbc:hive2://master:10000 and the URL that stands for it.
+  std::vector<std::pair<std::string, std::string>> hive_servers;
+  // Its file is empty if the settings name none.
+  Keytab keytab;
 
   static Result<Settings> Load();
 

@@ -6,12 +6,14 @@
 #include "hive/catalog/store_catalog.h"
 #include "jobs/known_columns.h"
 #include "jobs/saved_jobs.h"
+#include "net/kerberos.h"
 
 namespace ladle {
 
 Result<std::unique_ptr<Workspace>> Workspace::Open() {
   auto workspace = std::make_unique<Workspace>();
   ARROW_ASSIGN_OR_RAISE(workspace->settings, Settings::Load());
+  if (!workspace->settings.keytab.file.empty()) net::ChooseKeytab(workspace->settings.keytab);
   ARROW_ASSIGN_OR_RAISE(workspace->file_systems, FileSystems::Open(workspace->settings));
   ARROW_ASSIGN_OR_RAISE(workspace->store, Store::Open(workspace->settings.home));
   workspace->journal.store = workspace->store.get();

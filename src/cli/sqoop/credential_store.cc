@@ -5,6 +5,7 @@
 
 #include <openssl/evp.h>
 
+#include "base/big_endian.h"
 #include "base/strings.h"
 #include "cli/sqoop/decipher.h"
 #include "cli/sqoop/option_values.h"
@@ -24,24 +25,6 @@ constexpr uint32_t kMostRounds = 5'000'000;  // As in Java.
 // needed: the first follows the description of its class, and the second a reference to that.
 constexpr auto kByteArrayClass = "[B\xAC\xF3\x17\xF8\x06\x08\x54\xE0\x02\x00\x00\x78\x70"sv;
 constexpr size_t kClassReferenceBytes = 6;
-
-// Takes what there is, if that is less.
-std::string_view Take(std::string_view& bytes, size_t count) {
-  const std::string_view taken = bytes.substr(0, count);
-  bytes.remove_prefix(taken.size());
-  return taken;
-}
-
-uint32_t TakeNumber(std::string_view& bytes, size_t width) {
-  uint32_t number = 0;
-  for (const unsigned char byte : Take(bytes, width)) number = number << 8 | byte;
-  return number;
-}
-
-// One that follows its length.
-std::string_view TakeArray(std::string_view& bytes, size_t width) {
-  return Take(bytes, TakeNumber(bytes, width));
-}
 
 // Empty if there is no such `mark`.
 std::string_view After(std::string_view bytes, std::string_view mark) {
@@ -66,17 +49,17 @@ bool IsSignedWith(std::string_view store, std::string_view password) {
   std::string text;
   for (const char c : password) text.append({'\0', c});
   std::string_view signature = store;
-  text.append("Mighty Aphrodite").append(Take(signature, store.size() - kDigestBytes));
+  text.append("Mighty Aphrodite").append(TakeBytes(signature, store.size() - kDigestBytes));
   return Digest("SHA1", text, "", 1) == signature;
 }
 
 // Java's PBEWithMD5AndTripleDES. The parameters are a salt and a count of rounds, in DER.
 std::optional<std::string> Decrypt(std::string_view parameters, std::string_view encrypted,
                                    std::string_view password) {
-  Take(parameters, 3);
+  TakeBytes(parameters, 3);
   const std::string_view salt = TakeArray(parameters, 1);
-  Take(parameters, 1);
-  const uint32_t rounds = TakeNumber(parameters, TakeNumber(parameters, 1));
+  TakeBytes(parameters, 1);
+  const uint32_t rounds = TakeBigEndian(parameters, TakeBigEndian(parameters, 1));
   if (salt.size() != 8 || rounds > kMostRounds) return std::nullopt;
   const std::string key = Digest("MD5", std::string(salt.substr(0, 4)), password, rounds) +
                           Digest("MD5", std::string(salt.substr(4)), password, rounds);
@@ -94,7 +77,7 @@ Result<std::optional<Secret>> FindIn(std::string_view store, const std::string& 
   std::string_view entry = After(After(store, head + alias), kByteArrayClass);
   if (entry.empty()) return std::nullopt;
   const std::string_view parameters = TakeArray(entry, 4);
-  Take(entry, kClassReferenceBytes);
+  TakeBytes(entry, kClassReferenceBytes);
   const std::string object = Decrypt(parameters, TakeArray(entry, 4), password).value_or("");
   std::string_view key = After(object, kByteArrayClass);
   if (key.empty()) return Error("its entry cannot be decrypted; use --password-file");
@@ -106,7 +89,7 @@ Result<Location> Locate(std::string_view provider, const FileSystems& file_syste
   if (!provider.starts_with("jceks://") && !provider.starts_with("localjceks://"))
     return Error("Ladle reads only jceks:// and localjceks:// stores; use --password-file");
   std::string_view path = After(provider, "://");
-  const std::string_view authority = Take(path, path.find('/'));
+  const std::string_view authority = TakeBytes(path, path.find('/'));
   if (authority == "hdfs") return file_systems.Resolve(path);
   return file_systems.Resolve(fmt::format("{}://{}{}", authority.substr(0, authority.find('@')),
                                           After(authority, "@"), path));
