@@ -152,8 +152,8 @@ Result<Location> FileSystems::ResolveOn(std::string_view default_url,
   const bool local = system.scheme == "file";
   if (url.path.starts_with('/')) return Descend(root, url.path);
   std::error_code error;
-  const std::string start =
-      local ? std::filesystem::current_path(error).native() : "/user/" + user_;
+  const std::string start = local ? std::filesystem::current_path(error).native()
+                                  : HomePathOn(root, configuration_, user_);
   if (error) return Error("cannot find the working directory: {}", error.message());
   return Descend(root, fmt::format("{}/{}", start, url.path));
 }

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "fs/hdfs/hdfs.h"
 #include "fs/s3/s3.h"
+#include "net/kerberos.h"
 
 namespace ladle {
 namespace {
@@ -43,6 +44,18 @@ std::string CanonicalAuthority(const Url& url, const Properties& configuration) 
 
 bool NeedsKerberos(const Properties& configuration) {
   return EqualsIgnoringCase(TextOf(configuration, "hadoop.security.authentication"), "kerberos");
+}
+
+std::string HomePathOn(const Location& root, const Properties& configuration, std::string user) {
+  if (root.IsLocal()) return "/user/" + user;
+  if (const auto proxied = EnvironmentVariable("HADOOP_PROXY_USER")) {
+    user = *proxied;
+  } else if (NeedsKerberos(configuration)) {
+    // If there is no ticket, the first call that needs one says so.
+    const Result<std::string> principal = net::LogInToKerberos();
+    if (principal.ok()) user = principal->substr(0, principal->find_first_of("/@"));
+  }
+  return fmt::format("{}/{}", TextOf(configuration, "dfs.user.home.dir.prefix", "/user"), user);
 }
 
 bool IsRemoteScheme(std::string_view scheme) { return FindScheme(scheme) != nullptr; }

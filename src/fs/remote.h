@@ -24,6 +24,10 @@ struct Remote {
 
 bool NeedsKerberos(const Properties& configuration);
 
+// The path of the home directory on `root`'s file system. On servers it is that of whom they take
+// `user` for: a proxied user, or the Kerberos principal.
+std::string HomePathOn(const Location& root, const Properties& configuration, std::string user);
+
 bool IsRemoteScheme(std::string_view scheme);
 
 // The one spelling of scheme://authority: a host in lower case and with its port, and a

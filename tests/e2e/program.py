@@ -47,7 +47,8 @@ class Ladle:
         )
 
     def start(self, *arguments, env=None, **options):
-        return subprocess.Popen(**self._options(arguments, env) | options, stdin=subprocess.DEVNULL)
+        defaults = self._options(arguments, env) | {"stdin": subprocess.DEVNULL}
+        return subprocess.Popen(**defaults | options)
 
     def __call__(self, *arguments, **options):
         """Runs a command that must succeed."""

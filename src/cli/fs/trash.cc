@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "cli/fs/destination.h"
 #include "cli/fs/forms.h"
+#include "fs/remote.h"
 #include "values/numbers.h"
 
 namespace ladle::fs_shell {
@@ -27,7 +28,10 @@ Result<Location> HomeOn(const Shell& shell, Location place) {
     return shell.workspace().file_systems.ResolveLocal(EnvironmentVariable("HOME").value_or("."));
   }
   while (!place.IsRoot()) place = place.Parent();
-  return place.Child("user").Child(shell.workspace().settings.user);
+  const FileSystems& file_systems = shell.workspace().file_systems;
+  return file_systems.Resolve(
+      place.url +
+      HomePathOn(place, file_systems.configuration(), shell.workspace().settings.user).substr(1));
 }
 
 // A name that is taken gets the time after it. A directory will do, if it `may_be_shared`.

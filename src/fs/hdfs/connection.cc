@@ -13,6 +13,7 @@
 #include "base/strings.h"
 #include "fs/attributes.h"
 #include "fs/hadoop_errors.h"
+#include "net/kerberos.h"
 
 namespace ladle::hdfs {
 namespace {
@@ -40,6 +41,14 @@ std::string_view WithoutErrorNumber(std::string_view message) {
   return message.substr(0, message.find(" (os error"));
 }
 
+// A task of a cluster's scheduler has tokens in place of a ticket, which the crate finds.
+Status CheckLogin(const Options& options) {
+  if (!options.needs_kerberos || EnvironmentVariable("HADOOP_TOKEN_FILE_LOCATION")) {
+    return Status::OK();
+  }
+  return At(options.host, net::LogInToKerberos().status());
+}
+
 }  // namespace
 
 struct Connection::Outcome {
@@ -61,6 +70,7 @@ Status Connection::Connect() {
   const std::scoped_lock lock(mutex_);
   if (Clock::now() < fails_until_) return given_up_;
   if (client_ != nullptr) return Status::OK();
+  ARROW_RETURN_NOT_OK(CheckLogin(options_));
   std::vector<crate::Setting> settings;
   for (const auto& [key, value] : options_.settings)
     settings.push_back({key.c_str(), value.c_str()});
@@ -121,6 +131,7 @@ Status Connection::Explain(Kind kind, const Outcome& outcome) {
   }
   if (outcome.cause == crate::Cause::kOther) return Error("{}: {}", host, message);
   if (outcome.cause == crate::Cause::kLogin) {
+    ARROW_RETURN_NOT_OK(CheckLogin(options_));
     return Error("{}: the login failed ({}); run kinit, and use the cluster's own core-site.xml",
                  host, Trim(message));
   }
