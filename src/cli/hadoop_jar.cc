@@ -27,7 +27,8 @@ Status Index(Arguments words) {
   }
   for (const std::string& path : words) {
     ARROW_ASSIGN_OR_RAISE(const Location typed, workspace->file_systems.Resolve(path));
-    ARROW_ASSIGN_OR_RAISE(auto files, FindInputFiles(typed, /*recursive=*/true));
+    ARROW_ASSIGN_OR_RAISE(auto files,
+                          FindInputFiles(typed, /*recursive=*/true, workspace->journal));
     std::erase_if(files,
                   [](const DataFile& file) { return !file.location.path.ends_with(".lzo"); });
     for (const DataFile& file : files) ARROW_RETURN_NOT_OK(WriteLzoIndex(file.location));

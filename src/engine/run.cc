@@ -95,8 +95,8 @@ Status ApplyFrom(const Journal& journal, std::string_view run_id, const std::vec
   Store& store = *journal.store;
   while (done < steps.size()) {
     const Status applied = Apply(journal, steps[done], claims);
-    if (applied != CalledOff()) ARROW_RETURN_NOT_OK(applied);
-    if (!applied.ok() && done == 0) break;
+    if (applied == CalledOff()) break;
+    ARROW_RETURN_NOT_OK(applied);
     if (++done == steps.size()) break;
     ARROW_RETURN_NOT_OK(store.Transact([&] {
       return store.Execute("UPDATE intents SET steps_done = ? WHERE run_id = ?",
@@ -266,7 +266,7 @@ Status Run::RecordAndApply(const std::vector<Step>& steps, Claims* claims) {
   Status applied = ApplyFrom(journal_, id_, steps, done, claims);
   if (applied.ok()) return applied;
   // If nothing has changed yet, the commit can still be called off.
-  const bool has_begun = done > 0 || (claims != nullptr && claims->has_begun());
+  const bool has_begun = claims != nullptr ? claims->has_begun() : done > 0;
   if (!has_begun && RecordSteps(*journal_.store, id_, {}).ok()) return applied;
   is_left_open_ = true;
   // It is no longer transient, as a job that started over would add its rows twice.

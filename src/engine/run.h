@@ -42,8 +42,8 @@ struct StepHandler {
   std::function<std::vector<std::string>(const nlohmann::json&)> subjects = {};
 };
 
-// What `apply` returns after a crash if another host has called the step off meanwhile. If that
-// is the first step, the whole commit is dropped.
+// What `apply` returns after a crash if another host has called the step off meanwhile. The
+// rest of the commit is dropped.
 Status CalledOff();
 
 // Keeps other hosts away from the targets of one remote commit.
@@ -53,9 +53,9 @@ class Claims {
 
   // The steps to record, in place of those that were given and checked.
   virtual Result<std::vector<Step>> Plan() = 0;
-  // Nothing for a step that is left to its handler.
+  // Called for each of those in turn. Nothing for a step that is left to its handler.
   virtual std::optional<Status> Apply(const Step& step) = 0;
-  // Whether a step that failed may yet be done, by any host.
+  // After a step has failed, whether it is too late to call the commit off.
   virtual bool has_begun() const = 0;
   // If the commit `is_left_open`, its recovery still needs the claims whose steps are not done.
   virtual void Release(bool is_left_open) = 0;

@@ -15,6 +15,7 @@
 #include "files/text/reader.h"
 #include "files/text/syntax.h"
 #include "files/text/writer.h"
+#include "fs/batches.h"
 #include "values/fixed_reading.h"
 
 namespace ladle {
@@ -36,7 +37,7 @@ Status AddDataFiles(const Location& directory, bool recursive, std::vector<DataF
     if (HoldsNoRows(entry.name)) continue;
     const Location child = directory.Child(entry.name);
     if (entry.is_file()) {
-      files.push_back({child, entry.size, has_lobs});
+      files.push_back({child, entry.size, has_lobs, {child, entry}});
     } else if (!entry.is_directory()) {
       return Error("{} is not a regular file; move it out of the directory", child.url);
     } else if (recursive) {
@@ -106,6 +107,15 @@ Result<std::unique_ptr<Reader>> OpenRows(const FileRange& range, const Format& f
 
 }  // namespace
 
+Status CheckUnchanged(std::span<const DataFile> files) {
+  std::vector<Location> places;
+  std::ranges::transform(files, std::back_inserter(places), &DataFile::location);
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> entries, StatEach(places));
+  for (size_t i = 0; i < files.size(); ++i)
+    ARROW_RETURN_NOT_OK(files[i].version.CheckUnchanged(places[i], entries[i]));
+  return Status::OK();
+}
+
 std::string_view NameOf(const Format& format) {
   return std::visit(Overloaded{[](const SqoopText&) { return "text"; },
                                [](const HiveText& hive) {
@@ -132,7 +142,13 @@ bool HoldsNoRows(std::string_view name) {
 
 Result<std::vector<DataFile>> ListDataFiles(const Location& path, bool recursive) {
   ARROW_ASSIGN_OR_RAISE(const auto info, path.Stat());
-  if (info.is_file()) return std::vector<DataFile>{{path, info.size}};
+  return ListDataFiles(path, info, recursive);
+}
+
+Result<std::vector<DataFile>> ListDataFiles(const Location& path, const Entry& info,
+                                            bool recursive) {
+  if (info.is_file())
+    return std::vector<DataFile>{{.location = path, .size = info.size, .version = {path, info}}};
   if (!info.exists()) {
     return Error("Input path does not exist: {}", path.url);
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "engine/connector.h"
 #include "files/format.h"
 #include "fs/file_systems.h"
+#include "fs/file_version.h"
 #include "values/rules.h"
 
 namespace ladle {
@@ -20,7 +22,11 @@ struct DataFile {
   int64_t size = 0;
   // Whether its directory has side files of large objects, if a listing has shown that.
   std::optional<bool> has_lobs_beside = std::nullopt;
+  FileVersion version = {};
 };
+
+// Fails if another file has taken the place of any since they were listed.
+Status CheckUnchanged(std::span<const DataFile> files);
 
 // The records that start from byte `begin` to before `end`. In a file of blocks, those that start
 // in the blocks that do.
@@ -43,6 +49,9 @@ bool HoldsNoRows(std::string_view name);
 // it whose names start with neither _ nor a dot. A subdirectory that is not hidden is an error,
 // unless `recursive`.
 Result<std::vector<DataFile>> ListDataFiles(const Location& path, bool recursive);
+// For a path that has been looked at.
+Result<std::vector<DataFile>> ListDataFiles(const Location& path, const Entry& info,
+                                            bool recursive);
 
 // Cuts files into ranges of about `range_bytes`, in order, where the format and codec allow it.
 // An empty file has none.

@@ -4,6 +4,7 @@
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 
+#include "base/parallel.h"
 #include "files/avro/container.h"
 #include "files/codec.h"
 #include "files/directory.h"
@@ -78,11 +79,17 @@ bool WasEmptied(const DataFile& file, const Format& format) {
 }  // namespace
 
 Result<Format> DetectFormat(const std::vector<DataFile>& files, Format text) {
+  std::vector<Format> formats(files.size());
+  const bool is_remote = !files.empty() && !files[0].location.IsLocal();
+  ARROW_RETURN_NOT_OK(ForEachIndex(files.size(), is_remote, [&](size_t i) {
+    return files[i].size == 0 ? Status::OK() : FormatOfFile(files[i], text).Value(&formats[i]);
+  }));
   const DataFile* first = nullptr;
   Format agreed;
-  for (const DataFile& file : files) {
+  for (size_t i = 0; i < files.size(); ++i) {
+    const DataFile& file = files[i];
+    Format& format = formats[i];
     if (file.size == 0) continue;
-    ARROW_ASSIGN_OR_RAISE(Format format, FormatOfFile(file, text));
     if (first == nullptr) {
       first = &file;
       agreed = std::move(format);

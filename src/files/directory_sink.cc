@@ -4,10 +4,10 @@
 #include "files/directory.h"
 #include "files/directory_steps.h"
 #include "files/large_objects/side_files.h"
-#include "files/output.h"
 #include "files/rolling_writer.h"
 #include "files/schema_files.h"
 #include "fs/steps.h"
+#include "fs/whole_file.h"
 
 namespace ladle {
 namespace {
@@ -29,7 +29,10 @@ class DirectorySink final : public Sink {
                    directory.url,
                    target_.is_merged ? "remove it" : "add --delete-target-dir to replace it");
     }
-    ARROW_ASSIGN_OR_RAISE(staging_, MakeStagingDirectory(directory, run));
+    // There the files get the directory's own group and ACL, and need no right to its parent.
+    const bool goes_inside = target_.append && info.is_directory() && !directory.IsLocal();
+    ARROW_ASSIGN_OR_RAISE(
+        staging_, MakeStagingDirectory(goes_inside ? directory.Child("files") : directory, run));
     ARROW_RETURN_NOT_OK(Gathered().MakeDirectory());
     if (target_.admit) {
       ARROW_ASSIGN_OR_RAISE(later_steps_, target_.admit(schema));
@@ -61,11 +64,15 @@ class DirectorySink final : public Sink {
       };
       return OpenRollingWriter({target_.file_bytes, locate, open});
     }
-    ARROW_ASSIGN_OR_RAISE(auto rows, open(staging_.Child(name)));
+    // Without renames, gathering it would be one more copy.
+    const Location file = attempt == 0 && !staging_.file_system->has_renames()
+                              ? Gathered().Child(PartName(split))
+                              : staging_.Child(name);
+    ARROW_ASSIGN_OR_RAISE(auto rows, open(file));
     if (!HasSideFiles(target_.format)) return rows;
     return WriteWithLobs(
         std::move(rows), stage.schema,
-        {.directory = SideFilesOf(name),
+        {.directory = SideFilesOf(file.Name()),
          .writer_id = fmt::format("task_{}_{:04}_m_{:06}", stage.run_id, attempt + 1, split),
          .inline_limit = target_.inline_lob_limit});
   }
@@ -97,12 +104,13 @@ class DirectorySink final : public Sink {
     Location staged;
     bool are_files = true;
     for (const std::string_view name : SplitOn(receipt.staged, kStagedSeparator)) {
-      staged = staging_.Child(name);
+      const Location part = gathered.Child(PartName(next++));
+      staged = name == part.Name() ? part : staging_.Child(name);
       ARROW_ASSIGN_OR_RAISE(const auto info, staged.Stat());
       are_files = info.is_file();
       if (!are_files) break;
       bytes += info.size;
-      ARROW_RETURN_NOT_OK(staged.MoveTo(gathered.Child(PartName(next++))));
+      if (staged.url != part.url) ARROW_RETURN_NOT_OK(staged.MoveTo(part));
       ARROW_RETURN_NOT_OK(GatherSideFiles(SideFilesOf(staged.Name()), gathered));
     }
     if (are_files && bytes == receipt.bytes) return Status::OK();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/status.h"
@@ -10,12 +9,6 @@
 #include "fs/file_systems.h"
 
 namespace ladle {
-
-// Moves all that `staged` holds into `target`, which is created if need be. The files that are
-// named `base_name`-m-NNNNN get the numbers after the highest there, which only the commit can
-// know.
-std::vector<Step> AppendSteps(const Location& staged, const Location& target,
-                              std::string_view base_name);
 
 // Changes nothing. Its check fails, as transient, unless `directory` still holds what it does now.
 // Give it after the steps that it guards, so that a failure of their first can still be called off.
@@ -27,7 +20,7 @@ Result<std::vector<Entry>> ListEntries(const Location& directory, bool recursive
 // Differs between a file and any that takes its place.
 std::string StampOf(const Entry& file);
 
-// After AddFileStepHandlers(). `file_systems` must outlive the journal.
+// `file_systems` must outlive the journal.
 void AddDirectoryStepHandlers(const FileSystems& file_systems, Journal& journal);
 
 }  // namespace ladle

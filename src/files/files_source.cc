@@ -2,11 +2,11 @@
 #include <utility>
 
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "files/codec.h"
 #include "files/directory.h"
 #include "files/orc/reader.h"
 #include "files/parquet/reader.h"
-#include "fs/file_version.h"
 
 namespace ladle {
 namespace {
@@ -19,41 +19,50 @@ constexpr int64_t kColumnReadersBytes = int64_t{96} << 20;
 // A reader of text holds little, but one of Parquet or ORC holds pages of every column.
 Result<std::optional<int>> MostReaders(std::span<const FileRange> ranges, const Format& format) {
   const bool is_orc = std::holds_alternative<Orc>(format);
-  if (!is_orc && !std::holds_alternative<Parquet>(format)) return std::nullopt;
-  int64_t most_bytes = 1;
-  for (const FileRange& range : ranges) {
-    if (range.begin != 0) continue;
-    ARROW_ASSIGN_OR_RAISE(const int64_t bytes,
-                          is_orc ? OrcReaderBytes(range.file) : ParquetReaderBytes(range.file));
-    most_bytes = std::max(most_bytes, bytes);
-  }
+  if (ranges.empty() || (!is_orc && !std::holds_alternative<Parquet>(format))) return std::nullopt;
+  std::vector<int64_t> bytes(ranges.size(), 1);
+  const bool is_remote = !ranges[0].file.location.IsLocal();
+  ARROW_RETURN_NOT_OK(ForEachIndex(ranges.size(), is_remote, [&](size_t i) {
+    if (ranges[i].begin != 0) return Status::OK();
+    return (is_orc ? OrcReaderBytes : ParquetReaderBytes)(ranges[i].file).Value(&bytes[i]);
+  }));
+  const int64_t most_bytes = std::max<int64_t>(std::ranges::max(bytes), 1);
   return static_cast<int>(std::max<int64_t>(kColumnReadersBytes / most_bytes, 1));
 }
 
 // Reads ranges one after the other.
 class RangesReader final : public Reader {
  public:
-  using Opener = std::function<Result<std::unique_ptr<Reader>>(const std::string& range)>;
+  using Opener = std::function<Result<std::unique_ptr<Reader>>(const FileRange& range)>;
 
-  RangesReader(std::vector<std::string> ranges, Opener open, std::stop_token stop)
+  RangesReader(std::vector<const FileRange*> ranges, Opener open, std::stop_token stop)
       : ranges_(std::move(ranges)), open_(std::move(open)), stop_(std::move(stop)) {}
 
   Result<Batch> Next() override {
     while (true) {
       ARROW_RETURN_NOT_OK(CheckStop(stop_));
       if (current_) {
-        ARROW_ASSIGN_OR_RAISE(Batch batch, current_->Next());
-        if (batch) return batch;
+        Result<Batch> batch = current_->Next();
+        if (batch.ok() && *batch) return batch;
+        // A server reads by name, so its file can be swapped even while it is open.
+        const DataFile& file = ranges_[next_ - 1]->file;
+        if (!file.location.IsLocal()) ARROW_RETURN_NOT_OK(CheckUnchanged({&file, 1}));
+        ARROW_RETURN_NOT_OK(batch);
       }
       if (next_ == ranges_.size()) return nullptr;
-      ARROW_ASSIGN_OR_RAISE(current_, open_(ranges_[next_++]));
+      const FileRange& range = *ranges_[next_++];
+      auto reader = open_(range);
+      // Only now, since a local file that is open can no longer be swapped.
+      if (range.file.location.IsLocal() || !reader.ok())
+        ARROW_RETURN_NOT_OK(CheckUnchanged({&range.file, 1}));
+      ARROW_ASSIGN_OR_RAISE(current_, std::move(reader));
     }
   }
 
   std::string Locate(int64_t row) override { return current_->Locate(row); }
 
  private:
-  std::vector<std::string> ranges_;
+  std::vector<const FileRange*> ranges_;
   Opener open_;
   std::stop_token stop_;
   size_t next_ = 0;
@@ -127,9 +136,7 @@ class FilesSource final : public Source {
       : ranges_(DivideFiles(files, format, kSplitBytes)),
         format_(std::move(format)),
         rules_(std::move(rules)),
-        wanted_(std::move(wanted)) {
-    for (const FileRange& range : ranges_) versions_.emplace_back(range.file.location);
-  }
+        wanted_(std::move(wanted)) {}
 
   Result<std::unique_ptr<Snapshot>> Pin(const PinRequest& request) override {
     if (!request.sink_schema) {
@@ -141,21 +148,19 @@ class FilesSource final : public Source {
   }
 
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
-    const auto open = [this](const std::string& range) -> Result<std::unique_ptr<Reader>> {
+    const auto open = [this](const FileRange& range) {
       std::vector<int> all(schema_.size());
       std::iota(all.begin(), all.end(), 0);
-      const size_t index = std::stoul(range);
-      auto reader = OpenFileReader(ranges_[index], format_, schema_, wanted_.value_or(all), rules_);
-      // Only now, since a file that is open can no longer be swapped.
-      ARROW_RETURN_NOT_OK(versions_[index].CheckUnchanged());
-      return reader;
+      return OpenFileReader(range, format_, schema_, wanted_.value_or(all), rules_);
     };
-    return std::make_unique<RangesReader>(split.ranges, open, std::move(stop));
+    std::vector<const FileRange*> ranges;
+    ranges.reserve(split.ranges.size());
+    for (const std::string& index : split.ranges) ranges.push_back(&ranges_[std::stoul(index)]);
+    return std::make_unique<RangesReader>(std::move(ranges), open, std::move(stop));
   }
 
  private:
   std::vector<FileRange> ranges_;
-  std::vector<FileVersion> versions_;  // For each range.
   Format format_;
   Rules rules_;
   std::optional<std::vector<int>> wanted_;

@@ -1,14 +1,24 @@
+// Lists the files that a command reads, as they are between commits.
 #pragma once
 
+#include <span>
+#include <stop_token>
 #include <vector>
 
 #include "base/status.h"
+#include "engine/run.h"
 #include "files/data_file.h"
-#include "fs/file_systems.h"
 
 namespace ladle {
 
-// The files of rows that a file, a directory or a glob stands for. It must match something.
-Result<std::vector<DataFile>> FindInputFiles(const Location& typed, bool recursive);
+// ListDataFiles() of the path, or of each match if it is a glob. It must match something.
+Result<std::vector<DataFile>> FindInputFiles(const Location& typed, bool recursive,
+                                             const Journal& journal,
+                                             const std::stop_token& stop = {});
+
+// ListDataFiles() of each directory, and none for one that is missing.
+Result<std::vector<std::vector<DataFile>>> FindFilesIn(std::span<const Location> directories,
+                                                       bool recursive, const Journal& journal,
+                                                       const std::stop_token& stop);
 
 }  // namespace ladle

@@ -5,7 +5,7 @@
 #include <arrow/util/endian.h>
 
 #include "files/codecs/lzop.h"
-#include "files/output.h"
+#include "fs/whole_file.h"
 
 namespace ladle {
 

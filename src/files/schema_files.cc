@@ -2,7 +2,7 @@
 
 #include "files/avro/columns.h"
 #include "files/avro/writer.h"
-#include "files/output.h"
+#include "fs/whole_file.h"
 
 namespace ladle {
 namespace {

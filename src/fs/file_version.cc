@@ -1,22 +1,30 @@
 #include "fs/file_version.h"
 
-#include <utility>
-
 namespace ladle {
+namespace {
 
-// A file that is gone already keeps inode 0, which no file has.
-FileVersion::FileVersion(Location file) : file_(std::move(file)) {
-  stat(file_.path.c_str(), &then_);
+constexpr int64_t kSecondNanos = 1'000'000'000;
+
+}  // namespace
+
+// An object store gives a time in whole seconds, except in a listing.
+FileVersion::FileVersion(const Location& file, const Entry& entry)
+    : is_listed_(entry.exists()),
+      identity_(entry.identity),
+      size_(entry.size),
+      modified_(entry.modified_nanos / (file.file_system->has_renames() ? 1 : kSecondNanos)) {}
+
+Status FileVersion::CheckUnchanged(const Location& file, const Entry& now) const {
+  const FileVersion later(file, now);
+  if (!is_listed_ || (later.is_listed_ && later.identity_ == identity_ &&
+                      (later.modified_ == modified_ || later.size_ > size_))) {
+    return Status::OK();
+  }
+  return Error("{} was replaced or removed while it was being read; try again", file.url);
 }
 
-Status FileVersion::CheckUnchanged() const {
-  struct stat now = {};
-  if (stat(file_.path.c_str(), &now) == 0 && now.st_ino == then_.st_ino) {
-    const bool is_untouched =
-        now.st_mtim.tv_sec == then_.st_mtim.tv_sec && now.st_mtim.tv_nsec == then_.st_mtim.tv_nsec;
-    if (is_untouched || now.st_size > then_.st_size) return Status::OK();
-  }
-  return Error("{} was replaced or removed while it was being read; try again", file_.url);
+std::string FileVersion::Stamp() const {
+  return fmt::format("{}/{}/{}/{};", is_listed_, identity_, size_, modified_);
 }
 
 }  // namespace ladle

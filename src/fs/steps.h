@@ -1,15 +1,15 @@
 // The steps by which a commit changes a file system.
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "base/status.h"
 #include "engine/run.h"
 #include "fs/file_systems.h"
+#include "fs/staging.h"
 
 namespace ladle {
-
-// Creates a hidden, empty directory from which a rename can reach `target`, and has `run` remove
-// it at its end. Creates none of the target's missing parents: the steps do that.
-Result<Location> MakeStagingDirectory(const Location& target, Run& run);
 
 // Renames a file or directory. Its check refuses a `to` that exists.
 Step MoveStep(const Location& from, const Location& to);
@@ -23,13 +23,18 @@ Step ReplaceStep(const Location& staged, const Location& target);
 // only a few times. It can fail half way, so it must not be the first step of a commit.
 Step GraftStep(const Location& staged, const Location& target);
 
+// A graft into a directory that is created if need be. The files that are named
+// `base_name`-m-NNNNN get the numbers after the highest there, which only the commit can know.
+std::vector<Step> AppendSteps(const Location& staged, const Location& target,
+                              std::string_view base_name);
+
 // Removes a file or a whole directory, if it exists.
 Step RemoveStep(const Location& target);
 
 // Creates a directory and its parents, if they are missing.
 Step MakeDirectoryStep(const Location& target);
 
-// `file_systems` must outlive the journal.
-void AddFileStepHandlers(const FileSystems& file_systems, Journal& journal);
+// `file_systems` must outlive the journal. URLs are resolved by it, unless `resolve` is given.
+void AddFileStepHandlers(const FileSystems& file_systems, Journal& journal, Resolver resolve = {});
 
 }  // namespace ladle

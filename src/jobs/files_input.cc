@@ -6,7 +6,7 @@
 
 #include "files/directory.h"
 #include "files/input_paths.h"
-#include "files/part_name.h"
+#include "fs/part_name.h"
 #include "jobs/ends.h"
 
 namespace ladle {
@@ -84,7 +84,8 @@ Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt) 
   const Rules& rules = attempt.rules;
   ARROW_ASSIGN_OR_RAISE(const Location typed, workspace.file_systems.Resolve(input.path));
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
-  ARROW_ASSIGN_OR_RAISE(const auto files, FindInputFiles(typed, input.recursive));
+  ARROW_ASSIGN_OR_RAISE(const auto files,
+                        FindInputFiles(typed, input.recursive, workspace.journal, attempt.stop));
   ARROW_ASSIGN_OR_RAISE(Format format, ChooseFormat(input, files, workspace, rules));
   return MakeFilesSource(files, std::move(format), rules);
 }

@@ -29,7 +29,8 @@ Result<std::array<Side, 2>> FindSides(const MergeInput& input, const Workspace& 
   for (size_t i = 0; const std::string& path : {input.old_path, input.new_path}) {
     Side& side = sides[i++];
     ARROW_ASSIGN_OR_RAISE(side.place, workspace.file_systems.Resolve(path));
-    ARROW_ASSIGN_OR_RAISE(side.files, FindInputFiles(side.place, /*recursive=*/false));
+    ARROW_ASSIGN_OR_RAISE(side.files,
+                          FindInputFiles(side.place, /*recursive=*/false, workspace.journal));
     ARROW_RETURN_NOT_OK(CheckNoneEmptied(side.files, input.format));
   }
   return sides;

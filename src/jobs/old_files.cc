@@ -11,6 +11,7 @@
 #include "engine/transfer.h"
 #include "files/description.h"
 #include "files/directory_steps.h"
+#include "files/input_paths.h"
 #include "files/jdbc_types.h"
 #include "files/parquet/reader.h"
 #include "files/text/syntax.h"
@@ -200,7 +201,9 @@ Status JoinOldFiles(DirectoryTarget& target, std::vector<Retype>& retypes, Attem
   std::vector<Step> conditions;
   if (exists && has_key) {
     ARROW_ASSIGN_OR_RAISE(conditions.emplace_back(), UnchangedStep(directory));
-    ARROW_ASSIGN_OR_RAISE(precedent.files, ListDataFiles(directory, /*recursive=*/false));
+    ARROW_ASSIGN_OR_RAISE(auto listings, FindFilesIn({&directory, 1}, /*recursive=*/false,
+                                                     attempt.workspace.journal, attempt.stop));
+    precedent.files = std::move(listings[0]);
     ARROW_RETURN_NOT_OK(CheckNoneEmptied(precedent.files, target.format));
     std::erase_if(precedent.files, [](const DataFile& file) { return file.size == 0; });
     attempt.old_rows =

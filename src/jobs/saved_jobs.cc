@@ -62,6 +62,8 @@ Status CheckName(std::string_view name) {
                Shown(name), kLongestName);
 }
 
+std::string SubjectOf(const std::string& id) { return "job:" + id; }
+
 std::filesystem::path LockFileOf(const Store& store, std::string_view id) {
   return store.LockFile(fmt::format("job-{}", id));
 }
@@ -117,6 +119,11 @@ Result<std::vector<std::string>> JobStore::Names() {
 }
 
 Result<std::optional<SavedJob>> JobStore::Find(std::string_view name) {
+  ARROW_ASSIGN_OR_RAISE(const auto ids,
+                        store().Query("SELECT id FROM saved_jobs WHERE name = ?", {name}));
+  // If its server is down, the last value is the one from before that commit.
+  if (!ids.empty())
+    std::ignore = RecoverRemote(workspace_->journal, std::vector{SubjectOf(ids[0][0])});
   ARROW_ASSIGN_OR_RAISE(const auto rows, store().Query(kSelect, {name}));
   if (rows.empty()) return std::nullopt;
   ARROW_ASSIGN_OR_RAISE(SavedJob job, Decode(name, rows[0], Secret()));
@@ -171,6 +178,7 @@ Status JobStore::Delete(std::string_view name) {
 // Only the home that it ran in has the record of that, and can finish it.
 Status JobStore::SettleLastRun(const std::string& id) {
   ARROW_RETURN_NOT_OK(Recover(workspace_->journal));
+  ARROW_RETURN_NOT_OK(RecoverRemote(workspace_->journal, std::vector{SubjectOf(id)}));
   const std::string& home = workspace_->settings.home.native();
   ARROW_ASSIGN_OR_RAISE(const auto rows,
                         store().Query("SELECT last_home FROM saved_jobs WHERE id = ?", {id}));
@@ -183,7 +191,7 @@ Status JobStore::SettleLastRun(const std::string& id) {
     if (unfinished) {
       return Error(
           "the job last ran in the home {0}, where a commit was cut off; finish that with "
-          "LADLE_HOME={0} ladle job --list",
+          "LADLE_HOME={0} ladle job --show and the job's name",
           last_home);
     }
   }
@@ -207,6 +215,9 @@ Result<ClaimedJob> JobStore::Claim(std::string_view name) {
 }
 
 void AddSavedJobStepHandlers(Journal& journal) {
+  journal.handlers[kWatermarkStep].subjects = [](const Json& detail) {
+    return std::vector{SubjectOf(detail.at("job"))};
+  };
   journal.handlers[kWatermarkStep].apply = [own = journal.store](const Json& detail) -> Status {
     const auto text = [&](const char* key) { return detail.at(key).get<std::string>(); };
     std::unique_ptr<Store> other;

@@ -10,6 +10,7 @@
 
 #include "base/status.h"
 #include "engine/connector.h"
+#include "query/remote_files.h"
 #include "query/session.h"
 #include "values/type.h"
 
@@ -36,20 +37,26 @@ struct Scan {
 // Parts are read in parallel, except where the order of their rows would show.
 class Scans {
  public:
-  explicit Scans(Session& session) : session_(session) {}
+  explicit Scans(Session& session) : session_(session), remote_files_(session) {}
   Scans(const Scans&) = delete;
   Scans& operator=(const Scans&) = delete;
 
   // Returns an item for a FROM clause. Its columns are `tag`, then c0, c1, ...
   Result<std::string> Add(Scan scan);
 
-  // Forgets all scans. No query may be using one.
-  void Clear() { scans_.clear(); }
+  RemoteFiles& remote_files() { return remote_files_; }
+
+  // Forgets all scans and files. No query may be using one.
+  void Clear() {
+    scans_.clear();
+    remote_files_.Clear();
+  }
 
  private:
   Status Register();
 
   Session& session_;
+  RemoteFiles remote_files_;
   bool registered_ = false;
   std::deque<Scan> scans_;
 };

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/local_file.h"
+#include "fs/steps.h"
 #include "jobs/workspace.h"
 #include "tests/support/home.h"
 

@@ -14,6 +14,7 @@
 #include "base/strings.h"
 #include "cli/hive/printer.h"
 #include "cli/hive/programs.h"
+#include "fs/whole_file.h"
 #include "hive/embedded/known_settings.h"
 #include "hive/syntax/parser.h"
 
@@ -116,7 +117,7 @@ int Shell::RunFile(const std::string& typed) {
 Result<std::string> Shell::ReadScript(const std::string& typed) const {
   if (typed.find(":/") == typed.npos) return ReadSmallFile(typed);
   ARROW_ASSIGN_OR_RAISE(const Location file, workspace_.file_systems.ResolveLocal(typed));
-  return ReadSmallFile(file.path);
+  return ReadWhole(file);
 }
 
 std::string Shell::Prompt() const {

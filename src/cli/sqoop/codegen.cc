@@ -13,7 +13,7 @@
 #include "cli/sqoop/record_class.h"
 #include "cli/sqoop/text_flags.h"
 #include "cli/sqoop/tools.h"
-#include "files/output.h"
+#include "fs/whole_file.h"
 #include "jobs/run_job.h"
 
 namespace ladle::sqoop {

@@ -9,7 +9,7 @@
 #include "base/strings.h"
 #include "cli/sqoop/decipher.h"
 #include "cli/sqoop/option_values.h"
-#include "files/small_file.h"
+#include "fs/whole_file.h"
 
 namespace ladle::sqoop {
 namespace {

@@ -15,7 +15,7 @@
 #include "cli/sqoop/odbc_flags.h"
 #include "cli/sqoop/password_file.h"
 #include "cli/sqoop/text_flags.h"
-#include "files/small_file.h"
+#include "fs/whole_file.h"
 
 namespace ladle::sqoop {
 namespace {

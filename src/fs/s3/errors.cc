@@ -5,6 +5,7 @@
 
 #include "base/characters.h"
 #include "base/strings.h"
+#include "fs/denied.h"
 
 namespace ladle::s3 {
 namespace {
@@ -81,8 +82,10 @@ Status Refusal::Explain() const {
     cause = fmt::format("{} ({})", code, FirstCharacters(Trim(line), kLongestDetail));
   }
   if (MayPass(*this)) return Transient(Error("{}: {}", server, cause));
-  return Error("{}: {}; {}", server, cause,
-               wording.remedy.empty() ? "check the fs.s3a settings" : wording.remedy);
+  const Status failure =
+      Error("{}: {}; {}", server, cause,
+            wording.remedy.empty() ? "check the fs.s3a settings" : wording.remedy);
+  return status == 403 ? Denied(failure) : failure;
 }
 
 }  // namespace ladle::s3

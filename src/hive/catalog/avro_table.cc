@@ -5,7 +5,7 @@
 
 #include "base/strings.h"
 #include "files/avro/columns.h"
-#include "files/small_file.h"
+#include "fs/whole_file.h"
 #include "hive/catalog/storage.h"
 
 namespace ladle::hive {

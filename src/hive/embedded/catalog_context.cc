@@ -8,6 +8,16 @@
 
 namespace ladle::hive::embedded {
 
+std::string SubjectOf(std::string_view database, std::string_view table) {
+  return fmt::format("hive:{}{}{}", database, table.empty() ? "" : "/", table);
+}
+
+Result<std::optional<Table>> CatalogContext::FindEntry(const TableName& name) const {
+  ARROW_RETURN_NOT_OK(
+      RecoverRemote(journal, std::vector{SubjectOf(DatabaseOf(name), name.table)}, stop));
+  return catalog.FindTable(DatabaseOf(name), name.table);
+}
+
 Result<Database> CatalogContext::RequireDatabase(const std::string& name) const {
   ARROW_ASSIGN_OR_RAISE(std::optional<Database> found, catalog.FindDatabase(name));
   if (found) return std::move(*found);

@@ -18,6 +18,9 @@
 
 namespace ladle::hive::embedded {
 
+// How a remote commit names the table that it is about, or with none the database.
+std::string SubjectOf(std::string_view database, std::string_view table = "");
+
 struct CatalogContext {
   const Settings& settings;
   const Configuration& configuration;
@@ -34,9 +37,7 @@ struct CatalogContext {
   // With the columns that it has now. That takes reading an Avro table's schema.
   Result<std::optional<Table>> FindTable(const TableName& name) const;
   // As it was stored, for a statement that needs no columns.
-  Result<std::optional<Table>> FindEntry(const TableName& name) const {
-    return catalog.FindTable(DatabaseOf(name), name.table);
-  }
+  Result<std::optional<Table>> FindEntry(const TableName& name) const;
 
   // These fail with Hive's error number, and offer the nearest name.
   Result<Database> RequireDatabase(const std::string& name) const;

@@ -6,16 +6,22 @@
 #include <thread>
 #include <utility>
 
-#include <arrow/buffer.h>
-
 #include "base/interrupt.h"
+#include "base/parallel.h"
+#include "fs/settle.h"
 #include "fs/steps.h"
+#include "fs/url.h"
 
 namespace ladle::hive::embedded {
 namespace {
 
 constexpr std::chrono::milliseconds kLockRetry(20);
-constexpr int64_t kCopyBytes = int64_t{512} * 1024;
+
+// Whether a rename does what LOAD DATA asks for.
+bool CanRename(const Location& file, const Location& directory) {
+  return Url::Parse(file.url).scheme == Url::Parse(directory.url).scheme &&
+         file.file_system == directory.file_system && file.file_system->has_renames();
+}
 
 // Any name may be asked for, also one that no file can have.
 std::string LockName(std::string_view kind, std::string_view name) {
@@ -33,28 +39,28 @@ std::string Delivery::ClaimName(const std::string& name) {
   return claimed;
 }
 
-Status Delivery::CopyIn(const Location& file, const std::string& name) {
-  ARROW_ASSIGN_OR_RAISE(const auto in, file.Open());
-  ARROW_ASSIGN_OR_RAISE(const auto out, staged_.Child(ClaimName(name)).Create());
-  ARROW_ASSIGN_OR_RAISE(const auto buffer, arrow::AllocateBuffer(kCopyBytes));
-  while (true) {
-    ARROW_RETURN_NOT_OK(CheckStop(change_->context_.stop));
-    ARROW_ASSIGN_OR_RAISE(const int64_t size,
-                          At(file.url, in->Read(kCopyBytes, buffer->mutable_data())));
-    if (size == 0) return out->Close();
-    ARROW_RETURN_NOT_OK(out->Write(buffer->data(), size));
-  }
+Status Delivery::Prepare() {
+  ARROW_RETURN_NOT_OK(staged_.MakeDirectory());
+  // Hive empties the directory, which so keeps who may read it.
+  if (replaces_) return Imitate(directory_, staged_);
+  ARROW_ASSIGN_OR_RAISE(names_, NamesIn(staged_));
+  if (is_renewed_) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(std::set<std::string> present, NamesIn(directory_));
+  names_.merge(present);
+  return Status::OK();
 }
 
-void Delivery::MoveIn(const Location& file) {
-  change_->moves_.push_back(
-      MoveStep(file, (overwrite_ ? staged_ : directory_).Child(ClaimName(file.Name()))));
+// The same file has two URLs if it is on the embedded file system.
+bool Delivery::Overwrites(const Location& file) const {
+  return overwrite_ && file.file_system == directory_.file_system &&
+         file.path.starts_with(directory_.path + "/");
 }
 
-Status Delivery::Adopt(const Location& file, const std::string& name) {
+Status Delivery::Fetch(const Incoming& incoming, const Location& staged) const {
   // Another staging directory may be on another device.
-  if (!file.url.starts_with(staging_.url + "/")) return CopyIn(file, name);
-  return file.MoveTo(staged_.Child(ClaimName(name)));
+  if (incoming.manner == Manner::kAdopt && incoming.file.url.starts_with(staging_.url + "/"))
+    return incoming.file.MoveTo(staged);
+  return incoming.file.CopyTo(staged, change_->context_.stop);
 }
 
 // Every statement takes its locks in one order, so none waits for another in a circle.
@@ -72,8 +78,9 @@ Result<std::unique_ptr<Change>> Change::ToTables(const CatalogContext& context,
                           Lock::Take(context.journal.store->LockFile(name), Lock::Mode::kShared));
   }
   for (const std::string& name : table_locks) ARROW_RETURN_NOT_OK(change->Monopolise(name));
-  // The statement that had the locks may have been killed in the middle of its commit.
-  ARROW_RETURN_NOT_OK(HoldCommits(context.journal));
+  for (const TableName& name : tables)
+    change->subjects_.push_back(SubjectOf(context.DatabaseOf(name), name.table));
+  ARROW_RETURN_NOT_OK(change->Await());
   return change;
 }
 
@@ -81,8 +88,15 @@ Result<std::unique_ptr<Change>> Change::ToDatabase(const CatalogContext& context
                                                    const std::string& database) {
   auto change = std::make_unique<Change>(context);
   ARROW_RETURN_NOT_OK(change->Monopolise(LockName("database", database)));
-  ARROW_RETURN_NOT_OK(HoldCommits(context.journal));
+  change->subjects_.push_back(SubjectOf(database));
+  ARROW_RETURN_NOT_OK(change->Await());
   return change;
+}
+
+// The statement that had the locks may have been killed in the middle of its commit.
+Status Change::Await() {
+  ARROW_RETURN_NOT_OK(HoldCommits(context_.journal));
+  return RecoverRemote(context_.journal, subjects_, context_.stop);
 }
 
 // Tries again and again, since Ctrl-C could not end a wait inside the system call.
@@ -100,6 +114,7 @@ Status Change::Monopolise(const std::string& lock_name) {
 
 Result<Change::Staging*> Change::StagingOf(const Location& served, bool renews) {
   if (!staging_.contains(served.url)) {
+    ARROW_RETURN_NOT_OK(Settle(context_.journal, {{served}}, context_.stop));
     // It is inside the directory, unless that is to go.
     ARROW_ASSIGN_OR_RAISE(Location made,
                           MakeStagingDirectory(renews ? served : served.Child("files"), *run_));
@@ -158,32 +173,70 @@ Status Change::Stage(const Table& table, Delivery& delivery) {
   const bool empties = delivery.overwrite_ && !is_renewed;
   if (empties) ARROW_RETURN_NOT_OK(CheckEmptiable(directory));
   const bool is_under = directory.url.starts_with(served.url + "/");
+  if (!is_under && empties)
+    ARROW_RETURN_NOT_OK(Settle(context_.journal, {{directory}}, context_.stop));
   if (!is_under) served = empties ? directory.Parent() : directory;
   ARROW_ASSIGN_OR_RAISE(Staging * staging, StagingOf(served));
   delivery.staging_ = staging->directory;
+  delivery.is_renewed_ = is_renewed;
 
-  ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
-  if (empties && (!is_under || info.exists())) {
+  // On a server, another host may yet create the directory.
+  delivery.replaces_ =
+      empties && (!is_under || !directory.IsLocal() || directory.Stat().ValueOr(Entry()).exists());
+  if (delivery.replaces_) {
+    if (!is_under) ARROW_RETURN_NOT_OK(Imitate(directory, staging->directory));
     delivery.staged_ = staging->directory.Child(std::to_string(replacements_.size()));
-    ARROW_RETURN_NOT_OK(delivery.staged_.MakeDirectory());
-    replacements_.push_back(ReplaceStep(delivery.staged_, directory));
+    replacements_.emplace_back(delivery.staged_, directory);
     return Status::OK();
   }
   staging->is_used = true;
   delivery.staged_ = staging->tree();
   if (is_under)
     delivery.staged_ = staging->tree().Child(directory.url.substr(served.url.size() + 1));
-  ARROW_RETURN_NOT_OK(delivery.staged_.MakeDirectory());
-  ARROW_ASSIGN_OR_RAISE(delivery.names_, NamesIn(delivery.staged_));
-  if (is_renewed) return Status::OK();
-  ARROW_ASSIGN_OR_RAISE(std::set<std::string> present, NamesIn(directory));
-  delivery.names_.merge(present);
   return Status::OK();
+}
+
+Status Change::Gather(std::span<Delivery* const> deliveries) {
+  Reach reach;
+  for (const Delivery* delivery : deliveries) {
+    if (!staging_.contains(delivery->directory_.url)) reach.places.push_back(delivery->directory_);
+  }
+  ARROW_RETURN_NOT_OK(Settle(context_.journal, reach, context_.stop));
+  const bool is_remote = std::ranges::any_of(
+      deliveries, [](const Delivery* delivery) { return !delivery->staged_.IsLocal(); });
+  ARROW_RETURN_NOT_OK(ForEachIndex(deliveries.size(), is_remote,
+                                   [&](size_t i) { return deliveries[i]->Prepare(); }));
+
+  std::vector<std::function<Status()>> fetches;
+  for (Delivery* delivery : deliveries) {
+    std::vector<FileStep> borrowed;
+    for (const Delivery::Incoming& incoming : delivery->incoming_) {
+      const Location& file = incoming.file;
+      const std::string name = delivery->ClaimName(incoming.name);
+      const Location staged = delivery->staged_.Child(name);
+      const bool leaves = incoming.manner == Delivery::Manner::kMove;
+      const bool is_renamed = leaves && CanRename(file, staged);
+      if (is_renamed && file.IsLocal()) {
+        moves_.push_back(
+            MoveStep(file, delivery->overwrite_ ? staged : delivery->directory_.Child(name)));
+      } else if (is_renamed && !file.url.starts_with(delivery->directory_.url + "/")) {
+        // Now, since the record beside the table may not reach outside it.
+        borrowed.push_back({.from = file, .to = staged});
+      } else {
+        fetches.emplace_back(
+            [delivery, &incoming, staged] { return delivery->Fetch(incoming, staged); });
+        if (leaves && !delivery->Overwrites(file)) Add(RemoveStep(file));
+      }
+    }
+    ARROW_RETURN_NOT_OK(Borrow(borrowed, *run_));
+  }
+  return ForEachIndex(fetches.size(), is_remote, [&](size_t i) { return fetches[i](); });
 }
 
 std::vector<Step> Change::TakeSteps() {
   std::vector<Step> steps = std::move(moves_);
-  std::ranges::move(replacements_, std::back_inserter(steps));
+  for (const std::string& subject : subjects_) run_->About(subject);
+  for (const auto& [staged, target] : replacements_) steps.push_back(ReplaceStep(staged, target));
   for (const auto& [url, staging] : staging_) {
     if (staging.renews) {
       steps.push_back(ReplaceStep(staging.tree(), staging.served));
@@ -201,7 +254,7 @@ std::vector<Step> Change::TakeSteps() {
 
 Status Change::Commit() {
   ARROW_RETURN_NOT_OK(CheckStop(context_.stop));
-  return run_->Commit(TakeSteps());
+  return run_->Commit(TakeSteps(), context_.stop);
 }
 
 Result<std::optional<std::string>> FindBystander(const CatalogContext& context,

@@ -24,26 +24,45 @@ class Change;
 // is free, and otherwise gets Hive's _copy_N. It must not outlive its Change.
 class Delivery {
  public:
-  Status CopyIn(const Location& file, const std::string& name);
-  // Takes a file from where it is, at the commit.
-  void MoveIn(const Location& file);
-  // Takes a file that was written in one of the change's staging directories.
-  Status Adopt(const Location& file, const std::string& name);
+  enum class Manner {
+    kAdopt,  // It was written in one of the change's staging directories.
+    kCopy,
+    kMove,  // It is gone from where it is once the change commits.
+  };
+
+  // Change::Gather() then fetches it.
+  void Add(Manner manner, Location file, std::string name) {
+    incoming_.push_back({manner, std::move(file), std::move(name)});
+  }
 
   const Location& directory() const { return directory_; }
-  // From here, Adopt() is a mere rename.
+  // From here, adopting is a mere rename.
   const Location& staging() const { return staging_; }
 
  private:
   friend class Change;
+
+  struct Incoming {
+    Manner manner;
+    Location file;
+    std::string name;
+  };
+
+  Status Prepare();
   std::string ClaimName(const std::string& name);
+  // Whether the file is among those that the delivery replaces.
+  bool Overwrites(const Location& file) const;
+  Status Fetch(const Incoming& incoming, const Location& staged) const;
 
   Change* change_ = nullptr;
   Location directory_;
   Location staging_;
   Location staged_;
   bool overwrite_ = false;
+  bool replaces_ = false;  // Whether `staged_` takes the place of the directory.
+  bool is_renewed_ = false;
   std::set<std::string> names_;
+  std::vector<Incoming> incoming_;
 };
 
 // Statements that change one table or database take turns, so what a statement has learnt of its
@@ -67,6 +86,10 @@ class Change {
 
   // Also adds the partition to the catalog, if it is new.
   Result<Delivery> Deliver(const Table& table, const Place& place, bool overwrite);
+
+  // Stages the files of deliveries to different directories, side by side. Each delivery must come
+  // here once, even if it has none.
+  Status Gather(std::span<Delivery* const> deliveries);
 
   // Where to write files for the partitions that lie under the table's directory.
   Result<Location> StagingFor(const Table& table);
@@ -102,9 +125,11 @@ class Change {
   Result<Staging*> StagingOf(const Location& served, bool renews = false);
   Status CheckEmptiable(const Location& directory) const;
   Status Stage(const Table& table, Delivery& delivery);
+  Status Await();
 
   const CatalogContext& context_;
   std::vector<std::unique_ptr<Lock>> locks_;
+  std::vector<std::string> subjects_;
   Run own_run_;
   Run* run_ = &own_run_;
   std::map<std::string, Staging> staging_;        // By the URL of the directory that it serves.
@@ -112,7 +137,7 @@ class Change {
   std::map<std::string, NewPartitions> created_;  // By the table's full name.
   std::vector<Rewrite> rewrites_;
   std::vector<Step> moves_;
-  std::vector<Step> replacements_;
+  std::vector<std::pair<Location, Location>> replacements_;  // What is staged, and its target.
   std::vector<Step> steps_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "files/data_file.h"
+#include "fs/settle.h"
 #include "fs/steps.h"
 #include "hive/analysis/analyse.h"
 #include "hive/catalog/avro_table.h"
@@ -202,6 +203,7 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
   // Hive would remove what is there.
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         context.file_systems.Resolve(table.storage.location));
+  ARROW_RETURN_NOT_OK(Settle(context.journal, {{directory}}, context.stop));
   ARROW_ASSIGN_OR_RAISE(const auto present, NamesIn(directory));
   if (!std::ranges::all_of(present, HoldsNoRows)) {
     return Error("{} already holds files; remove them, or give the table another LOCATION",

@@ -1,5 +1,6 @@
 // DROP DATABASE, DROP TABLE, DROP PARTITION and TRUNCATE.
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <map>
 #include <set>
@@ -223,9 +224,14 @@ Status Execute(Context& context, const Truncate& statement) {
   }
   ARROW_ASSIGN_OR_RAISE(auto partitions, context.catalog.FindPartitions(table, names));
   if (table.partition_keys.empty()) partitions.push_back({.storage = table.storage});
+  std::deque<Delivery> deliveries;
+  std::vector<Delivery*> all;
   for (Partition& partition : partitions) {
-    ARROW_RETURN_NOT_OK(change->Deliver(table, {std::move(partition)}, /*overwrite=*/true));
+    ARROW_ASSIGN_OR_RAISE(deliveries.emplace_back(),
+                          change->Deliver(table, {std::move(partition)}, /*overwrite=*/true));
+    all.push_back(&deliveries.back());
   }
+  ARROW_RETURN_NOT_OK(change->Gather(all));
   return change->Commit();
 }
 

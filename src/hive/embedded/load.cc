@@ -1,5 +1,6 @@
 // LOAD DATA.
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -17,8 +18,9 @@
 namespace ladle::hive::embedded {
 namespace {
 
-Result<std::vector<DataFile>> FindFiles(const Location& typed) {
-  ARROW_ASSIGN_OR_RAISE(std::vector<DataFile> files, FindInputFiles(typed, /*recursive=*/false));
+Result<std::vector<DataFile>> FindFiles(const Context& context, const Location& typed) {
+  ARROW_ASSIGN_OR_RAISE(std::vector<DataFile> files,
+                        FindInputFiles(typed, /*recursive=*/false, context.journal, context.stop));
   if (files.empty()) return Error("No files matching path {}", typed.url);
   if (HoldsNoRows(files[0].location.Name())) {
     return Error("a table would pass over {} because of its name; rename it", typed.url);
@@ -86,9 +88,10 @@ Status CheckFormat(const std::vector<DataFile>& files, const Table& table, const
 // here too, unless it is a table's or something of value would go with it.
 Result<bool> IsLeftEmpty(const Context& context, const Location& source,
                          const std::vector<DataFile>& files, const Location& target) {
-  if (files[0].location.Parent().url != source.url ||
-      (target.path + "/").starts_with(source.path + "/") ||
-      source.path.starts_with(target.path + "/") ||
+  const bool is_nested = source.file_system == target.file_system &&
+                         ((target.path + "/").starts_with(source.path + "/") ||
+                          source.path.starts_with(target.path + "/"));
+  if (files[0].location.Parent().url != source.url || is_nested ||
       !context.file_systems.CheckRemovable(source).ok()) {
     return false;
   }
@@ -101,10 +104,6 @@ Result<bool> IsLeftEmpty(const Context& context, const Location& source,
          });
 }
 
-std::string_view SchemeOf(const Location& location) {
-  return std::string_view(location.url).substr(0, location.url.find(':'));
-}
-
 }  // namespace
 
 Status Execute(Context& context, const LoadData& statement) {
@@ -115,24 +114,16 @@ Status Execute(Context& context, const LoadData& statement) {
   ARROW_ASSIGN_OR_RAISE(const Location source,
                         statement.local ? context.file_systems.ResolveLocal(statement.path)
                                         : context.file_systems.Resolve(statement.path));
-  const Result<std::vector<DataFile>> files = FindFiles(source);
+  const Result<std::vector<DataFile>> files = FindFiles(context, source);
   ARROW_RETURN_NOT_OK(Numbered(ErrorCode::kOther, files.status()));
   ARROW_RETURN_NOT_OK(
       Numbered(ErrorCode::kOther, CheckFormat(*files, table, place.partition.storage)));
 
   ARROW_ASSIGN_OR_RAISE(Delivery delivery, change->Deliver(table, place, statement.overwrite));
   const Location& target = delivery.directory();
-  for (const DataFile& file : *files) {
-    if (!statement.local && SchemeOf(source) == SchemeOf(target)) {
-      delivery.MoveIn(file.location);
-      continue;
-    }
-    ARROW_RETURN_NOT_OK(delivery.CopyIn(file.location, file.location.Name()));
-    // The same file has two names if it is on the embedded file system, and may be in the target.
-    const bool is_overwritten =
-        statement.overwrite && file.location.path.starts_with(target.path + "/");
-    if (!statement.local && !is_overwritten) change->Add(RemoveStep(file.location));
-  }
+  const auto manner = statement.local ? Delivery::Manner::kCopy : Delivery::Manner::kMove;
+  for (const DataFile& file : *files) delivery.Add(manner, file.location, file.location.Name());
+  ARROW_RETURN_NOT_OK(change->Gather(std::array{&delivery}));
   if (!statement.local && statement.overwrite) {
     ARROW_ASSIGN_OR_RAISE(const bool is_left_empty, IsLeftEmpty(context, source, *files, target));
     if (is_left_empty) change->Add(RemoveStep(source));

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "files/parquet/flat_type.h"
 #include "files/parquet/reader.h"
 #include "hive/embedded/partitions.h"
@@ -42,15 +43,25 @@ std::string PathSql(std::string_view path) {
 }
 
 Result<std::vector<Group>> GroupFiles(const Context& context, std::span<const ParquetFile> files) {
-  std::vector<Group> groups;
-  for (const auto& [file, partition] : files) {
+  std::vector<Group> singles(files.size());
+  const bool is_remote = !files.empty() && !files[0].file.location.IsLocal();
+  ARROW_RETURN_NOT_OK(ForEachIndex(files.size(), is_remote, [&](size_t i) -> Status {
     ARROW_RETURN_NOT_OK(CheckStop(context.stop));
-    Group own = {.first_url = file.location.url};
-    ARROW_ASSIGN_OR_RAISE(own.stored, StoredSchema(file));
-    ARROW_ASSIGN_OR_RAISE(own.int96_zone, Int96Zone(file, context.rules.zone));
+    singles[i].first_url = files[i].file.location.url;
+    ARROW_ASSIGN_OR_RAISE(singles[i].stored, StoredSchema(files[i].file));
+    return Int96Zone(files[i].file, context.rules.zone).Value(&singles[i].int96_zone);
+  }));
+  std::vector<Group> groups;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const auto& [file, partition] = files[i];
+    Group& own = singles[i];
     const auto like = std::ranges::find_if(groups, [&](const Group& g) { return g.IsLike(own); });
     Group& group = like == groups.end() ? groups.emplace_back(std::move(own)) : *like;
-    group.paths_sql.push_back(PathSql(file.location.path));
+    ARROW_ASSIGN_OR_RAISE(const std::string path,
+                          file.location.IsLocal()
+                              ? file.location.path
+                              : context.scans.remote_files().Add(file.location, file.size));
+    group.paths_sql.push_back(PathSql(path));
     group.partitions.push_back(partition);
   }
   return groups;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "files/input_paths.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
@@ -73,12 +74,23 @@ Result<Format> FormatToRead(const CatalogContext& context, const Table& table,
   return format;
 }
 
+Result<std::vector<std::vector<DataFile>>> FilesIn(const CatalogContext& context,
+                                                   std::span<const Partition> partitions) {
+  std::vector<Location> directories;
+  for (const Partition& partition : partitions) {
+    ARROW_ASSIGN_OR_RAISE(directories.emplace_back(),
+                          context.file_systems.Resolve(partition.storage.location));
+  }
+  return FindFilesIn(
+      directories,
+      context.configuration.Flag("mapreduce.input.fileinputformat.input.dir.recursive"),
+      context.journal, context.stop);
+}
+
 Result<std::vector<DataFile>> FilesIn(const CatalogContext& context, const Storage& storage) {
-  ARROW_ASSIGN_OR_RAISE(const Location directory, context.file_systems.Resolve(storage.location));
-  ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
-  if (!info.exists()) return std::vector<DataFile>();
-  return ListDataFiles(
-      directory, context.configuration.Flag("mapreduce.input.fileinputformat.input.dir.recursive"));
+  const Partition partition = {.storage = storage};
+  ARROW_ASSIGN_OR_RAISE(auto listings, FilesIn(context, {&partition, 1}));
+  return std::move(listings[0]);
 }
 
 }  // namespace ladle::hive::embedded

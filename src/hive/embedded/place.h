@@ -41,5 +41,8 @@ Result<Format> FormatToRead(const CatalogContext& context, const Table& table,
 
 // None if the directory is missing.
 Result<std::vector<DataFile>> FilesIn(const CatalogContext& context, const Storage& storage);
+// For each partition, in few round trips.
+Result<std::vector<std::vector<DataFile>>> FilesIn(const CatalogContext& context,
+                                                   std::span<const Partition> partitions);
 
 }  // namespace ladle::hive::embedded

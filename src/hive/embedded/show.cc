@@ -71,6 +71,8 @@ Status Execute(Context& context, const ShowDatabases& statement) {
 Status Execute(Context& context, const ShowTables& statement) {
   ARROW_RETURN_NOT_OK(Settle(context));
   const std::string& database = statement.database.empty() ? context.database : statement.database;
+  // If its server is down, the list is as it was before that commit.
+  std::ignore = RecoverRemote(context.journal, std::vector{SubjectOf(database)}, context.stop);
   ARROW_RETURN_NOT_OK(context.RequireDatabase(database));
   ARROW_ASSIGN_OR_RAISE(auto names, context.catalog.ListTables(database));
   KeepMatching(statement.pattern, names);

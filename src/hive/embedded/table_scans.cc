@@ -148,9 +148,11 @@ Result<std::string> TableScans::ScanAlike(const Table& table,
                                           std::span<const Partition> partitions) {
   TextScan text(context_, table);
   std::vector<ParquetFile> parquet;
-  for (const Partition& partition : partitions) {
+  ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context_, partitions));
+  for (auto listing = listings.begin(); const Partition& partition : partitions) {
     ARROW_ASSIGN_OR_RAISE(const Format format, FormatToRead(context_, table, partition));
-    ARROW_ASSIGN_OR_RAISE(const auto files, ListFiles(partition.storage));
+    const std::vector<DataFile>& files = *listing++;
+    listed_.insert(listed_.end(), files.begin(), files.end());
     if (!std::holds_alternative<Parquet>(format)) {
       text.Add(partition.name, files, format);
       continue;
@@ -179,15 +181,9 @@ Result<std::vector<Partition>> TableScans::PartitionsToRead(const Table& table,
   return context_.catalog.FindPartitions(table, names);
 }
 
-Result<std::vector<DataFile>> TableScans::ListFiles(const Storage& storage) {
-  ARROW_ASSIGN_OR_RAISE(std::vector<DataFile> files, FilesIn(context_, storage));
-  for (const DataFile& file : files) listed_.emplace_back(file.location);
-  return files;
-}
-
 Status TableScans::Vouch(const Status& outcome) const {
   if (outcome.IsCancelled()) return outcome;
-  for (const FileVersion& file : listed_) ARROW_RETURN_NOT_OK(file.CheckUnchanged());
+  ARROW_RETURN_NOT_OK(CheckUnchanged(listed_));
   return outcome;
 }
 

@@ -7,7 +7,6 @@
 
 #include "base/status.h"
 #include "files/data_file.h"
-#include "fs/file_version.h"
 #include "hive/analysis/analyse.h"
 #include "hive/embedded/context.h"
 
@@ -30,10 +29,9 @@ class TableScans final : public Tables {
                                                   const std::string& condition) const;
   // The partitions have the columns of `table`.
   Result<std::string> ScanAlike(const Table& table, std::span<const Partition> partitions);
-  Result<std::vector<DataFile>> ListFiles(const Storage& storage);
 
   const Context& context_;
-  std::vector<FileVersion> listed_;
+  std::vector<DataFile> listed_;
 };
 
 }  // namespace ladle::hive::embedded

@@ -177,8 +177,9 @@ class TableSource final : public Source {
       context.rules.summary->Note(
           fmt::format("No partition of {} has the values that were given", table->FullName()));
     }
-    for (const Partition& partition : partitions) {
-      ARROW_RETURN_NOT_OK(AddPart(*table, partition, request));
+    ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context, partitions));
+    for (size_t i = 0; i < partitions.size(); ++i) {
+      ARROW_RETURN_NOT_OK(AddPart(*table, partitions[i], listings[i], request));
     }
     // A Sink needs one split at least.
     if (parts_.empty()) ARROW_RETURN_NOT_OK(AddFiles(table->columns, {}, HiveText(), request));
@@ -195,13 +196,13 @@ class TableSource final : public Source {
   }
 
  private:
-  Status AddPart(const Table& table, const Partition& partition, const PinRequest& request) {
+  Status AddPart(const Table& table, const Partition& partition, const std::vector<DataFile>& files,
+                 const PinRequest& request) {
     ARROW_ASSIGN_OR_RAISE(Format format, FormatToRead(session_->context(), table, partition));
     if (auto* text = std::get_if<HiveText>(&format)) {
       text->strict = true;
       text->null_non_string = null_non_string_;
     }
-    ARROW_ASSIGN_OR_RAISE(const auto files, FilesIn(session_->context(), partition.storage));
     if (files.empty()) return Status::OK();
     // Refuses those that were cut to nothing. The table says what format the others have.
     std::vector<DataFile> empty = files;

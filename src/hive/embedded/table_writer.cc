@@ -180,10 +180,14 @@ Result<std::string> TableFiles::Deliver(std::span<const Receipt> receipts) {
     for (size_t i = 0; i + 1 < words.size(); i += 2) {
       ARROW_ASSIGN_OR_RAISE(Delivery * delivery, DeliveryFor(std::string(words[i])));
       const std::string_view file = words[i + 1];
-      ARROW_RETURN_NOT_OK(delivery->Adopt(staging_.Child(file),
-                                          std::string(file.substr(file.find(kBeforeName) + 1))));
+      delivery->Add(Delivery::Manner::kAdopt, staging_.Child(file),
+                    std::string(file.substr(file.find(kBeforeName) + 1)));
     }
   }
+  std::vector<Delivery*> all;
+  all.reserve(deliveries_.size());
+  for (auto& [partition, delivery] : deliveries_) all.push_back(&delivery);
+  ARROW_RETURN_NOT_OK(change_.Gather(all));
   const Table& table = target_.table;
   if (deliveries_.size() == 1) {
     return fmt::format("Wrote {} row(s) to {}, at {}", rows, table.FullName(),

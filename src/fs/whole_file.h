@@ -1,12 +1,15 @@
-// Writes small files.
+// Small files, on any file system.
 #pragma once
 
+#include <string>
 #include <string_view>
 
-#include "base/status.h"
 #include "fs/file_system.h"
 
 namespace ladle {
+
+// As ReadSmallFile(), with its limit.
+Result<std::string> ReadWhole(const Location& file);
 
 // Creates or empties `file`, whose directory must exist.
 Status WriteWhole(const Location& file, std::string_view bytes);

@@ -1,4 +1,4 @@
-#include "files/part_name.h"
+#include "fs/part_name.h"
 
 #include "values/numbers.h"
 

@@ -1,0 +1,279 @@
+#include "fs/remote_commit.h"
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <ranges>
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "fs/batches.h"
+#include "fs/commit_plan.h"
+#include "fs/file_version.h"
+#include "fs/mover.h"
+#include "fs/record.h"
+
+namespace ladle {
+namespace {
+
+using Json = nlohmann::json;
+using Kind = FileStep::Kind;
+
+constexpr const char* kPublish = "publish";
+constexpr const char* kUnclaimed = "change_unclaimed";
+constexpr const char* kRelease = "release_claim";
+constexpr int kLongestPauseMillis = 100;
+
+Json ToJson(const Claim& claim) {
+  return {{"path", claim.file.url}, {"holder", claim.holder}, {"desk", claim.desk_name}};
+}
+
+Result<Claim> ClaimOf(const Json& detail, const Resolver& resolve) {
+  ARROW_ASSIGN_OR_RAISE(Location file, resolve(detail.at("path")));
+  return Claim{std::move(file), detail.at("holder"), detail.at("desk")};
+}
+
+Step StepOf(const Publication& publication) {
+  Json targets = Json::array();
+  for (const auto& [claim, steps] : publication.targets)
+    targets.push_back({{"claim", ToJson(claim)}, {"steps", ToJson(steps)}});
+  return {kPublish, {{"targets", std::move(targets)}, {"has_data", publication.has_data}}};
+}
+
+// Data is published once the record of its first target is written. Any other claim that still
+// stands has kept its target as it was, so its steps can follow.
+Status FinishPublication(const Json& detail, const Resolver& resolve, Hold::Lease lease) {
+  for (bool decides = detail.at("has_data"); const Json& target : detail.at("targets")) {
+    ARROW_ASSIGN_OR_RAISE(const Claim claim, ClaimOf(target.at("claim"), resolve));
+    ARROW_ASSIGN_OR_RAISE(auto steps, FileStepsOf(target.at("steps"), resolve));
+    const Takeover takeover = {.is_known_dead = true, .trusted = steps, .goes_on = !decides};
+    ARROW_ASSIGN_OR_RAISE(const bool is_called_off, SettleClaim(claim, takeover, lease));
+    if (std::exchange(decides, false) && is_called_off) return CalledOff();
+  }
+  return Status::OK();
+}
+
+// Of what each step would remove, move or replace.
+Result<std::vector<std::string>> StampsOf(const Unclaimed& steps) {
+  std::vector<Location> places;
+  for (const FileStep& step : steps) {
+    places.push_back(step.has_source() ? step.from : step.to);
+    places.push_back(step.to);
+  }
+  ARROW_ASSIGN_OR_RAISE(const auto entries, StatEach(places));
+  std::vector<std::string> stamps(steps.size());
+  for (size_t i = 0; i < places.size(); ++i)
+    stamps[i / 2] += FileVersion(places[i], entries[i]).Stamp();
+  return stamps;
+}
+
+// No claim has kept others away, so what has changed since is left alone.
+Status FinishUnclaimed(const Json& detail, const Resolver& resolve) {
+  ARROW_ASSIGN_OR_RAISE(const Unclaimed steps, FileStepsOf(detail.at("steps"), resolve));
+  ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> stamps, StampsOf(steps));
+  Unclaimed wanted;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (detail.at("stamps").at(i) == stamps[i]) wanted.push_back(steps[i]);
+  }
+  return Mover().Apply(wanted);
+}
+
+// Whether the commit can be called off after it.
+bool IsHarmless(const CommitPart& part) {
+  if (const auto* step = std::get_if<Step>(&part)) {
+    const auto kind = FileStep::Kinds().find(step->kind);
+    return kind != FileStep::Kinds().end() && kind->second == Kind::kMakeDirectory;
+  }
+  const auto* steps = std::get_if<Unclaimed>(&part);
+  return steps != nullptr && std::ranges::all_of(*steps, [](const FileStep& step) {
+           return step.kind == Kind::kMakeDirectory;
+         });
+}
+
+class RemoteCommit final : public Claims {
+ public:
+  RemoteCommit(const Journal& journal, std::vector<CommitPart> parts)
+      : journal_(journal), parts_(std::move(parts)) {
+    for (CommitPart& part : parts_) {
+      if (auto* steps = std::get_if<Unclaimed>(&part)) Note(*steps);
+      if (auto* publication = std::get_if<Publication>(&part)) {
+        for (Claimed& target : publication->targets) {
+          targets_.push_back(&target);
+          Note(target.steps);
+        }
+      }
+    }
+    // What comes before the data only prepares for it.
+    auto binding = std::ranges::find_if(parts_, [](const CommitPart& part) {
+      return std::holds_alternative<Publication>(part) && std::get<Publication>(part).has_data;
+    });
+    if (binding == parts_.end()) binding = std::ranges::find_if_not(parts_, IsHarmless);
+    first_binding_ = binding - parts_.begin();
+  }
+
+  // Each host makes its claims and then looks for others', so of two that overlap, one at least
+  // sees the other. It then steps back with all of them, so that none wait in a circle.
+  Status Acquire(Run& run, const std::stop_token& stop) {
+    ARROW_ASSIGN_OR_RAISE(const Reach reach, ReachOf(steps_));
+    ARROW_RETURN_NOT_OK(SettleOwn(journal_, reach.places, stop));
+    for (const Claimed* target : targets_)
+      ARROW_RETURN_NOT_OK(run.CleanUpWith({kRelease, ToJson(target->claim)}));
+    for (std::random_device random;;) {
+      ARROW_RETURN_NOT_OK(CheckStop(stop));
+      ARROW_ASSIGN_OR_RAISE(const std::optional<std::vector<Claim>> rivals, TryToClaim(reach));
+      if (!rivals) return Status::OK();
+      for (auto& [url, hold] : std::exchange(holds_, {})) ARROW_RETURN_NOT_OK(hold->Release());
+      for (const Claim& rival : *rivals)
+        ARROW_RETURN_NOT_OK(SettleClaim(rival, {}, journal_.lease, stop));
+      std::this_thread::sleep_for(std::chrono::milliseconds(random() % kLongestPauseMillis));
+    }
+  }
+
+  Result<std::vector<Step>> Plan() override {
+    ARROW_RETURN_NOT_OK(InParallel(steps_.size(), [&](size_t i) -> Status {
+      FileStep& step = *steps_[i];
+      if (step.kind == Kind::kAppend) ARROW_RETURN_NOT_OK(ShiftOf(step).Value(&step.shift));
+      return CheckStep(step);
+    }));
+    // Recovery takes a claim that has gone without a note for one that was finished.
+    for (const auto& [url, hold] : holds_) ARROW_RETURN_NOT_OK(hold->Check());
+    std::vector<Step> steps;
+    // With nothing to go with them, these are not worth finishing after a crash.
+    if (const auto* alone = std::get_if<Unclaimed>(parts_.data()); alone && parts_.size() == 1) {
+      ARROW_RETURN_NOT_OK(Mover().Apply(*alone));
+      return steps;
+    }
+    for (const CommitPart& part : parts_) {
+      if (const auto* unclaimed = std::get_if<Unclaimed>(&part)) {
+        ARROW_ASSIGN_OR_RAISE(const auto stamps, StampsOf(*unclaimed));
+        steps.push_back({kUnclaimed, {{"steps", ToJson(*unclaimed)}, {"stamps", stamps}}});
+      } else {
+        const auto* publication = std::get_if<Publication>(&part);
+        steps.push_back(publication != nullptr ? StepOf(*publication) : std::get<Step>(part));
+      }
+    }
+    return steps;
+  }
+
+  std::optional<Status> Apply(const Step& /*step*/) override {
+    const size_t index = begun_++;
+    if (const auto* steps = std::get_if<Unclaimed>(&parts_[index])) return Mover().Apply(*steps);
+    if (const auto* publication = std::get_if<Publication>(&parts_[index]))
+      return Publish(publication->targets);
+    return std::nullopt;
+  }
+
+  bool has_begun() const override { return has_records_ || begun_ > first_binding_ + 1; }
+
+  // If it fails, the run's clean-up tries again.
+  void Release(bool is_left_open) override {
+    if (!is_left_open) done_.merge(holds_);
+    holds_.clear();
+    for (auto& [url, hold] : std::exchange(done_, {})) std::ignore = hold->Release();
+  }
+
+ private:
+  using Holds = std::map<std::string, std::unique_ptr<Hold>>;  // By the URL of the claim.
+
+  void Note(std::vector<FileStep>& steps) {
+    for (FileStep& step : steps) steps_.push_back(&step);
+  }
+
+  // Nothing if all the claims are now held, and otherwise those in the way.
+  Result<std::optional<std::vector<Claim>>> TryToClaim(const Reach& reach) {
+    std::vector<Claim> rivals;
+    for (const Claimed* target : targets_) {
+      const Claim& claim = target->claim;
+      ARROW_ASSIGN_OR_RAISE(auto hold, Hold::Take(claim, journal_.lease));
+      if (hold == nullptr) {
+        ARROW_ASSIGN_OR_RAISE(const auto rival, Claim::Read(claim.file));
+        if (rival) rivals.push_back(*rival);
+        return rivals;
+      }
+      holds_.emplace(claim.file.url, std::move(hold));
+    }
+    ARROW_ASSIGN_OR_RAISE(rivals, FindClaims(reach));
+    std::erase_if(rivals, [&](const Claim& claim) { return holds_.contains(claim.file.url); });
+    return rivals.empty() ? std::nullopt : std::optional(rivals);
+  }
+
+  Status Publish(std::span<const Claimed> targets) {
+    const bool had_records = std::exchange(has_records_, true);
+    bool has_changed = false;
+    const Status published = [&]() -> Status {
+      for (const auto& [claim, steps] : targets) {
+        ARROW_RETURN_NOT_OK(HoldOf(claim).Check());
+        ARROW_RETURN_NOT_OK(WriteRecord(claim, steps));
+      }
+      for (const auto& [claim, steps] : targets) {
+        Mover mover({.fence = [&hold = HoldOf(claim)] { return hold.Check(); }});
+        const Status applied = mover.Apply(steps);
+        has_changed |= mover.has_changed_any();
+        ARROW_RETURN_NOT_OK(applied);
+      }
+      return Status::OK();
+    }();
+    if (published.ok()) {
+      for (const Claimed& target : targets) done_.insert(holds_.extract(target.claim.file.url));
+    } else if (!has_changed && Retract(targets).ok()) {
+      has_records_ = had_records;
+    }
+    return published;
+  }
+
+  // The first goes last, as it decides for all.
+  Status Retract(std::span<const Claimed> targets) {
+    for (const Claimed& target : std::views::reverse(targets)) {
+      ARROW_RETURN_NOT_OK(HoldOf(target.claim).Check());
+      ARROW_RETURN_NOT_OK(NoteIn(target.claim.desk(), kRecordNote).Remove());
+    }
+    return Status::OK();
+  }
+
+  Hold& HoldOf(const Claim& claim) { return *holds_.at(claim.file.url); }
+
+  const Journal& journal_;
+  std::vector<CommitPart> parts_;
+  std::vector<Claimed*> targets_;  // These two point into the parts.
+  std::vector<FileStep*> steps_;
+  size_t first_binding_ = 0;
+  size_t begun_ = 0;
+  bool has_records_ = false;
+  Holds holds_;
+  // Kept to the end, so that readers also wait for the catalog.
+  Holds done_;
+};
+
+std::vector<std::string> PlacesPublished(const Json& detail) {
+  std::vector<std::string> places;
+  for (const Json& target : detail.at("targets"))
+    std::ranges::move(PlacesIn(target.at("steps")), std::back_inserter(places));
+  return places;
+}
+
+}  // namespace
+
+void AddRemoteCommits(const Resolver& resolve, Journal& journal) {
+  journal.claim = [resolve](Run& run, const std::vector<Step>& steps,
+                            const std::stop_token& stop) -> Result<std::unique_ptr<Claims>> {
+    ARROW_ASSIGN_OR_RAISE(auto parts, PlanCommit(steps, resolve, run));
+    auto commit = std::make_unique<RemoteCommit>(run.journal(), std::move(parts));
+    ARROW_RETURN_NOT_OK(commit->Acquire(run, stop));
+    return commit;
+  };
+  journal.handlers[kPublish] = {.apply =
+                                    [resolve, &journal](const Json& detail) {
+                                      return FinishPublication(detail, resolve, journal.lease);
+                                    },
+                                .subjects = PlacesPublished};
+  journal.handlers[kUnclaimed] = {
+      .apply = [resolve](const Json& detail) { return FinishUnclaimed(detail, resolve); },
+      .subjects = [](const Json& detail) { return PlacesIn(detail.at("steps")); }};
+  const auto release = [resolve, &journal](const Json& detail) -> Status {
+    ARROW_ASSIGN_OR_RAISE(const Claim claim, ClaimOf(detail, resolve));
+    return SettleClaim(claim, {.is_known_dead = true}, journal.lease).status();
+  };
+  journal.handlers[kRelease] = {.apply = release, .subjects = PlacesIn};
+}
+
+}  // namespace ladle
