@@ -7,7 +7,9 @@
 #include "files/directory.h"
 #include "files/input_paths.h"
 #include "fs/part_name.h"
+#include "hive/catalog/storage.h"
 #include "jobs/ends.h"
+#include "jobs/table_lookup.h"
 
 namespace ladle {
 namespace {
@@ -23,12 +25,17 @@ Result<bool> AreAnImports(const std::vector<DataFile>& files) {
 
 // Nothing unless all the files belong to Hive tables or partitions of one text format.
 Result<std::optional<HiveText>> DeclaredText(const std::vector<DataFile>& files,
-                                             const Workspace& workspace) {
+                                             const Attempt& attempt) {
+  if (files.empty()) return std::nullopt;
+  ARROW_ASSIGN_OR_RAISE(const auto catalogs, CatalogsFor(files[0].location.Parent(), attempt));
   std::set<std::string> directories;
   std::optional<HiveText> agreed;
   for (const DataFile& file : files) {
     if (!directories.insert(file.location.Parent().url).second) continue;
-    ARROW_ASSIGN_OR_RAISE(const auto format, workspace.FormatOfTableAt(file.location));
+    std::optional<Format> format;
+    for (auto next = catalogs.begin(); !format && next != catalogs.end(); ++next) {
+      ARROW_ASSIGN_OR_RAISE(format, hive::FindFormat(*next->catalog, file.location));
+    }
     const HiveText* text = format ? std::get_if<HiveText>(&*format) : nullptr;
     if (text == nullptr || (agreed && *agreed != *text)) return std::nullopt;
     agreed = *text;
@@ -56,21 +63,22 @@ bool Contradicts(const FilesInput& input, const HiveText& table) {
 }
 
 Result<Format> ChooseFormat(const FilesInput& input, const std::vector<DataFile>& files,
-                            const Workspace& workspace, const Rules& rules) {
+                            const Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(Format detected, DetectFormat(files, input.text));
   const bool is_hives = std::holds_alternative<HiveText>(detected);
   if (!is_hives && !std::holds_alternative<SqoopText>(detected)) return detected;
-  ARROW_ASSIGN_OR_RAISE(std::optional<HiveText> declared, DeclaredText(files, workspace));
+  ARROW_ASSIGN_OR_RAISE(std::optional<HiveText> declared, DeclaredText(files, attempt));
   if (!declared || NameOf(*declared) != NameOf(detected) || Contradicts(input, *declared)) {
     if (declared && !is_hives)
-      rules.summary->Note("The files were read as the flags say, and not as their Hive table does");
+      attempt.rules.summary->Note(
+          "The files were read as the flags say, and not as their Hive table does");
     if (!is_hives) return detected;
     return Error(
         "{} holds Hive's SequenceFiles, which are read only as their table defines them; create a "
         "table STORED AS SEQUENCEFILE there, and drop any flag for text that differs from it",
         input.path);
   }
-  rules.summary->Note("The files were read as their Hive table defines them");
+  attempt.rules.summary->Note("The files were read as their Hive table defines them");
   declared->strict = true;
   declared->null_string = input.text.null_string;
   declared->null_non_string = input.text.null_non_string;
@@ -86,7 +94,7 @@ Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt) 
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
   ARROW_ASSIGN_OR_RAISE(const auto files,
                         FindInputFiles(typed, input.recursive, workspace.journal, attempt.stop));
-  ARROW_ASSIGN_OR_RAISE(Format format, ChooseFormat(input, files, workspace, rules));
+  ARROW_ASSIGN_OR_RAISE(Format format, ChooseFormat(input, files, attempt));
   return MakeFilesSource(files, std::move(format), rules);
 }
 

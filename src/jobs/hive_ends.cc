@@ -7,13 +7,13 @@
 #include "hive/catalog/imported_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
-#include "hive/catalog/store_catalog.h"
 #include "hive/embedded/place.h"
 #include "hive/embedded/table_sink.h"
 #include "hive/embedded/table_source.h"
 #include "jobs/ends.h"
 #include "jobs/hive_definition.h"
 #include "jobs/old_files.h"
+#include "jobs/table_lookup.h"
 
 namespace ladle {
 namespace {
@@ -157,6 +157,29 @@ bool NeedsEscapes(const hive::Table& table) {
   return text != nullptr && text->escape && text->escape_line_breaks;
 }
 
+Result<std::optional<HiveTable>> EscapedTableAt(const NamedCatalog& named,
+                                                const Location& directory) {
+  ARROW_ASSIGN_OR_RAISE(const auto tenants, named.catalog->TenantsOf(directory.url));
+  for (const hive::Tenant& tenant : tenants) {
+    if (tenant.location != directory.url) continue;
+    ARROW_ASSIGN_OR_RAISE(const auto table,
+                          named.catalog->FindTable(tenant.database, tenant.table));
+    if (!table || !NeedsEscapes(*table) ||
+        table->partition_keys.empty() != tenant.partition.empty())
+      continue;
+    ARROW_ASSIGN_OR_RAISE(const auto partitions,
+                          named.catalog->FindPartitions(*table, {&tenant.partition, 1}));
+    if (!partitions.empty() && partitions[0].storage.location != directory.url) continue;
+    HiveTable found = {
+        .database = table->database, .name = table->name, .settings = named.settings};
+    const std::vector<std::string> values = hive::PartitionValues(tenant.partition);
+    for (size_t i = 0; i < table->partition_keys.size(); ++i)
+      found.partition.emplace_back(table->partition_keys[i].name, values[i]);
+    return found;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt) {
@@ -190,26 +213,12 @@ Result<std::optional<HiveOutput>> ImportedTableAt(const DirectoryOutput& output,
   const auto* text = std::get_if<SqoopText>(&output.format);
   if (text == nullptr || !std::holds_alternative<DatabaseInput>(attempt.spec.from))
     return std::nullopt;
-  const auto catalog = hive::MakeStoreCatalog(*attempt.workspace.store, /*warehouse=*/"");
-  ARROW_ASSIGN_OR_RAISE(const auto tenants, catalog->TenantsOf(directory.url));
-  for (const hive::Tenant& tenant : tenants) {
-    if (tenant.location != directory.url) continue;
-    ARROW_ASSIGN_OR_RAISE(const auto table, catalog->FindTable(tenant.database, tenant.table));
-    if (!table || !NeedsEscapes(*table) ||
-        table->partition_keys.empty() != tenant.partition.empty())
-      continue;
-    // The table is in Ladle's own catalog, whichever hive-site.xml names.
-    HiveOutput into = {.table = {.database = table->database,
-                                 .name = table->name,
-                                 .settings = {{"hive.metastore.uris", ""},
-                                              {"javax.jdo.option.ConnectionURL", ""}}},
-                       .creation = Creation::kNever,
-                       .files = output,
-                       .text = *text};
-    const std::vector<std::string> values = hive::PartitionValues(tenant.partition);
-    for (size_t i = 0; i < table->partition_keys.size(); ++i)
-      into.table.partition.emplace_back(table->partition_keys[i].name, values[i]);
-    return into;
+  ARROW_ASSIGN_OR_RAISE(const auto catalogs, CatalogsFor(directory, attempt));
+  for (const NamedCatalog& named : catalogs) {
+    ARROW_ASSIGN_OR_RAISE(auto table, EscapedTableAt(named, directory));
+    if (!table) continue;
+    return HiveOutput{
+        .table = *std::move(table), .creation = Creation::kNever, .files = output, .text = *text};
   }
   return std::nullopt;
 }

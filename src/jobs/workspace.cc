@@ -2,8 +2,8 @@
 
 #include "files/directory_steps.h"
 #include "fs/steps.h"
-#include "hive/catalog/storage.h"
 #include "hive/catalog/store_catalog.h"
+#include "hive/remote/metastore_steps.h"
 #include "jobs/known_columns.h"
 #include "jobs/saved_jobs.h"
 #include "net/kerberos.h"
@@ -21,13 +21,10 @@ Result<std::unique_ptr<Workspace>> Workspace::Open() {
   AddDirectoryStepHandlers(workspace->file_systems, workspace->journal);
   AddKnownColumnsStepHandler(workspace->file_systems, workspace->journal);
   hive::AddCatalogStepHandlers(workspace->journal);
+  hive::AddMetastoreStepHandlers(workspace->journal);
   AddSavedJobStepHandlers(workspace->journal);
   ARROW_RETURN_NOT_OK(Recover(workspace->journal));
   return workspace;
-}
-
-Result<std::optional<Format>> Workspace::FormatOfTableAt(const Location& path) const {
-  return hive::FindFormat(*hive::MakeStoreCatalog(*store, /*warehouse=*/""), path);
 }
 
 }  // namespace ladle

@@ -90,8 +90,9 @@ Result<HiveTable> TableOf(const Options& options, std::string_view typed,
   }
   ARROW_ASSIGN_OR_RAISE(table.partition, PartitionOf(options));
   for (const auto& [key, value] : options.properties) {
-    if (key.starts_with("hive.") || key == "javax.jdo.option.ConnectionURL" ||
-        key == "parquet.compression" || key.starts_with("orc."))
+    if (key.starts_with("hive.") || key.starts_with("metastore.") ||
+        key == "javax.jdo.option.ConnectionURL" || key == "parquet.compression" ||
+        key.starts_with("orc."))
       table.settings.emplace(key, value);
   }
   return table;

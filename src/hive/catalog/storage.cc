@@ -127,6 +127,13 @@ Result<Format> AvroFormat(const Table& table) {
   return avro;
 }
 
+// Hive puts its own in the place of these two.
+std::string_view OutputOf(const Storage& storage) {
+  const std::string& name = storage.output_format;
+  if (name == "org.apache.hadoop.mapred.SequenceFileOutputFormat") return kSequence.output;
+  return name == "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat" ? kText.output : name;
+}
+
 Status CheckClasses(const Storage& storage) {
   const std::string_view input = ReadsOnlyLzop(storage) ? kText.input : storage.input_format;
   const Classes* classes = input == kSequence.input && storage.serde == kSequence.serde
@@ -136,7 +143,7 @@ Status CheckClasses(const Storage& storage) {
     return Error("the SerDe {} is not supported; use ROW FORMAT DELIMITED, or STORED AS one of {}",
                  Shown(storage.serde), StoredAsNames());
   }
-  if (input == classes->input && storage.output_format == classes->output) return Status::OK();
+  if (input == classes->input && OutputOf(storage) == classes->output) return Status::OK();
   const bool is_input = input != classes->input;
   return Error("the format class {} is not supported with this SerDe; use {}",
                Shown(is_input ? input : storage.output_format),
@@ -158,6 +165,12 @@ Result<Storage> StoredAs(std::string_view name) {
 
 bool IsAvro(const Storage& storage) { return storage.serde == kAvro.serde; }
 
+bool IsParquet(const Storage& storage) { return storage.serde == kParquet.serde; }
+
+bool DescribesItself(const Storage& storage) {
+  return IsAvro(storage) || storage.serde == kOrc.serde;
+}
+
 std::optional<std::string> FindProperty(const Table& table, const Storage& storage,
                                         std::string_view key) {
   return Lookup(table, storage).Find(key);
@@ -178,8 +191,7 @@ Result<Format> FormatOf(const Table& table, const Storage& storage) {
       return Error("the property {} = {} is not supported; leave it out", key, Shown(*value));
     }
   }
-  if (storage.serde == kParquet.serde)
-    return Parquet{.hive_timestamps = true, .record_name = "hive_schema"};
+  if (IsParquet(storage)) return Parquet{.hive_timestamps = true, .record_name = "hive_schema"};
   if (storage.serde == kOrc.serde) {
     const std::string by_position = lookup.Find("orc.force.positional.evolution").value_or("");
     return Orc{.hive_table = true, .by_position = EqualsIgnoringCase(by_position, "true")};
@@ -200,9 +212,10 @@ Result<std::optional<Format>> FindFormat(Catalog& catalog, const Location& path)
     ARROW_ASSIGN_OR_RAISE(const auto partitions,
                           catalog.FindPartitions(*table, {&tenant.partition, 1}));
     const Storage& storage = partitions.empty() ? table->storage : partitions[0].storage;
-    ARROW_ASSIGN_OR_RAISE(Format format, At(table->FullName(), FormatOf(*table, storage)));
-    if (agreed && *agreed != format) return std::nullopt;
-    agreed = std::move(format);
+    if (storage.location != directory) continue;
+    Result<Format> format = FormatOf(*table, storage);
+    if (!format.ok() || (agreed && *agreed != *format)) return std::nullopt;
+    agreed = *std::move(format);
   }
   return agreed;
 }

@@ -18,6 +18,10 @@ inline constexpr auto kLzopInput = "com.hadoop.mapred.DeprecatedLzoTextInputForm
 Result<Storage> StoredAs(std::string_view name);
 
 bool IsAvro(const Storage& storage);
+bool IsParquet(const Storage& storage);
+
+// Whether Hive reads its files as the table's columns, whatever a partition declares.
+bool DescribesItself(const Storage& storage);
 
 // That of the table, or else of the SerDe.
 std::optional<std::string> FindProperty(const Table& table, const Storage& storage,
@@ -34,7 +38,7 @@ bool ReadsOnlyLzop(const Storage& storage);
 Result<Format> FormatOf(const Table& table, const Storage& storage);
 
 // The format of the table or partition whose directory is `path`, or directly holds the file
-// `path`. Nothing if there is none, or if several tables there disagree.
+// `path`. Nothing if there is none, if Ladle lacks it, or if several tables there disagree.
 Result<std::optional<Format>> FindFormat(Catalog& catalog, const Location& path);
 
 }  // namespace ladle::hive

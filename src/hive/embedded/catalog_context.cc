@@ -4,7 +4,7 @@
 
 #include "base/strings.h"
 #include "hive/catalog/avro_table.h"
-#include "hive/catalog/store_catalog.h"
+#include "hive/embedded/catalog_choice.h"
 
 namespace ladle::hive::embedded {
 
@@ -58,9 +58,20 @@ Status CatalogContext::CheckTable(const Table& table, Access access) const {
   return LeaveToServer(table.FullName() + " has a NOT NULL, DEFAULT or CHECK constraint");
 }
 
+Status CatalogContext::Beyond(const Status& failure) const {
+  return failure.ok() || !NamesMetastore(configuration) ? failure
+                                                        : LeaveToServer(failure.message());
+}
+
 Result<std::string> CatalogContext::LocationUrl(std::string_view typed) const {
   ARROW_ASSIGN_OR_RAISE(Location location, At("LOCATION", file_systems.Resolve(typed)));
   if (!IsUtf8(location.url)) return Error("the LOCATION {} is not UTF-8", Shown(location.url));
+  if (location.url.starts_with("ladle:") && NamesMetastore(configuration)) {
+    return Error(
+        "{} is on Ladle's embedded file system, which the metastore cannot reach; set "
+        "HADOOP_CONF_DIR, or give a LOCATION on the cluster",
+        location.url);
+  }
   return std::move(location.url);
 }
 
@@ -80,8 +91,8 @@ Result<std::shared_ptr<CatalogSession>> CatalogSession::Open(const Settings& set
   session->file_systems_ = std::move(file_systems);
   session->rules_ = std::move(rules);
   ARROW_ASSIGN_OR_RAISE(session->configuration_, Configuration::Load(overrides));
-  ARROW_ASSIGN_OR_RAISE(session->catalog_, OpenCatalog(session->configuration_,
-                                                       session->file_systems_, *journal.store));
+  ARROW_ASSIGN_OR_RAISE(session->catalog_, OpenCatalog(settings, session->configuration_,
+                                                       session->file_systems_, journal, stop));
   session->context_.emplace(CatalogContext{.settings = settings,
                                            .configuration = session->configuration_,
                                            .file_systems = session->file_systems_,
@@ -91,18 +102,6 @@ Result<std::shared_ptr<CatalogSession>> CatalogSession::Open(const Settings& set
                                            .rules = session->rules_,
                                            .stop = std::move(stop)});
   return session;
-}
-
-Result<std::unique_ptr<Catalog>> OpenCatalog(const Configuration& configuration,
-                                             FileSystems& file_systems, Store& store) {
-  if (std::string url = configuration.Text("fs.defaultFS"); !url.empty()) {
-    file_systems.Configure({{"fs.defaultFS", std::move(url)}});
-  }
-  ARROW_ASSIGN_OR_RAISE(
-      const Location root,
-      At("the warehouse",
-         file_systems.Resolve(configuration.Text("hive.metastore.warehouse.dir"))));
-  return MakeStoreCatalog(store, root.url);
 }
 
 }  // namespace ladle::hive::embedded

@@ -49,6 +49,9 @@ struct CatalogContext {
   Result<Table> RequireTable(const TableName& name, Access access) const;
   Status CheckTable(const Table& table, Access access) const;
 
+  // Passes on a failure. With a metastore, it becomes one that HiveServer2 is to deal with.
+  Status Beyond(const Status& failure) const;
+
   // The URL that the catalog keeps for a LOCATION clause.
   Result<std::string> LocationUrl(std::string_view typed) const;
 
@@ -76,9 +79,5 @@ class CatalogSession {
   Rules rules_;
   std::optional<CatalogContext> context_;
 };
-
-// Also gives `file_systems` the configuration's default, if it names one.
-Result<std::unique_ptr<Catalog>> OpenCatalog(const Configuration& configuration,
-                                             FileSystems& file_systems, Store& store);
 
 }  // namespace ladle::hive::embedded

@@ -1,6 +1,8 @@
 #include "hive/embedded/configuration.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <utility>
 
 #include <pwd.h>
@@ -50,7 +52,12 @@ std::optional<std::filesystem::path> ConfigurationDirectory() {
   return std::nullopt;
 }
 
-Result<Configuration> Configuration::Load(const Values& overrides) {
+bool IsOfMetastore(std::string_view name) {
+  return name.starts_with("hive.metastore.") || name.starts_with("metastore.");
+}
+
+Result<Configuration> Configuration::Load(const Values& overrides,
+                                          bool (*wanted)(std::string_view)) {
   Configuration configuration;
   configuration.variables_ = SystemProperties();
   for (const auto& [name, value] : overrides) {
@@ -63,7 +70,9 @@ Result<Configuration> Configuration::Load(const Values& overrides) {
     for (const auto& [name, value] : site) {
       // As in Hadoop, an empty value in a file sets nothing.
       if (value.empty() || configuration.settings_.contains(SettingName(name))) continue;
+      if (wanted != nullptr && !wanted(name)) continue;
       ARROW_RETURN_NOT_OK(At(file.native(), configuration.Set(name, value)));
+      configuration.site_settings_.emplace(SettingName(name), value);
     }
   }
   configuration.initial_settings_ = configuration.settings_;
@@ -90,6 +99,12 @@ std::optional<std::string> Configuration::Find(std::string_view name) const {
   if (const auto found = values.find(SettingName(name)); found != values.end())
     return found->second;
   return std::optional<std::string>(DefaultOf(SettingName(name)));
+}
+
+Configuration::Values Configuration::Overrides() const {
+  Values overrides;
+  std::ranges::set_difference(settings_, site_settings_, std::inserter(overrides, overrides.end()));
+  return overrides;
 }
 
 std::string Configuration::Describe(std::string_view name) const {

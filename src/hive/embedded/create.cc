@@ -13,6 +13,7 @@
 #include "hive/analysis/analyse.h"
 #include "hive/catalog/avro_table.h"
 #include "hive/catalog/storage.h"
+#include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/change.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/statements.h"
@@ -98,7 +99,8 @@ Result<Storage> DefaultStorage(const CatalogContext& context, bool external) {
 Status Declare(const CatalogContext& context, const StorageClauses& clauses, Storage& storage) {
   if (clauses.stored_as || clauses.input_format) {
     Properties kept = std::move(storage.serde_properties);
-    ARROW_ASSIGN_OR_RAISE(storage, StoredAs(clauses.stored_as.value_or("textfile")));
+    ARROW_RETURN_NOT_OK(
+        context.Beyond(StoredAs(clauses.stored_as.value_or("textfile")).Value(&storage)));
     storage.serde_properties = std::move(kept);
   }
   storage.input_format = clauses.input_format.value_or(storage.input_format);
@@ -186,8 +188,21 @@ Status CheckDefinition(const CreateTable& statement, const Table& table) {
                    key, Shown(value));
     }
   }
-  ARROW_RETURN_NOT_OK(CheckTypes(table.columns));
-  return FormatOf(table, table.storage).status();
+  return CheckTypes(table.columns);
+}
+
+// A table that Ladle made in its place would lack what the cluster's other users count on.
+Status CheckNotTransactional(const Configuration& configuration, const Table& table) {
+  if (table.external || table.properties.contains("transactional")) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const Format format, FormatOf(table, table.storage));
+  for (const auto& [name, applies] :
+       {std::pair("hive.create.as.insert.only", true),
+        std::pair("hive.create.as.acid", std::holds_alternative<Orc>(format)),
+        std::pair("hive.strict.managed.tables", NamesMetastore(configuration))}) {
+    if (!applies || !configuration.Flag(name)) continue;
+    return Error("{} makes {} transactional, unless it is EXTERNAL", name, table.FullName());
+  }
+  return Status::OK();
 }
 
 // Gives the table the query's columns, and stages its rows.
@@ -221,6 +236,8 @@ Result<Table> DefineTable(const CatalogContext& context, const CreateTable& stat
                         context.RequireDatabase(context.DatabaseOf(statement.name)));
   ARROW_ASSIGN_OR_RAISE(Table table, Define(context, statement));
   ARROW_RETURN_NOT_OK(CheckDefinition(statement, table));
+  ARROW_RETURN_NOT_OK(context.Beyond(FormatOf(table, table.storage).status()));
+  ARROW_RETURN_NOT_OK(context.Beyond(CheckNotTransactional(context.configuration, table)));
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         DirectoryFor(context, statement.location, database.location, table.name));
   table.storage.location = directory.url;

@@ -28,14 +28,25 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.cli.print.current.db", Takes::kFlag, "false"},
     {"hive.cli.print.header", Takes::kFlag, "false"},
     {"hive.cli.prompt", Takes::kText, "hive"},
+    {"hive.create.as.acid", Takes::kFlag, "false"},
+    {"hive.create.as.insert.only", Takes::kFlag, "false"},
     {"hive.default.fileformat", Takes::kText, "TextFile"},
     {"hive.default.fileformat.managed", Takes::kText, "none"},
     {"hive.exec.compress.output", Takes::kFlag, "false"},
     {"hive.exec.drop.ignorenonexistent", Takes::kFlag, "true"},
     {"hive.exec.max.dynamic.partitions", Takes::kCount, "100000"},
+    {"hive.metastore.batch.retrieve.max", Takes::kCount, "300"},
+    {"hive.metastore.client.connect.retry.delay", Takes::kText, "1s"},
+    {"hive.metastore.client.socket.timeout", Takes::kText, "600s"},
+    {"hive.metastore.connect.retries", Takes::kCount, "3"},
+    {"hive.metastore.kerberos.principal", Takes::kText, ""},
+    {"hive.metastore.sasl.enabled", Takes::kFlag, "false"},
+    {"hive.metastore.uris", Takes::kText, ""},
     {"hive.metastore.warehouse.dir", Takes::kText, "/user/hive/warehouse"},
+    {"hive.msck.path.validation", Takes::kText, "throw"},
     {"hive.resultset.use.unique.column.names", Takes::kFlag, "true"},
     {"hive.session.silent", Takes::kFlag, "false"},
+    {"hive.strict.managed.tables", Takes::kFlag, "false"},
     {"hive.variable.substitute", Takes::kFlag, "true"},
     {"ladle.query.memory.mb", Takes::kCount, "0"},
     {"mapreduce.input.fileinputformat.input.dir.recursive", Takes::kFlag, "false"},
@@ -50,8 +61,6 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.avro.timestamp.skip.conversion", Takes::kOnlyDefault, "false"},
     {"hive.cli.print.escape.crlf", Takes::kOnlyDefault, "false"},
     {"hive.compat", Takes::kOnlyDefault, "0.12"},
-    {"hive.create.as.acid", Takes::kOnlyDefault, "false"},
-    {"hive.create.as.insert.only", Takes::kOnlyDefault, "false"},
     {"hive.ddl.createtablelike.properties.whitelist", Takes::kOnlyDefault, ""},
     {"hive.ddl.output.format", Takes::kOnlyDefault, "text"},
     {"hive.default.nulls.last", Takes::kOnlyDefault, "false", "write NULLS LAST in the query"},
@@ -77,6 +86,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.table.parameters.default", Takes::kOnlyDefault, ""},
     {"hive.test.mode", Takes::kOnlyDefault, "false"},
     {"mapreduce.input.linerecordreader.line.maxlength", Takes::kOnlyDefault, "2147483647"},
+    {"metastore.catalog.default", Takes::kOnlyDefault, "hive"},
     {"parquet.column.index.access", Takes::kOnlyDefault, "false"},
     {"textinputformat.record.delimiter", Takes::kOnlyDefault, ""},
 });
@@ -86,6 +96,9 @@ constexpr auto kOlderNames = std::to_array<std::pair<std::string_view, std::stri
     {"mapred.input.dir.recursive", "mapreduce.input.fileinputformat.input.dir.recursive"},
     {"hive.exec.orc.default.compress", "orc.compress"},
     {"mapred.output.compression.codec", "mapreduce.output.fileoutputformat.compress.codec"},
+    {"metastore.create.as.acid", "hive.create.as.acid"},
+    {"metastore.kerberos.principal", "hive.metastore.kerberos.principal"},
+    {"metastore.sasl.enabled", "hive.metastore.sasl.enabled"},
     {"metastore.thrift.uris", "hive.metastore.uris"},
     {"metastore.warehouse.dir", "hive.metastore.warehouse.dir"},
 });
@@ -151,14 +164,6 @@ const Setting* Find(std::string_view name) {
   return found == kSettings.end() ? nullptr : found;
 }
 
-bool NamesMetastore(std::string_view name, std::string_view value) {
-  if (value.empty()) return false;
-  if (name == "hive.metastore.uris") return true;
-  // Derby in a folder is what Hive uses when it has been given no metastore.
-  return name == "javax.jdo.option.ConnectionURL" &&
-         (!value.starts_with("jdbc:derby:") || value.starts_with("jdbc:derby://"));
-}
-
 }  // namespace
 
 std::string_view CurrentName(std::string_view name) {
@@ -174,13 +179,6 @@ std::optional<std::string_view> DefaultOf(std::string_view name) {
 }
 
 Status CheckSetting(std::string_view name, std::string_view value) {
-  // The value may hold a password, so the message leaves it out.
-  if (NamesMetastore(name, value)) {
-    return Error(
-        "{0} names a metastore, which this release cannot use; to work in Ladle's own catalog "
-        "instead, add --hiveconf {0}= (for Sqoop's tools, -D {0}=)",
-        name);
-  }
   const Setting* setting = Find(name);
   switch (setting == nullptr ? Takes::kText : setting->takes) {
     case Takes::kFlag:

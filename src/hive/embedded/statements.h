@@ -25,6 +25,9 @@ Status Execute(Context& context, const LoadData& statement);
 Status Execute(Context& context, const SelectRows& statement);
 Status Execute(Context& context, const Insert& statement);
 
+// repair.cc
+Status Execute(Context& context, const RepairTable& statement);
+
 // show.cc
 Status Execute(Context& context, const Use& statement);
 Status Execute(Context& context, const ShowDatabases& statement);

@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/context.h"
 #include "hive/embedded/statements.h"
 #include "query/scan.h"
@@ -68,8 +69,9 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
     engine_ = std::make_unique<Engine>(std::move(spill));
   }
   ARROW_RETURN_NOT_OK(engine_->LimitMemory(configuration.Count("ladle.query.memory.mb")));
-  ARROW_ASSIGN_OR_RAISE(const auto catalog, embedded::OpenCatalog(configuration, file_systems,
-                                                                  *surroundings_.journal.store));
+  ARROW_ASSIGN_OR_RAISE(const auto catalog,
+                        embedded::OpenCatalog(surroundings_.settings, configuration, file_systems,
+                                              surroundings_.journal, stop));
   const Rules rules = {.allowed = surroundings_.allowed, .summary = std::move(summary)};
   Functions functions(engine_->session, rules.zone);
   embedded::Context context = {{.settings = surroundings_.settings,

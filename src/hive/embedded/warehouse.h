@@ -1,4 +1,4 @@
-// Runs HiveQL in this process, over Ladle's own catalog.
+// Runs HiveQL in this process, over Ladle's own catalog or a metastore.
 #pragma once
 
 #include <memory>

@@ -53,6 +53,14 @@ Truncate ReadTruncate(Cursor& in) {
   return {.name = ReadTableName(in), .partition = ReadOptionalPartition(in)};
 }
 
+RepairTable ReadRepair(Cursor& in) {
+  in.Expect("repair table");
+  RepairTable repair{.name = ReadTableName(in)};
+  in.Refuse({"drop partitions", "sync partitions", "partition"});
+  in.Accept("add partitions");
+  return repair;
+}
+
 LoadData ReadLoad(Cursor& in) {
   in.Expect("data");
   LoadData load{.local = in.Accept("local")};
@@ -183,7 +191,7 @@ void RefuseUnbuiltStatements(Cursor& in) {
              "import",
              "lock",
              "merge",
-             "msck",
+             "msck table",
              "reload",
              "revoke",
              "rollback",
@@ -213,6 +221,7 @@ Statement ReadStatement(Cursor& in) {
   if (in.Accept("drop")) return ReadDrop(in);
   if (in.Accept("use")) return Use{.database = ReadDatabaseName(in)};
   if (in.Accept("truncate")) return ReadTruncate(in);
+  if (in.Accept("msck")) return ReadRepair(in);
   if (in.Accept("load")) return ReadLoad(in);
   if (in.Accept("show")) return ReadShow(in);
   if (in.Accept("describe") || in.Accept("desc")) return ReadDescribe(in);

@@ -121,6 +121,11 @@ struct DropPartitions {
   std::vector<PartitionSpec> partitions;
 };
 
+// MSCK REPAIR TABLE.
+struct RepairTable {
+  TableName name;
+};
+
 struct LoadData {
   std::string path;
   bool local = false;
@@ -175,7 +180,7 @@ struct DescribeTable {
 
 using Statement =
     std::variant<CreateDatabase, DropDatabase, Use, CreateTable, DropTable, Truncate, AddPartitions,
-                 DropPartitions, LoadData, Insert, SelectRows, ShowDatabases, ShowTables,
-                 ShowPartitions, DescribeDatabase, DescribeTable>;
+                 DropPartitions, RepairTable, LoadData, Insert, SelectRows, ShowDatabases,
+                 ShowTables, ShowPartitions, DescribeDatabase, DescribeTable>;
 
 }  // namespace ladle::hive

@@ -113,19 +113,14 @@ def test_hive_site_is_honoured(hive, ladle):
     assert hive.files("/") == {"apps/UTC/t/000000_0": b"1\n"}
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("hive.metastore.uris", "thrift://metastore.invalid:9083"),
-        ("javax.jdo.option.ConnectionURL", "jdbc:mysql://metastore.invalid/hive?password=hunter2"),
-    ],
-)
-def test_a_configured_metastore_is_never_replaced_silently(hive, ladle, name, value):
+def test_a_metastores_database_is_never_replaced_silently(hive, ladle):
+    name = "javax.jdo.option.ConnectionURL"
+    value = "jdbc:mysql://metastore.invalid/hive?password=hunter2"
     env = site(ladle, **{name: value})
     message = hive.fails("create table t (a int)", env=env)
-    assert f"hive-site.xml: {name} names a metastore" in message
+    assert f"{name} names a metastore" in message
     assert "hunter2" not in message
-    assert "names a metastore" in hive.fails(f"set {name}={value}")
+    assert "names a metastore" in hive.fails(f"set {name}={value}; show tables")
     assert hive("show tables", "--hiveconf", f"{name}=", env=env) == []
 
 

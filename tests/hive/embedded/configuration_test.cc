@@ -39,8 +39,8 @@ TEST(Configuration, CanTurnSubstitutionOff) {
 TEST(Configuration, KnowsASettingByEachOfItsNames) {
   EXPECT_TRUE(With({{"hiveconf:mapred.input.dir.recursive", "true"}})
                   .Flag("mapreduce.input.fileinputformat.input.dir.recursive"));
-  EXPECT_THAT(FailureOf(Configuration().Set("metastore.thrift.uris", "thrift://a.invalid:1")),
-              HasSubstr("names a metastore"));
+  EXPECT_EQ(With({{"metastore.thrift.uris", "thrift://a:1"}}).Text("hive.metastore.uris"),
+            "thrift://a:1");
 }
 
 }  // namespace
