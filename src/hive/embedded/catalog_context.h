@@ -18,6 +18,9 @@
 
 namespace ladle::hive::embedded {
 
+// How a remote commit names the table that it is about, or with none the database.
+std::string SubjectOf(std::string_view database, std::string_view table = "");
+
 struct CatalogContext {
   const Settings& settings;
   const Configuration& configuration;
@@ -34,9 +37,7 @@ struct CatalogContext {
   // With the columns that it has now. That takes reading an Avro table's schema.
   Result<std::optional<Table>> FindTable(const TableName& name) const;
   // As it was stored, for a statement that needs no columns.
-  Result<std::optional<Table>> FindEntry(const TableName& name) const {
-    return catalog.FindTable(DatabaseOf(name), name.table);
-  }
+  Result<std::optional<Table>> FindEntry(const TableName& name) const;
 
   // These fail with Hive's error number, and offer the nearest name.
   Result<Database> RequireDatabase(const std::string& name) const;
@@ -47,6 +48,9 @@ struct CatalogContext {
   // These also refuse a table to which Ladle cannot do that.
   Result<Table> RequireTable(const TableName& name, Access access) const;
   Status CheckTable(const Table& table, Access access) const;
+
+  // Passes on a failure. With a metastore, it becomes one that HiveServer2 is to deal with.
+  Status Beyond(const Status& failure) const;
 
   // The URL that the catalog keeps for a LOCATION clause.
   Result<std::string> LocationUrl(std::string_view typed) const;
@@ -75,9 +79,5 @@ class CatalogSession {
   Rules rules_;
   std::optional<CatalogContext> context_;
 };
-
-// Also gives `file_systems` the configuration's default, if it names one.
-Result<std::unique_ptr<Catalog>> OpenCatalog(const Configuration& configuration,
-                                             FileSystems& file_systems, Store& store);
 
 }  // namespace ladle::hive::embedded
