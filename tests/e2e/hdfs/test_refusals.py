@@ -1,0 +1,100 @@
+"""What goes wrong with one NameNode, and how it is told."""
+
+import contextlib
+import signal
+import socket
+
+import cluster
+import pytest
+from hdfs_faults import DATA, IMPATIENT, Relay, Upload, one_line
+
+from devtools.processes import free_ports
+
+
+@pytest.fixture
+def folder(folder_on):
+    return folder_on("hdfs")
+
+
+def test_a_closed_port_is_named(ladle):
+    [port] = free_ports(1)
+    cluster.configure(ladle, IMPATIENT | {"fs.defaultFS": f"hdfs://localhost:{port}"})
+    line = one_line(ladle.fails("fs", "-ls", "/"))
+    assert f"localhost:{port}: no NameNode can be reached (Connection refused); see that" in line
+
+
+def test_the_web_port_is_not_mistaken_for_a_name_node(ladle, folder):
+    cluster.configure(ladle, IMPATIENT)
+    url = folder.server.web_url.replace("webhdfs", "hdfs")
+    assert "RPC port" in one_line(ladle.fails("fs", "-ls", f"{url}/"))
+
+
+def test_a_server_that_never_answers_is_given_up(ladle):
+    cluster.configure(ladle, {"ipc.client.rpc-timeout.ms": 200})
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        address = f"127.0.0.1:{mute.getsockname()[1]}"
+        line = one_line(ladle.fails("fs", "-mkdir", f"hdfs://{address}/d"))
+    assert f"{address}: no NameNode answers" in line
+
+
+def test_ctrl_c_ends_the_wait_for_a_server(ladle, sqlite):
+    sqlite.execute("CREATE TABLE t (id INTEGER PRIMARY KEY)")
+    cluster.configure(ladle, {"ipc.client.rpc-timeout.ms": 3_600_000})
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        target = f"hdfs://127.0.0.1:{mute.getsockname()[1]}/t"
+        process = ladle.start(
+            "import", "--connect", sqlite.url, "--table", "t", "--target-dir", target
+        )
+        with mute.accept()[0]:
+            process.send_signal(signal.SIGINT)
+            assert "interrupted" in process.communicate(timeout=60)[1]
+
+
+def test_a_missing_permission_names_the_user(ladle, folder):
+    folder.call("PUT", "own", "MKDIRS", permission=700)
+    errors = ladle.fails("fs", "-mkdir", folder / "own/d", env={"HADOOP_USER_NAME": "ann"})
+    assert "Permission denied: user=ann" in one_line(errors)
+    assert "HADOOP_USER_NAME" in errors
+
+
+def test_a_quota_stops_a_write_and_leaves_nothing(ladle, folder):
+    cluster.configure(ladle, {"dfs.blocksize": "1m"}, "hdfs-site.xml")
+    folder.server.admin("dfsadmin", "-setSpaceQuota", "3m", folder.path)
+    (ladle.folder / "data").write_bytes(DATA)
+    line = one_line(ladle.fails("fs", "-put", "data", folder / "data"))
+    assert "quota" in line and "-setSpaceQuota" in line
+    assert folder.files() == []
+
+
+def test_a_name_that_hdfs_cannot_hold_is_refused(ladle, folder):
+    assert "no colon" in one_line(ladle.fails("fs", "-mkdir", folder / "12:30"))
+    assert "UTF-8" in one_line(ladle.fails("fs", "-mkdir", folder / "caf\udce9"))
+
+
+def test_a_setting_that_is_no_number_is_named(ladle, folder):
+    cluster.configure(ladle, {"dfs.blocksize": "large"}, "hdfs-site.xml")
+    assert "dfs.blocksize" in one_line(ladle.fails("fs", "-ls", folder.url))
+
+
+def test_a_file_that_is_removed_while_it_is_written_is_not_published(ladle, folder):
+    cluster.configure(ladle, {"dfs.blocksize": "4m"}, "hdfs-site.xml")
+    with Upload(ladle, folder / "data") as upload:
+        for name in folder.files():
+            folder.call("DELETE", name, "DELETE")
+        code, errors = upload.finish()
+    assert code == 1 and "removed or taken over" in one_line(errors)
+    assert folder.files() == []
+
+
+@pytest.mark.parametrize(
+    ("call", "nth"),
+    [("create", 1), ("addBlock", 1), ("addBlock", 6), ("complete", 1), ("rename2", 1)],
+)
+def test_a_lost_answer_does_not_change_the_result(ladle, folder, call, nth):
+    cluster.configure(ladle, {"dfs.blocksize": "4m"}, "hdfs-site.xml")
+    (ladle.folder / "data").write_bytes(DATA)
+    with contextlib.closing(Relay(folder.server.name_nodes[0].ports[0], call, nth)) as relay:
+        ladle("fs", "-put", "data", f"hdfs://{relay.address}{folder.path}/data")
+    assert relay.calls_left <= 0
+    assert folder.files() == ["data"]
+    assert folder.read("data") == DATA
