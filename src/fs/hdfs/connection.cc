@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <fmt/ranges.h>
+#include <malloc.h>
 
 #include "base/interrupt.h"
 #include "base/strings.h"
@@ -71,6 +72,10 @@ Status Connection::Connect() {
   if (Clock::now() < fails_until_) return given_up_;
   if (client_ != nullptr) return Status::OK();
   ARROW_RETURN_NOT_OK(CheckLogin(options_));
+  // The crate allocates each packet that it reads. Giving those pages back to the kernel whenever
+  // its queue runs dry, as malloc would, costs a quarter of a download's CPU.
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // As far as it would have risen by itself.
   std::vector<crate::Setting> settings;
   for (const auto& [key, value] : options_.settings)
     settings.push_back({key.c_str(), value.c_str()});
