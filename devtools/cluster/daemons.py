@@ -71,6 +71,16 @@ class Daemon:
         (self.folder / f"{self.name}.pid").write_text(str(server.pid))
         wait_for_start(server, log, self.is_up)
 
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Its ports accept, and nothing answers."""
+        pid = int((self.folder / f"{self.name}.pid").read_text())
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(pid, signal.SIGCONT)
+
     def kill(self) -> None:
         _kill(self.folder / f"{self.name}.pid")
         while any(map(answers, self.ports)):

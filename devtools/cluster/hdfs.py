@@ -43,10 +43,12 @@ class Hdfs:
     def state(self, index: int) -> Mapping[str, object]:
         """A NameNode's tag.HAState, NumLiveDataNodes and more. Without Kerberos only."""
         port = self.name_nodes[index].ports[1]
-        query = "qry=Hadoop:service=NameNode,name=FSNamesystem*"
+        query = "qry=Hadoop:service=NameNode,name=*Stat*"
         page = web_page(f"http://127.0.0.1:{port}/jmx?{query}")
         beans = json.loads(page)["beans"] if page else []
-        return {name: value for bean in beans for name, value in bean.items()}
+        facts = {name: value for bean in beans for name, value in bean.items()}
+        # The metric of this name lags ten seconds behind a failover.
+        return facts | {"tag.HAState": facts.get("State")}
 
     def start(self) -> None:
         """Starts whatever is not running. Of a pair, the first is made active if neither is."""

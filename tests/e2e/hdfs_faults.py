@@ -25,9 +25,13 @@ def one_line(errors):
 
 
 class Relay:
-    """Passes calls on to a NameNode, but hangs up in place of answering the `nth` `call`."""
+    """Passes calls on to a NameNode, but hangs up in place of answering the `nth` `call`.
 
-    def __init__(self, port, call, nth):
+    One that `freezes` instead says nothing more from that call on.
+    """
+
+    def __init__(self, port, call, nth, freezes=False):
+        self.freezes = freezes
         self.port, self.call, self.calls_left = port, call.encode(), nth
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
@@ -50,12 +54,14 @@ class Relay:
                 [source, *_], _, _ = select.select([client, server], [], [])
                 if not (piece := source.recv(65536)):
                     return
+                is_the_call = source is client and self.call in piece
+                self.calls_left -= is_the_call
+                if self.freezes and self.calls_left <= 0:
+                    continue
                 (server if source is client else client).sendall(piece)
-                if source is client and self.call in piece:
-                    self.calls_left -= 1
-                    if self.calls_left == 0:
-                        server.recv(1)
-                        return
+                if is_the_call and self.calls_left == 0:
+                    server.recv(1)
+                    return
 
 
 class Transfer:

@@ -2,6 +2,7 @@
 
 import subprocess
 import threading
+import uuid
 
 import cluster
 import pytest
@@ -88,3 +89,33 @@ def test_transfers_wait_for_a_data_node_for_a_bounded_time(ladle, folder):
         restart.join()
     assert folder.files() == ["new", "old"]
     assert folder.read("new") == DATA
+
+
+def test_a_data_node_that_hangs_is_given_up(ladle, folder):
+    folder.write("old", "text")
+    cluster.configure(ladle, IMPATIENT | {"dfs.client.socket-timeout": 200}, "hdfs-site.xml")
+    with folder.server.data_node.frozen():
+        assert "no DataNode gives" in one_line(ladle.fails("fs", "-cat", folder / "old"))
+        errors = ladle.fails("fs", "-put", "-", folder / "new", stdin="text")
+    assert "see that the DataNodes run" in one_line(errors)
+    assert folder.files() == ["old"]
+
+
+def test_a_write_that_is_not_taken_any_more_is_given_up(ladle, folder):
+    cluster.configure(ladle, {"dfs.datanode.socket.write.timeout": 3000}, "hdfs-site.xml")
+    with Upload(ladle, folder / "new") as upload, folder.server.data_node.frozen():
+        code, errors = upload.finish()
+    assert code == 1 and "no data was taken for 3000 ms" in one_line(errors)
+    assert folder.files() == []
+
+
+def test_a_damaged_block_is_never_returned(ladle, folder):
+    content = uuid.uuid4().bytes
+    folder.write("file", content)
+    blocks = folder.server.data_node.folder.glob("data/**/finalized/**/blk_*")
+    [block] = [b for b in blocks if b.stat().st_size == 16 and b.read_bytes() == content]
+    block.write_bytes(content[::-1])
+    cluster.configure(ladle, IMPATIENT, "hdfs-site.xml")
+    result = ladle.run("fs", "-cat", folder / "file")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "no DataNode gives a sound copy" in one_line(result.stderr)

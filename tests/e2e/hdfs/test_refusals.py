@@ -98,3 +98,19 @@ def test_a_lost_answer_does_not_change_the_result(ladle, folder, call, nth):
     assert relay.calls_left <= 0
     assert folder.files() == ["data"]
     assert folder.read("data") == DATA
+
+
+def test_a_change_leaves_a_name_node_that_hangs_for_the_next(ladle, folder):
+    port = folder.server.name_nodes[0].ports[0]
+    with contextlib.closing(Relay(port, "mkdirs", 1, freezes=True)) as relay:
+        settings = {
+            "dfs.nameservices": "both",
+            "dfs.ha.namenodes.both": "a,b",
+            "dfs.namenode.rpc-address.both.a": relay.address,
+            "dfs.namenode.rpc-address.both.b": f"localhost:{port}",
+            "ipc.client.rpc-timeout.ms": 1500,
+        }
+        cluster.configure(ladle, settings, "hdfs-site.xml")
+        ladle("fs", "-mkdir", f"hdfs://both{folder.path}/d")
+    assert relay.calls_left <= 0
+    assert folder.status("d")["type"] == "DIRECTORY"
