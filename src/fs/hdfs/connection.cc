@@ -134,6 +134,9 @@ Status Connection::Explain(Kind kind, const Outcome& outcome) {
     const Status failure = Status::Invalid(words);
     return meaning == HadoopException::Kind::kOther ? failure : Transient(failure);
   }
+  if (message.find("encryption zone") != message.npos) {
+    return Error("{}: it is in an encryption zone, which Ladle reaches only over webhdfs:", host);
+  }
   if (outcome.cause == crate::Cause::kOther) return Error("{}: {}", host, message);
   if (outcome.cause == crate::Cause::kLogin) {
     ARROW_RETURN_NOT_OK(CheckLogin(options_));
