@@ -26,6 +26,7 @@ TOOLS = {
     "fs": "org.apache.hadoop.fs.FsShell",
     "dfsadmin": "org.apache.hadoop.hdfs.tools.DFSAdmin",
     "haadmin": "org.apache.hadoop.hdfs.tools.DFSHAAdmin",
+    "httpfs": "org.apache.hadoop.fs.http.server.HttpFSServerWebServer",
     "namenode": "org.apache.hadoop.hdfs.server.namenode.NameNode",
     "datanode": "org.apache.hadoop.hdfs.server.datanode.DataNode",
 }

@@ -35,7 +35,7 @@ class Minio:
         wait_until(lambda: web_page(f"{self.endpoint}/minio/health/cluster") is not None)
 
 
-def start_minio(folder: Path) -> Minio:
+def start_minio(folder: Path, **variables: str) -> Minio:
     program = ensure_packages("minio", "minio-server=2025.01.20") / "bin" / "minio"
     [port] = free_ports(1)
     (folder / "data" / BUCKET).mkdir(parents=True)
@@ -46,6 +46,7 @@ def start_minio(folder: Path) -> Minio:
         "MINIO_ROOT_PASSWORD": SECRET_KEY,
         "MINIO_BROWSER": "off",
         "MINIO_UPDATE": "off",
+        **variables,
     }
     server = Minio(Daemon(folder, "minio", [*command, "data"], [port], env))
     server.start()

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "fs/hdfs/hdfs.h"
 #include "fs/s3/s3.h"
+#include "fs/webhdfs/webhdfs.h"
 #include "net/kerberos.h"
 
 namespace ladle {
@@ -20,6 +21,8 @@ struct Scheme {
 const Scheme* FindScheme(std::string_view name) {
   static const std::vector<Scheme> kSchemes = {
       {"hdfs", "8020", hdfs::OpenFileSystem},
+      {"webhdfs", "9870", webhdfs::OpenFileSystem},
+      {"swebhdfs", "9871", webhdfs::OpenFileSystem},
       {"s3a", "", s3::OpenFileSystem},
       {"s3", "", s3::OpenFileSystem},
       {"s3n", "", s3::OpenFileSystem},

@@ -22,6 +22,7 @@ using Clock = std::chrono::steady_clock;
 
 // Each way: few system calls, and still within the processor's cache.
 constexpr long kBufferBytes = long{128} << 10;
+constexpr std::chrono::seconds kGraceAfterInterrupt(2);
 constexpr int kPollMilliseconds = 250;
 
 template <auto Free>
@@ -126,6 +127,7 @@ class HttpClient::Exchange final : public HttpExchange {
     }
     ARROW_RETURN_NOT_OK(SetHeaders(request));
     stop_ = request.stop;
+    yields_to_interrupt_ = request.yields_to_interrupt;
     has_more_ = is_streamed;
     if (!is_streamed) unsent_ = request.body;
     if (!is_streamed && request.method != "POST") resendable_ = request.body;
@@ -270,6 +272,9 @@ class HttpClient::Exchange final : public HttpExchange {
       } else if (patience.count() > 0 && Clock::now() - last_move > patience) {
         outcome_ = Transient(Error("{} did not answer for {:g} s", server_,
                                    std::chrono::duration<double>(patience).count()));
+      } else if (yields_to_interrupt_ && IsInterrupted() &&
+                 Clock::now() - last_move > kGraceAfterInterrupt) {
+        outcome_ = Transient(Error("interrupted while waiting for {}", server_));
       } else {
         curl_multi_poll(multi, nullptr, 0, kPollMilliseconds, nullptr);
       }
@@ -321,6 +326,7 @@ class HttpClient::Exchange final : public HttpExchange {
   Handles handles_;
   std::string server_;
   std::stop_token stop_;
+  bool yields_to_interrupt_ = false;
   std::unique_ptr<curl_slist, Freed<curl_slist_free_all>> headers_;
   std::array<char, CURL_ERROR_SIZE> reason_{};
   std::optional<Status> outcome_;  // Once the transfer has ended.

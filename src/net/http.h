@@ -50,6 +50,9 @@ struct HttpRequest {
   std::string_view body;
   HttpAuthorization authorization;  // Empty for none. Cookies are always kept and sent back.
   std::stop_token stop;
+  // For a caller that has no token, and must clean up after Ctrl-C: from then on, a server that is
+  // silent gets only a moment.
+  bool yields_to_interrupt = false;
 };
 
 struct HttpResponse {

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import databases
 import pyarrow.fs
 
-from devtools.cluster import hdfs, minio
+from devtools.cluster import hdfs, httpfs, minio
 from devtools.jvm import write_site
 
 LOCAL_KINDS = ["ladle", "file"]
@@ -173,4 +173,6 @@ def scratch_folder(kind, ladle):
     server = service(hdfs.hdfs_pair if kind == "hdfs_pair" else hdfs.hdfs)
     for site in ("core-site.xml", "hdfs-site.xml"):
         configure(ladle, read_site(server.conf / site), site)
+    if kind == "httpfs":
+        return HdfsFolder(server, httpfs.httpfs(), f"/tmp/{name}")
     return HdfsFolder(server, server.web_url if kind == "webhdfs" else server.url, f"/tmp/{name}")

@@ -6,43 +6,18 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "fs/hadoop_values.h"
 
 namespace ladle::hdfs {
 namespace {
 
 using std::chrono::milliseconds;
 
-// Hadoop takes these as an int, and so their products fit.
-Result<int64_t> IntOf(const Properties& settings, std::string_view key, int64_t otherwise) {
-  ARROW_ASSIGN_OR_RAISE(const int64_t number, NumberOf(settings, key, otherwise));
-  return std::min<int64_t>(number, INT32_MAX);
-}
-
-// 0 would mean for ever.
+// The crate is given the same.
 Result<milliseconds> Timeout(Properties& settings, const std::string& key, int64_t otherwise) {
-  ARROW_ASSIGN_OR_RAISE(const int64_t chosen, IntOf(settings, key, 0));
-  const int64_t millis = chosen > 0 ? chosen : otherwise;
-  settings[key] = std::to_string(millis);
-  return milliseconds(millis);
-}
-
-// What Hadoop's client would sleep in all, with one pause for each round of a pair.
-Result<milliseconds> FailoverPatience(const Properties& settings) {
-  ARROW_ASSIGN_OR_RAISE(const auto tries, IntOf(settings, "dfs.client.failover.max.attempts", 15));
-  ARROW_ASSIGN_OR_RAISE(auto pause, IntOf(settings, "dfs.client.failover.sleep.base.millis", 500));
-  ARROW_ASSIGN_OR_RAISE(const auto longest,
-                        IntOf(settings, "dfs.client.failover.sleep.max.millis", 15'000));
-  int64_t rounds = (tries + 1) / 2;
-  int64_t total = 0;
-  for (; rounds > 0 && pause > 0 && pause < longest; --rounds, pause *= 2) total += pause;
-  return milliseconds(total + rounds * std::min(pause, longest));
-}
-
-Result<milliseconds> ConnectPatience(const Properties& settings) {
-  ARROW_ASSIGN_OR_RAISE(const auto tries, IntOf(settings, "ipc.client.connect.max.retries", 10));
-  ARROW_ASSIGN_OR_RAISE(const auto pause,
-                        IntOf(settings, "ipc.client.connect.retry.interval", 1000));
-  return milliseconds(tries * pause);
+  ARROW_ASSIGN_OR_RAISE(const auto chosen, TimeoutOf(settings, key, milliseconds(otherwise)));
+  settings[key] = std::to_string(chosen.count());
+  return chosen;
 }
 
 Status FindNameNodes(const std::string& service, Options& options) {

@@ -169,7 +169,9 @@ Status ReadCredentials(const Properties& keys, Options& options) {
     options.credential_sources.push_back(found->second);
   }
   if (options.credential_sources.empty()) {
-    options.credential_sources = {CredentialSource::kSettings, CredentialSource::kUsual};
+    // The profile comes before the chain, as this reader of it can assume a role.
+    options.credential_sources = {CredentialSource::kSettings, CredentialSource::kEnvironment,
+                                  CredentialSource::kProfile, CredentialSource::kUsual};
   }
   return Status::OK();
 }
@@ -231,8 +233,8 @@ Status ReadBehaviour(const Properties& keys, Options& options) {
 
 Status ReadTimes(const Properties& keys, Options& options) {
   ARROW_ASSIGN_OR_RAISE(options.connect_timeout,
-                        DurationOf(keys, "fs.s3a.connection.establish.timeout", 20s));
-  ARROW_ASSIGN_OR_RAISE(options.stall_timeout, DurationOf(keys, "fs.s3a.connection.timeout", 60s));
+                        TimeoutOf(keys, "fs.s3a.connection.establish.timeout", 20s));
+  ARROW_ASSIGN_OR_RAISE(options.stall_timeout, TimeoutOf(keys, "fs.s3a.connection.timeout", 60s));
   ARROW_ASSIGN_OR_RAISE(const auto pause, DurationOf(keys, "fs.s3a.retry.interval", 500ms));
   ARROW_ASSIGN_OR_RAISE(const int64_t retries, NumberOf(keys, "fs.s3a.retry.limit", 6));
   // As long as Hadoop takes, which doubles the pause each time.

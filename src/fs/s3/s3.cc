@@ -197,21 +197,24 @@ class S3 final : public FileSystem {
   }
 
   Status Mark(const Location& directory) {
-    for (Location place = directory;; place = place.Parent()) {
-      ARROW_ASSIGN_OR_RAISE(const Entry entry, Look(place));
-      if (entry.is_file()) return Error("{} is a file; remove it", place.url);
-      if (entry.exists() && place.path == directory.path) return Status::OK();
-      if (entry.exists()) break;
+    ARROW_ASSIGN_OR_RAISE(Entry nearest, Look(directory));
+    if (nearest.is_directory()) return Status::OK();
+    Location place = directory;
+    while (!nearest.exists()) {
+      place = place.Parent();
+      // A policy may allow nothing above some prefix.
+      nearest = Look(place).ValueOr(DirectoryEntry(""));
     }
+    if (nearest.is_file()) return Error("{} is a file; remove it", place.url);
     ARROW_RETURN_NOT_OK(bucket_->Put(PrefixOf(directory), Spool()));
     return DropMarkersAbove(*bucket_, PrefixOf(directory));
   }
 
-  // A directory with no marker would vanish with the last thing in it.
-  Status KeepParentOf(const Location& gone) {
+  // A directory with no marker would vanish with the last thing in it. As in s3a, it is no failure
+  // if a policy forbids this.
+  void KeepParentOf(const Location& gone) {
     const Location parent = gone.Parent();
-    ARROW_ASSIGN_OR_RAISE(const bool is_there, IsDirectory(parent));
-    return is_there ? Status::OK() : bucket_->Put(PrefixOf(parent), Spool());
+    if (!IsDirectory(parent).ValueOr(true)) std::ignore = bucket_->Put(PrefixOf(parent), Spool());
   }
 
   Result<bool> Claim(const Location& file, std::string_view bytes) {
@@ -237,7 +240,8 @@ class S3 final : public FileSystem {
     } else {
       ARROW_RETURN_NOT_OK(MoveDirectory(from, to));
     }
-    return KeepParentOf(from);
+    KeepParentOf(from);
+    return Status::OK();
   }
 
   // Nothing is deleted until everything has been copied.
@@ -274,7 +278,8 @@ class S3 final : public FileSystem {
       }));
       AbortUploadsUnder(PrefixOf(place));
     }
-    return has_existed ? KeepParentOf(place) : Status::OK();
+    if (has_existed) KeepParentOf(place);
+    return Status::OK();
   }
 
   // Those of a run that was killed. They cost money, but many policies do not allow this.

@@ -51,7 +51,10 @@ class Transport final : public http::HttpClient {
     const HttpRequest ours = {
         .method = http::HttpMethodMapper::GetNameForHttpMethod(request.GetMethod()),
         .url = request.GetURIString(),
-        .headers = {headers.begin(), headers.end()}};
+        .headers = {headers.begin(), headers.end()},
+        // Copying and completing may be slow, and belong to a commit that should end.
+        .yields_to_interrupt = !request.HasHeader("x-amz-copy-source") &&
+                               request.GetMethod() != http::HttpMethod::HTTP_POST};
     const auto& body = request.GetContentBody();
     if (body == nullptr) return client_.Download(ours);
     std::optional<int64_t> size;

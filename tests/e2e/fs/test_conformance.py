@@ -17,7 +17,7 @@ def suite():
     return [folder / "ladle_tests", "--gtest_brief=1", "--gtest_filter=FileSystem/Conformance.*"]
 
 
-@pytest.mark.parametrize("kind", ["hdfs", "s3a"])
+@pytest.mark.parametrize("kind", ["hdfs", "webhdfs", "httpfs", "s3a"])
 def test_a_remote_file_system_keeps_the_contracts(suite, ladle, folder_on, kind):
     folder = folder_on(kind)
     cluster.configure(ladle, {"dfs.blocksize": "4m"}, "hdfs-site.xml")
