@@ -70,7 +70,10 @@ Result<std::vector<DataFile>> FindInputFiles(const Location& typed, bool recursi
     ARROW_ASSIGN_OR_RAISE(const std::vector<Location> paths, FindPaths(typed));
     return ListEach(paths, recursive);
   };
-  const auto settle = [&] { return Settle(journal, ReachOfPattern(typed, recursive), stop); };
+  const auto settle = [&]() -> Result<bool> {
+    ARROW_ASSIGN_OR_RAISE(const Reach reach, ReachOfPattern(typed, recursive));
+    return Settle(journal, reach, stop);
+  };
   ARROW_RETURN_NOT_OK(SettleOwn(journal, {&typed, 1}, stop));
   ARROW_ASSIGN_OR_RAISE(Listings listings,
                         typed.IsLocal() ? list() : ListBetweenCommits(typed, list, settle));

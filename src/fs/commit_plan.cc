@@ -55,7 +55,7 @@ class Sorter {
 
   // Takes the steps that come out of staging.
   Result<Publication> TakeStaged(const Run& run) {
-    Publication publication = {.has_data = true};
+    Publication publication;
     if (steps_.size() == 1) {
       ARROW_ASSIGN_OR_RAISE(const bool is_one_call, IsOneCall(steps_.begin()->second));
       if (is_one_call) return publication;

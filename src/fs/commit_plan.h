@@ -20,8 +20,6 @@ struct Claimed {
 // Every record is written before any of their steps begins.
 struct Publication {
   std::vector<Claimed> targets;
-  // If not, it only removes directories.
-  bool has_data = false;
 };
 
 // Steps that need no record. Each is one call, so it also works where a quota allows no new file.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "fs/pieces.h"
 #include "fs/url.h"
 
@@ -87,18 +88,24 @@ Status FileSystem::CopyTo(const Location& from, const Location& to, const std::s
   return Stream(from, to, stop);
 }
 
+// A level at a time, so that on a server the listings of each go side by side.
 Result<std::vector<Entry>> FileSystem::ListTree(const Location& directory) {
-  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> children, List(directory));
   std::vector<Entry> files;
-  for (Entry& child : children) {
-    if (!child.is_directory()) {
-      files.push_back(std::move(child));
-      continue;
-    }
-    ARROW_ASSIGN_OR_RAISE(std::vector<Entry> inside, ListTree(directory.Child(child.name)));
-    for (Entry& file : inside) {
-      file.name = fmt::format("{}/{}", child.name, file.name);
-      files.push_back(std::move(file));
+  for (std::vector<std::string> level = {""}; !level.empty();) {
+    std::vector<std::vector<Entry>> listings(level.size());
+    ARROW_RETURN_NOT_OK(ForEachIndex(level.size(), !is_local(), [&](size_t i) {
+      return List(level[i].empty() ? directory : directory.Child(level[i])).Value(&listings[i]);
+    }));
+    const std::vector<std::string> parents = std::exchange(level, {});
+    for (size_t i = 0; i < parents.size(); ++i) {
+      for (Entry& entry : listings[i]) {
+        if (!parents[i].empty()) entry.name = fmt::format("{}/{}", parents[i], entry.name);
+        if (entry.is_directory()) {
+          level.push_back(std::move(entry.name));
+        } else {
+          files.push_back(std::move(entry));
+        }
+      }
     }
   }
   return files;

@@ -12,6 +12,7 @@
 #include "fs/file_version.h"
 #include "fs/mover.h"
 #include "fs/record.h"
+#include "fs/steps.h"
 
 namespace ladle {
 namespace {
@@ -33,17 +34,17 @@ Result<Claim> ClaimOf(const Json& detail, const Resolver& resolve) {
   return Claim{std::move(file), detail.at("holder"), detail.at("desk")};
 }
 
-Step StepOf(const Publication& publication) {
+Step StepOf(const Publication& publication, bool decides) {
   Json targets = Json::array();
   for (const auto& [claim, steps] : publication.targets)
     targets.push_back({{"claim", ToJson(claim)}, {"steps", ToJson(steps)}});
-  return {kPublish, {{"targets", std::move(targets)}, {"has_data", publication.has_data}}};
+  return {kPublish, {{"targets", std::move(targets)}, {"decides", decides}}};
 }
 
-// Data is published once the record of its first target is written. Any other claim that still
-// stands has kept its target as it was, so its steps can follow.
+// If nothing else has bound the commit, the record of its first target decides it. Any other claim
+// that still stands has kept its target as it was, so its steps can follow.
 Status FinishPublication(const Json& detail, const Resolver& resolve, Hold::Lease lease) {
-  for (bool decides = detail.at("has_data"); const Json& target : detail.at("targets")) {
+  for (bool decides = detail.at("decides"); const Json& target : detail.at("targets")) {
     ARROW_ASSIGN_OR_RAISE(const Claim claim, ClaimOf(target.at("claim"), resolve));
     ARROW_ASSIGN_OR_RAISE(auto steps, FileStepsOf(target.at("steps"), resolve));
     const Takeover takeover = {.is_known_dead = true, .trusted = steps, .goes_on = !decides};
@@ -80,10 +81,7 @@ Status FinishUnclaimed(const Json& detail, const Resolver& resolve) {
 
 // Whether the commit can be called off after it.
 bool IsHarmless(const CommitPart& part) {
-  if (const auto* step = std::get_if<Step>(&part)) {
-    const auto kind = FileStep::Kinds().find(step->kind);
-    return kind != FileStep::Kinds().end() && kind->second == Kind::kMakeDirectory;
-  }
+  if (const auto* step = std::get_if<Step>(&part)) return IsPreparatory(*step);
   const auto* steps = std::get_if<Unclaimed>(&part);
   return steps != nullptr && std::ranges::all_of(*steps, [](const FileStep& step) {
            return step.kind == Kind::kMakeDirectory;
@@ -103,12 +101,7 @@ class RemoteCommit final : public Claims {
         }
       }
     }
-    // What comes before the data only prepares for it.
-    auto binding = std::ranges::find_if(parts_, [](const CommitPart& part) {
-      return std::holds_alternative<Publication>(part) && std::get<Publication>(part).has_data;
-    });
-    if (binding == parts_.end()) binding = std::ranges::find_if_not(parts_, IsHarmless);
-    first_binding_ = binding - parts_.begin();
+    first_binding_ = std::ranges::find_if_not(parts_, IsHarmless) - parts_.begin();
   }
 
   // Each host makes its claims and then looks for others', so of two that overlap, one at least
@@ -149,7 +142,9 @@ class RemoteCommit final : public Claims {
         steps.push_back({kUnclaimed, {{"steps", ToJson(*unclaimed)}, {"stamps", stamps}}});
       } else {
         const auto* publication = std::get_if<Publication>(&part);
-        steps.push_back(publication != nullptr ? StepOf(*publication) : std::get<Step>(part));
+        steps.push_back(publication != nullptr
+                            ? StepOf(*publication, steps.size() == first_binding_)
+                            : std::get<Step>(part));
       }
     }
     return steps;

@@ -7,6 +7,7 @@
 #include "fs/batches.h"
 #include "fs/denied.h"
 #include "fs/file_systems.h"
+#include "fs/glob.h"
 #include "fs/record.h"
 
 namespace ladle {
@@ -21,6 +22,9 @@ std::vector<Location> Listed(const Places& places) {
   for (const auto& [url, place] : places) list.push_back(place);
   return list;
 }
+
+// The user can always remove one, as the last way out of a commit that cannot be finished.
+bool IsClaim(const Location& place) { return ClaimedName(place.Name()).has_value(); }
 
 bool HasWildcard(std::string_view path) { return path.find_first_of("*?[{\\") != path.npos; }
 
@@ -51,7 +55,7 @@ Result<std::vector<Entry>> StatWhereAllowed(std::span<const Location> files) {
 Result<std::vector<Location>> FindClaimFiles(const Reach& reach) {
   Places possible;
   for (const Location& place : reach.places) {
-    if (place.IsLocal()) continue;
+    if (place.IsLocal() || IsClaim(place)) continue;
     for (Location up = place; Add(possible, ClaimFile(up)); up = up.Parent())
       Add(possible, ClaimFile(up.Parent(), up.Name()));
   }
@@ -88,24 +92,34 @@ Result<bool> Concerns(const Claim& claim, const Reach& reach) {
 
 }  // namespace
 
-Reach ReachOfPattern(const Location& pattern, bool recursive) {
-  Reach reach = {.places = {pattern}};
-  if (HasWildcard(pattern.UrlPath())) {
-    // What is wrong with the pattern is for its reader to say.
-    const auto matches = [](const Location& glob) {
-      return Glob(glob).ValueOr(std::vector<Location>());
-    };
-    std::ranges::copy(matches(pattern), std::back_inserter(reach.places));
-    for (Location level = pattern; HasWildcard(level.UrlPath()); level = level.Parent()) {
-      for (const Location& parent : matches(level.Parent())) {
-        for (const Entry& entry : parent.List().ValueOr(std::vector<Entry>())) {
-          if (const auto name = ClaimedName(entry.name))
-            reach.places.push_back(name->empty() ? parent : parent.Child(*name));
-        }
-      }
-    }
+std::vector<Location> ClaimedAmong(const Location& directory, std::span<const Entry> entries) {
+  std::vector<Location> places;
+  for (const Entry& entry : entries) {
+    if (const auto name = ClaimedName(entry.name))
+      places.push_back(name->empty() ? directory : directory.Child(*name));
   }
-  if (recursive) reach.trees = reach.places;
+  return places;
+}
+
+Result<Reach> ReachOfPattern(const Location& pattern, bool recursive) {
+  Reach reach = {.places = {pattern}};
+  if (pattern.IsLocal()) return reach;
+  Location fixed = pattern;
+  while (HasWildcard(fixed.UrlPath())) fixed = fixed.Parent();
+  // The calls below would hide that the server is down.
+  if (fixed.url != pattern.url) ARROW_RETURN_NOT_OK(fixed.Stat());
+  for (Location level = pattern; HasWildcard(level.UrlPath()); level = level.Parent()) {
+    // What is wrong with the pattern is for its reader to say.
+    for (const GlobMatch& match : GlobEntries(level).ValueOr(std::vector<GlobMatch>())) {
+      if (match.entry.is_directory()) reach.places.push_back(match.location);
+    }
+    for (const Location& parent : Glob(level.Parent()).ValueOr(std::vector<Location>())) {
+      const auto entries = parent.List().ValueOr(std::vector<Entry>());
+      std::ranges::move(ClaimedAmong(parent, entries), std::back_inserter(reach.places));
+    }
+    if (recursive && level.url == pattern.url) reach.trees = reach.places;
+  }
+  if (recursive && reach.trees.empty()) reach.trees = {pattern};
   return reach;
 }
 
@@ -124,7 +138,9 @@ Result<std::vector<Claim>> FindClaims(const Reach& reach) {
 Status SettleOwn(const Journal& journal, std::span<const Location> places,
                  const std::stop_token& stop) {
   std::vector<std::string> urls;
-  std::ranges::transform(places, std::back_inserter(urls), &Location::url);
+  for (const Location& place : places) {
+    if (!IsClaim(place)) urls.push_back(place.url);
+  }
   return RecoverRemote(journal, urls, stop);
 }
 

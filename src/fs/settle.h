@@ -17,8 +17,11 @@ struct Reach {
   std::vector<Location> trees = {};
 };
 
+// The places that the claims in a listing of `directory` are about.
+std::vector<Location> ClaimedAmong(const Location& directory, std::span<const Entry> entries);
+
 // For a glob, with what it would match once no commit is half done.
-Reach ReachOfPattern(const Location& pattern, bool recursive);
+Result<Reach> ReachOfPattern(const Location& pattern, bool recursive);
 
 // The claims on the remote places, and on the directories above them.
 Result<std::vector<Claim>> FindClaims(const Reach& reach);

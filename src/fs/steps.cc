@@ -11,6 +11,8 @@ namespace {
 using Json = nlohmann::json;
 using Kind = FileStep::Kind;
 
+constexpr const char* kPreparatory = "is_preparatory";
+
 Status Check(const FileStep& step, const FileSystems& file_systems) {
   if (step.kind == Kind::kRemove || step.kind == Kind::kReplace)
     ARROW_RETURN_NOT_OK(file_systems.CheckRemovable(step.to));
@@ -51,6 +53,17 @@ Step RemoveStep(const Location& target) {
 
 Step MakeDirectoryStep(const Location& target) {
   return FileStep{.kind = Kind::kMakeDirectory, .to = target}.Stored();
+}
+
+Step Preparatory(Step step) {
+  step.detail[kPreparatory] = true;
+  return step;
+}
+
+bool IsPreparatory(const Step& step) {
+  const auto kind = FileStep::Kinds().find(step.kind);
+  return step.detail.contains(kPreparatory) ||
+         (kind != FileStep::Kinds().end() && kind->second == Kind::kMakeDirectory);
 }
 
 void AddFileStepHandlers(const FileSystems& file_systems, Journal& journal, Resolver resolve) {

@@ -34,6 +34,10 @@ Step RemoveStep(const Location& target);
 // Creates a directory and its parents, if they are missing.
 Step MakeDirectoryStep(const Location& target);
 
+// Marks a step, of any kind, as one that does no harm if the rest of its commit is called off.
+Step Preparatory(Step step);
+bool IsPreparatory(const Step& step);
+
 // `file_systems` must outlive the journal. URLs are resolved by it, unless `resolve` is given.
 void AddFileStepHandlers(const FileSystems& file_systems, Journal& journal, Resolver resolve = {});
 

@@ -1,5 +1,7 @@
 #include "cli/fs/shell.h"
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -46,7 +48,7 @@ Item Item::Child(Entry child) const {
   const std::string_view slash = shown.ends_with('/') ? "" : "/";
   return {location.Child(child.name),
           shown == "." ? child.name : fmt::format("{}{}{}", shown, slash, child.name),
-          std::move(child)};
+          std::move(child), shell};
 }
 
 Result<Item> Item::LookInside(std::string_view name) const {
@@ -56,6 +58,11 @@ Result<Item> Item::LookInside(std::string_view name) const {
 
 Result<std::vector<Item>> Item::Children() const {
   ARROW_ASSIGN_OR_RAISE(std::vector<Entry> entries, location.List());
+  if (const Reach claimed = {ClaimedAmong(location, entries)};
+      shell != nullptr && !claimed.places.empty()) {
+    ARROW_RETURN_NOT_OK(shell->Settle(claimed));
+    ARROW_ASSIGN_OR_RAISE(entries, location.List());
+  }
   std::vector<Item> children;
   children.reserve(entries.size());
   for (Entry& child : entries) {
@@ -101,17 +108,34 @@ Result<std::string> Shell::Show(const Location& location, std::string_view typed
 Result<Item> Shell::Look(const std::string& typed, Side side) const {
   ARROW_ASSIGN_OR_RAISE(Location location, Resolve(typed, side));
   ARROW_ASSIGN_OR_RAISE(std::string shown, Show(location, typed, side));
-  return Item::Look(std::move(location), std::move(shown));
+  ARROW_ASSIGN_OR_RAISE(Item item, Item::Look(std::move(location), std::move(shown)));
+  item.shell = this;
+  // Only now, so as to wait just once for a server that is down.
+  ARROW_RETURN_NOT_OK(Settle({{item.location}}));
+  ARROW_ASSIGN_OR_RAISE(item.entry, item.location.Stat());
+  return item;
+}
+
+Status Shell::Settle(const Reach& reach) const {
+  const Status settled = ladle::Settle(workspace_.journal, reach).status();
+  // With these the user finds and mends what keeps a commit from being finished.
+  constexpr auto kMending = std::to_array<std::string_view>(
+      {"ls", "lsr", "getfacl", "setfacl", "chmod", "chown", "chgrp"});
+  if (settled.ok() || std::ranges::count(kMending, command_) == 0) return settled;
+  fmt::println(stderr, "{}: {}", command_, settled.message());
+  return Status::OK();
 }
 
 Result<std::vector<Item>> Shell::Expand(const std::string& typed, Side side) const {
   std::vector<Item> items;
   if (side == Side::kDefault && HasWildcard(typed)) {
     ARROW_ASSIGN_OR_RAISE(const Location pattern, Resolve(typed, side));
+    ARROW_ASSIGN_OR_RAISE(const Reach reach, ReachOfPattern(pattern, /*recursive=*/false));
+    ARROW_RETURN_NOT_OK(Settle(reach));
     ARROW_ASSIGN_OR_RAISE(std::vector<GlobMatch> matches, GlobEntries(pattern));
     for (GlobMatch& match : matches) {
       ARROW_ASSIGN_OR_RAISE(std::string shown, Show(match.location, typed, side));
-      items.push_back({std::move(match.location), std::move(shown), std::move(match.entry)});
+      items.push_back({std::move(match.location), std::move(shown), std::move(match.entry), this});
     }
   } else {
     ARROW_ASSIGN_OR_RAISE(Item item, Look(typed, side));

@@ -13,16 +13,21 @@
 #include "fs/attributes.h"
 #include "fs/file_systems.h"
 #include "fs/pieces.h"
+#include "fs/settle.h"
 #include "jobs/workspace.h"
 
 namespace ladle::fs_shell {
 
 // A path, and what was there when it was looked at.
+class Shell;
+
 struct Item {
   Location location;
   // In the form that the user typed: relative, absolute, or with a scheme.
   std::string shown;
   Entry entry;
+  // Finishes the commits that a listing comes across. May be null.
+  const Shell* shell = nullptr;
 
   static Result<Item> Look(Location location, std::string shown);
 
@@ -77,6 +82,9 @@ class Shell {
   Result<std::vector<Item>> Expand(const std::string& typed, Side side = Side::kDefault) const;
   // Reports those that match nothing.
   std::vector<Item> ExpandAll(std::span<const std::string> paths, Side side = Side::kDefault);
+
+  // Sees the commits there ended, so that the command finds old data or new.
+  Status Settle(const Reach& reach) const;
 
   // Calls `work` for what each operand matches. As in Hadoop, a failure does not stop the rest.
   Status ForEachMatch(const Work& work);

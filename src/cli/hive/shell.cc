@@ -205,8 +205,8 @@ Status Shell::Set(std::string_view argument) {
 
 int Shell::RunDfs(std::string_view argument) const {
   std::vector<std::string> words = SplitWords(argument);
-  if (const std::string url = configuration_.Text("fs.defaultFS"); !url.empty()) {
-    words.insert(words.begin(), {"-D", "fs.defaultFS=" + url});
+  for (const auto& [name, value] : configuration_.FileSystemSettings()) {
+    words.insert(words.begin(), {"-D", fmt::format("{}={}", name, value)});
   }
   const int code = FsCommand(words);
   if (code == 0) return Fail("", Print(""));

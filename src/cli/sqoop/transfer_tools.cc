@@ -34,7 +34,7 @@ std::string_view LoggerOf(std::string_view line) {
 void LogDirectory(const Location& directory) {
   Log(Level::kInfo, "ladle.Summary",
       fmt::format("The files are in {}{}", directory.url,
-                  directory.path == directory.UrlPath()
+                  !directory.IsLocal() || directory.path == directory.UrlPath()
                       ? ""
                       : fmt::format(" ({} on this machine)", directory.path)));
 }

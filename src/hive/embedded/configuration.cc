@@ -107,6 +107,15 @@ Configuration::Values Configuration::Overrides() const {
   return overrides;
 }
 
+Configuration::Values Configuration::FileSystemSettings() const {
+  Values values = settings_;
+  std::erase_if(values, [](const auto& setting) {
+    const auto& [name, value] = setting;
+    return !(name.starts_with("fs.") || name.starts_with("dfs.")) || value.empty();
+  });
+  return values;
+}
+
 std::string Configuration::Describe(std::string_view name) const {
   std::optional<std::string> value = Find(name);
   if (!value) value = Find(fmt::format("hivevar:{}", name));

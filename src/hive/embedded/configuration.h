@@ -42,6 +42,9 @@ class Configuration {
   std::string Describe(std::string_view name) const;
   std::vector<std::string> DescribeAll() const;
 
+  // Those that Hadoop's file systems read.
+  Values FileSystemSettings() const;
+
   // For a setting that has a default in known_settings.cc.
   std::string Text(std::string_view name) const;
   bool Flag(std::string_view name) const;

@@ -134,7 +134,7 @@ Result<Place> TableFiles::PlaceOf(const std::string& partition) {
 }
 
 Result<std::unique_ptr<Writer>> TableFiles::Open(const std::string& partition,
-                                                 const std::string& name) {
+                                                 const std::string& name, Closer& closer) {
   const Table& table = target_.table;
   const FileStyle& style = target_.style;
   ARROW_ASSIGN_OR_RAISE(const Place place, PlaceOf(partition));
@@ -149,7 +149,7 @@ Result<std::unique_ptr<Writer>> TableFiles::Open(const std::string& partition,
                         CodecOf(context_, target_, place.partition.storage, format));
   const Location file = staging_.Child(fmt::format(
       "{}{}", name, std::holds_alternative<HiveText>(format) ? FileExtension(format, codec) : ""));
-  return OpenFileWriter(file, format, codec, schema, rules_);
+  return OpenFileWriter(closer.Attend(file), format, codec, schema, rules_);
 }
 
 Result<Delivery*> TableFiles::DeliveryFor(const std::string& partition) {
@@ -218,7 +218,8 @@ Status TableWriter::OpenFile(const KeyTexts& supplied) {
   ARROW_RETURN_NOT_OK(files_.CheckCount(opened_.size()));
   open_partition_ = PartitionWith(files_.target_.table, files_.target_.keys, supplied);
   return files_
-      .Open(open_partition_, fmt::format("{}.{}{}{}", attempt_, file_count_++, kBeforeName, name_))
+      .Open(open_partition_, fmt::format("{}.{}{}{}", attempt_, file_count_++, kBeforeName, name_),
+            closer_)
       .Value(&file_);
 }
 
@@ -257,6 +258,7 @@ Status TableWriter::Write(const arrow::RecordBatch& batch) {
 
 Result<Receipt> TableWriter::Finish() {
   ARROW_RETURN_NOT_OK(CloseFile());
+  ARROW_RETURN_NOT_OK(closer_.Wait());
   return std::move(receipt_);
 }
 

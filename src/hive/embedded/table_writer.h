@@ -14,6 +14,7 @@
 #include "base/status.h"
 #include "engine/connector.h"
 #include "files/format.h"
+#include "fs/closer.h"
 #include "hive/embedded/catalog_context.h"
 #include "hive/embedded/change.h"
 #include "hive/embedded/place.h"
@@ -67,7 +68,8 @@ class TableFiles {
   // Each takes a partition's name, which is empty for a table without keys. The first two are
   // thread-safe.
   Result<Place> PlaceOf(const std::string& partition);
-  Result<std::unique_ptr<Writer>> Open(const std::string& partition, const std::string& name);
+  Result<std::unique_ptr<Writer>> Open(const std::string& partition, const std::string& name,
+                                       Closer& closer);
   Result<Delivery*> DeliveryFor(const std::string& partition);
 
   const CatalogContext& context_;
@@ -110,6 +112,7 @@ class TableWriter final : public Writer {
   int64_t file_count_ = 0;
   KeyTexts open_keys_;
   std::string open_partition_;
+  Closer closer_;
   std::unique_ptr<Writer> file_;
   Receipt receipt_;
 };

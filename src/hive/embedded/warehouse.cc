@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "fs/steps.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/context.h"
 #include "hive/embedded/statements.h"
@@ -12,7 +13,6 @@
 #include "store/lock.h"
 
 namespace ladle::hive {
-
 namespace {
 
 // A directory for what outgrows memory, under Ladle's home. It belongs to whoever holds its lock.
@@ -49,6 +49,19 @@ struct Warehouse::Engine {
                                           : fmt::format("SET memory_limit = '{}MiB'", megabytes));
   }
 
+  // They keep their connections until a SET changes them.
+  const FileSystems& FileSystemsWith(const Configuration::Values& settings,
+                                     const FileSystems& usual) {
+    if (settings.empty()) return usual;
+    if (std::exchange(file_system_settings, settings) != settings) {
+      file_systems = usual;
+      file_systems.Configure({settings.begin(), settings.end()});
+    }
+    return file_systems;
+  }
+
+  Configuration::Values file_system_settings;
+  FileSystems file_systems;
   SpillDirectory spill;
   query::Session session;
   query::Scans scans{session};
@@ -62,22 +75,26 @@ Warehouse::~Warehouse() = default;
 Status Warehouse::Execute(const Statement& statement, Results& results,
                           std::shared_ptr<Summary> summary, std::stop_token stop) {
   const Configuration& configuration = surroundings_.configuration;
-  FileSystems file_systems = surroundings_.file_systems;
   if (engine_ == nullptr) {
     ARROW_ASSIGN_OR_RAISE(SpillDirectory spill, ClaimSpillDirectory(surroundings_.settings,
                                                                     *surroundings_.journal.store));
     engine_ = std::make_unique<Engine>(std::move(spill));
   }
+  FileSystems file_systems =
+      engine_->FileSystemsWith(configuration.FileSystemSettings(), surroundings_.file_systems);
+  // The steps must reach the files as the statement does.
+  Journal journal = surroundings_.journal;
+  AddFileStepHandlers(file_systems, journal);
   ARROW_RETURN_NOT_OK(engine_->LimitMemory(configuration.Count("ladle.query.memory.mb")));
-  ARROW_ASSIGN_OR_RAISE(const auto catalog,
-                        embedded::OpenCatalog(surroundings_.settings, configuration, file_systems,
-                                              surroundings_.journal, stop));
+  ARROW_ASSIGN_OR_RAISE(
+      const auto catalog,
+      embedded::OpenCatalog(surroundings_.settings, configuration, file_systems, journal, stop));
   const Rules rules = {.allowed = surroundings_.allowed, .summary = std::move(summary)};
   Functions functions(engine_->session, rules.zone);
   embedded::Context context = {{.settings = surroundings_.settings,
                                 .configuration = configuration,
                                 .file_systems = file_systems,
-                                .journal = surroundings_.journal,
+                                .journal = journal,
                                 .catalog = *catalog,
                                 .database = database_,
                                 .rules = rules,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "fs/steps.h"
 #include "fs/url.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/partition_name.h"
@@ -324,7 +325,7 @@ std::vector<Step> MetastoreSteps::Arrange(std::vector<Step> steps,
   } else if (!targets.at("tables").empty()) {
     Json detail = targets;
     if (creates) detail["successor"] = creation->detail.at("record");
-    steps.insert(steps.begin(), Make(kPrepare, std::move(detail)));
+    steps.insert(steps.begin(), Preparatory(Make(kPrepare, std::move(detail))));
   }
   if (!rewrites.empty()) steps.push_back(Make(kRefresh, targets));
   return steps;

@@ -2,6 +2,7 @@
 
 import json
 
+import cluster
 import pytest
 
 
@@ -99,3 +100,16 @@ def test_an_overwritten_table_keeps_who_may_read_it(hive, remote):
     hive("INSERT OVERWRITE TABLE t VALUES (1)")
     assert json.loads(remote.call("GET", "t", "GETACLSTATUS")) == before
     assert b"user:ann:r-x" in remote.call("GET", "t/000000_0", "GETACLSTATUS")
+
+
+@pytest.mark.parametrize("remote", ["s3a"], indirect=True)
+def test_a_script_can_set_what_the_file_system_needs(ladle, remote):
+    settings = remote.server.settings
+    cluster.configure(ladle, {"fs.s3a.secret.key": "wrong"})
+    script = f"""
+        SET fs.s3a.secret.key={settings["fs.s3a.secret.key"]};
+        CREATE TABLE t (n INT) LOCATION '{remote / "t"}';
+        INSERT INTO t VALUES (7);
+        dfs -cat {remote / "t/*"};
+    """
+    assert ladle("hive", "-e", script).stdout == "7\n"

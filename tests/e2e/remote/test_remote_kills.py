@@ -19,6 +19,10 @@ def names_in(folder, directory):
     return folder.call("GET", directory, "LISTSTATUS").decode()
 
 
+def has_record(folder):
+    return any(name.endswith(".ladle-staging-steps") for name in folder.files())
+
+
 def elsewhere(ladle):
     return {"LADLE_HOME": str(ladle.folder / "other-home")}
 
@@ -81,3 +85,12 @@ def test_two_homes_that_race_for_a_directory_do_not_mix(ladle, table, remote):
     names = [line.split(",")[1] for line in remote.text("t").splitlines()]
     assert names in (["a"] * 10, ["b"] * 10)
     assert not [name for name in remote.files() if ".ladle" in name]
+
+
+def test_hadoop_fs_finishes_a_killed_import(ladle, table, remote):
+    remote.write("t/part-m-00000", "old\n")
+    flags = ["--table", "t", "-m", 10, "--delete-target-dir", "--target-dir", remote / "t"]
+    kill_once(ladle.start("import", *table.flags(), *flags), lambda: has_record(remote))
+    found = ladle("fs", "-cat", remote / "t*/part-*", env=elsewhere(ladle)).stdout
+    assert len(found.splitlines()) in (1, 10)
+    assert remote.text("t") == found
