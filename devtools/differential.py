@@ -10,6 +10,7 @@ from devtools.real_spark import spark_avro, spark_environment
 from devtools.real_sqoop import sqoop_programs
 
 FOLDER = ROOT / "tests" / "e2e" / "differential"
+SPARK_SERVER = FOLDER.parent / "beeline" / "against_spark_server.py"
 RECORDED_SEEDS = 60
 
 
@@ -24,7 +25,7 @@ def _passes(options: list[str], **settings: str) -> bool:
 
 def compare(seeds: int, chosen: str) -> bool:
     return _passes(
-        [str(FOLDER / "against_spark.py"), "--numprocesses=auto", "-k", chosen],
+        [str(FOLDER / "against_spark.py"), str(SPARK_SERVER), "--numprocesses=auto", "-k", chosen],
         LADLE_TEST_SEEDS=str(seeds),
         LADLE_TEST_SPARK=str(spark_environment()),
         LADLE_TEST_SPARK_AVRO=str(spark_avro()),

@@ -29,6 +29,8 @@ TOOLS = {
     "httpfs": "org.apache.hadoop.fs.http.server.HttpFSServerWebServer",
     "namenode": "org.apache.hadoop.hdfs.server.namenode.NameNode",
     "datanode": "org.apache.hadoop.hdfs.server.datanode.DataNode",
+    "zookeeper": "org.apache.zookeeper.server.ZooKeeperServerMain",
+    "zkcli": "org.apache.zookeeper.ZooKeeperMain",
 }
 # These halve the CPU that a JVM takes to start, and slow down a long job.
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xverify:none"]

@@ -1,7 +1,9 @@
-// Taking things from the front of bytes in Java's order. Each takes what there is, if that is less.
+// Numbers and arrays in Java's order of bytes. Each Take function takes what there is, if that is
+// less.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace ladle {
@@ -21,6 +23,16 @@ inline uint32_t TakeBigEndian(std::string_view& bytes, size_t width) {
 // One that follows its length.
 inline std::string_view TakeArray(std::string_view& bytes, size_t width) {
   return TakeBytes(bytes, TakeBigEndian(bytes, width));
+}
+
+inline std::string BigEndian(uint32_t number) {
+  std::string bytes;
+  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
+  return bytes;
+}
+
+inline std::string WithLength(std::string_view bytes) {
+  return BigEndian(bytes.size()).append(bytes);
 }
 
 }  // namespace ladle

@@ -75,7 +75,7 @@ Status AddMetastore(std::string_view url, const toml::node& folder, Settings& se
 
 Status AddHiveServer(std::string_view address, const toml::node& url, Settings& settings) {
   const std::string target = url.value_or(std::string());
-  if (!address.starts_with("jdbc:hive2://") ||
+  if ((address != "default" && !address.starts_with("jdbc:hive2://")) ||
       (target != "ladle:" && !target.starts_with("jdbc:hive2://"))) {
     return Error(
         R"(line {}: expected "jdbc:hive2://HOST:PORT" = "ladle:", or another jdbc:hive2:// URL)",

@@ -13,6 +13,8 @@ int SqoopCommand(Arguments arguments);
 
 int HiveCommand(Arguments arguments);
 
+int BeelineCommand(Arguments arguments);
+
 int FsCommand(Arguments arguments);
 
 // `hadoop fs ...` and `hdfs dfs ...`.

@@ -25,6 +25,7 @@ struct Command {
 
 // Besides Sqoop's tools.
 constexpr auto kCommands = std::to_array<Command>({
+    {"beeline", BeelineCommand, "Run HiveQL on a HiveServer2, as the beeline program does"},
     {"fs", FsCommand, "List, copy and remove files, as hadoop fs does"},
     {"hadoop", HadoopCommand, "Run fs or the LZO indexer, as the hadoop program does"},
     {"hdfs", HdfsCommand, "Run fs by the name dfs, as the hdfs program does"},
@@ -89,7 +90,8 @@ int main(int argc, char** argv) try {
   ladle::FillClosedStreams();
   std::vector<std::string> words = ladle::WordsOfProgram(argv[0]);
   words.insert(words.end(), argv + 1, argv + argc);
-  ladle::HideSecrets({argv + 1, argv + argc});
+  ladle::HideSecrets({argv + 1, argv + argc},
+                     /*is_beeline=*/!words.empty() && words[0] == "beeline");
   const int code = ladle::Dispatch(std::move(words));
   if (code != 0 || std::fflush(stdout) == 0) return code;
   std::perror("ladle: cannot write to standard output");

@@ -17,7 +17,7 @@ bool NamesASecret(std::string_view name) {
 
 }  // namespace
 
-void HideSecrets(std::span<char* const> arguments) {
+void HideSecrets(std::span<char* const> arguments, bool is_beeline) {
   bool secret_follows = false;
   for (char* const argument : arguments) {
     const std::string_view word = argument;
@@ -26,6 +26,13 @@ void HideSecrets(std::span<char* const> arguments) {
     size_t kept = secret_follows ? 0 : word.size();
     if (names_secret && equals < kept) kept = equals + 1;
     secret_follows = names_secret && equals == word.npos && word.starts_with('-');
+    if (is_beeline && word.starts_with("-p")) {
+      kept = std::min<size_t>(kept, 2);
+      secret_follows |= word.size() == 2;
+    }
+    // Its options may have a password, and so may the words after it in a !connect.
+    if (const size_t url = word.find("jdbc:hive2:"); url != word.npos)
+      kept = std::min(kept, word.find_first_of(";?# \t", url));
     std::fill(argument + kept, argument + word.size(), 'x');
   }
 }

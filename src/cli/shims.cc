@@ -18,10 +18,11 @@ namespace stdfs = std::filesystem;
 
 constexpr std::string_view kUsage =
     "usage: ladle shims DIR\n\n"
-    "Creates links to this program in DIR, named sqoop, sqoop-import, ..., hive, hadoop and hdfs.";
+    "Creates links to this program in DIR, named sqoop, sqoop-import, ..., hive, beeline, "
+    "hadoop and hdfs.";
 
 std::vector<std::string> ShimNames() {
-  std::vector<std::string> names = {"hadoop", "hdfs", "hive", "sqoop"};
+  std::vector<std::string> names = {"beeline", "hadoop", "hdfs", "hive", "sqoop"};
   for (const std::string& tool : sqoop::ToolNames()) names.push_back("sqoop-" + tool);
   return names;
 }

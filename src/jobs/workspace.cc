@@ -13,7 +13,7 @@ namespace ladle {
 Result<std::unique_ptr<Workspace>> Workspace::Open() {
   auto workspace = std::make_unique<Workspace>();
   ARROW_ASSIGN_OR_RAISE(workspace->settings, Settings::Load());
-  if (!workspace->settings.keytab.file.empty()) net::ChooseKeytab(workspace->settings.keytab);
+  net::ChooseKeytab(workspace->settings.keytab);
   ARROW_ASSIGN_OR_RAISE(workspace->file_systems, FileSystems::Open(workspace->settings));
   ARROW_ASSIGN_OR_RAISE(workspace->store, Store::Open(workspace->settings.home));
   workspace->journal.store = workspace->store.get();

@@ -76,6 +76,10 @@ class HttpClient::Pool {
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, options_.connect_timeout.count());
     curl_easy_setopt(easy, CURLOPT_CAINFO, options_.ca_file.c_str());
+    if (std::string& pem = options_.ca_certificates; !pem.empty()) {
+      const curl_blob blob = {pem.data(), pem.size(), CURL_BLOB_NOCOPY};
+      curl_easy_setopt(easy, CURLOPT_CAINFO_BLOB, &blob);
+    }
     curl_easy_setopt(easy, CURLOPT_CAPATH, nullptr);
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, kBufferBytes);
     curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, kBufferBytes);
@@ -125,6 +129,7 @@ class HttpClient::Exchange final : public HttpExchange {
       ARROW_ASSIGN_OR_RAISE(const std::string through, HttpServerOf(proxy));
       server_ += " through the proxy " + through;
     }
+    stall_timeout_ = request.stall_timeout;
     ARROW_RETURN_NOT_OK(SetHeaders(request));
     stop_ = request.stop;
     yields_to_interrupt_ = request.yields_to_interrupt;
@@ -259,7 +264,7 @@ class HttpClient::Exchange final : public HttpExchange {
     CURLM* multi = handles_.multi.get();
     const std::stop_callback wake(stop_, [multi] { curl_multi_wakeup(multi); });
     if (!outcome_ && std::exchange(is_paused_, false)) curl_easy_pause(easy(), CURLPAUSE_CONT);
-    const auto patience = pool_.options().stall_timeout;
+    const auto patience = stall_timeout_.value_or(pool_.options().stall_timeout);
     for (auto last_move = Clock::now(); !is_enough();) {
       if (outcome_) return *outcome_;
       ARROW_RETURN_NOT_OK(CheckStop(stop_));
@@ -324,6 +329,7 @@ class HttpClient::Exchange final : public HttpExchange {
 
   Pool& pool_;
   Handles handles_;
+  std::optional<std::chrono::milliseconds> stall_timeout_;
   std::string server_;
   std::stop_token stop_;
   bool yields_to_interrupt_ = false;

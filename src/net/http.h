@@ -28,7 +28,8 @@ struct HttpOptions {
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(20);
   // How long to wait while no byte moves. Zero for ever.
   std::chrono::milliseconds stall_timeout = std::chrono::seconds(60);
-  std::string ca_file;  // PEM. Empty for TrustedAuthoritiesFile().
+  std::string ca_file;          // PEM. Empty for TrustedAuthoritiesFile().
+  std::string ca_certificates;  // PEM, in place of a file.
   // What to tell a user whose server's certificate is not trusted.
   std::string trust_remedy = "name its authority's PEM file in SSL_CERT_FILE";
   Secret proxy_url;  // With any user and password. Empty for none.
@@ -48,6 +49,7 @@ struct HttpRequest {
   std::string url;
   std::vector<std::pair<std::string, std::string>> headers;
   std::string_view body;
+  std::optional<std::chrono::milliseconds> stall_timeout;  // In place of the client's.
   HttpAuthorization authorization;  // Empty for none. Cookies are always kept and sent back.
   std::stop_token stop;
   // For a caller that has no token, and must clean up after Ctrl-C: from then on, a server that is

@@ -211,6 +211,7 @@ class Context final : public KerberosContext {
 }  // namespace
 
 void ChooseKeytab(const Keytab& keytab) {
+  if (keytab.file.empty() || chosen_keytab) return;
   chosen_keytab = keytab;
   setenv("KRB5_CLIENT_KTNAME", ("FILE:" + keytab.file.native()).c_str(), 1);
   setenv("KRB5CCNAME", CacheOf(keytab).c_str(), 1);

@@ -11,8 +11,8 @@
 
 namespace ladle::net {
 
-// Makes `keytab` the identity of the process, whose tickets are then kept in memory. It only sets
-// variables of the environment, so call it before there are threads.
+// Makes `keytab`, if it names a file, the identity of the process, whose tickets are then kept in
+// memory. It only sets variables of the environment, so call it before there are threads.
 void ChooseKeytab(const Keytab& keytab);
 
 // Makes sure that the process has a ticket: from the chosen keytab, or else from the ticket cache

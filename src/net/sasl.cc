@@ -14,12 +14,6 @@ enum Step : char { kStart = 1, kOk, kBad, kError, kComplete };
 constexpr size_t kLengthBytes = 4;
 constexpr size_t kMostTokenBytes = size_t{1} << 20;
 
-std::string Framed(std::string_view payload) {
-  std::string frame;
-  for (int shift = 24; shift >= 0; shift -= 8) frame += static_cast<char>(payload.size() >> shift);
-  return frame.append(payload);
-}
-
 class SaslChannel final : public Channel {
  public:
   explicit SaslChannel(std::unique_ptr<Channel> below) : below_(std::move(below)) {}
@@ -53,10 +47,10 @@ class SaslChannel final : public Channel {
   }
 
   Status Send(std::string_view message, const Patience& patience) override {
-    if (protection_ == Protection::kNone) return below_->Send(Framed(message), patience);
+    if (protection_ == Protection::kNone) return below_->Send(WithLength(message), patience);
     ARROW_ASSIGN_OR_RAISE(const std::string wrapped,
                           kerberos_->Wrap(message, protection_ == Protection::kEncrypted));
-    return below_->Send(Framed(wrapped), patience);
+    return below_->Send(WithLength(wrapped), patience);
   }
 
   Result<std::string_view> Receive(const Patience& patience) override {
@@ -70,7 +64,7 @@ class SaslChannel final : public Channel {
   }
 
  private:
-  void Say(Step step, std::string_view payload) { unsent_ += char{step} + Framed(payload); }
+  void Say(Step step, std::string_view payload) { unsent_ += char{step} + WithLength(payload); }
 
   // Sends what was said, and returns the payload of the answer.
   Result<std::string> Hear(Step expected, const Patience& patience) {

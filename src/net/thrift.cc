@@ -1,6 +1,7 @@
 #include "net/thrift.h"
 
 #include "base/interrupt.h"
+#include "net/thrift_http.h"
 #include "net/thrift_wire.h"
 
 namespace ladle::thrift {
@@ -12,7 +13,7 @@ constexpr int kKind = 2;
 constexpr int kUnknownMethod = 1;
 
 Result<std::unique_ptr<net::Channel>> Open(const Endpoint& endpoint, const std::stop_token& stop) {
-  if (endpoint.http) return Error("Thrift over HTTP is not supported yet");
+  if (endpoint.http) return HttpChannelTo(endpoint);
   const net::Patience patience = {endpoint.connect_timeout, stop};
   ARROW_ASSIGN_OR_RAISE(auto channel, net::Dial(endpoint.host, endpoint.port, patience));
   if (endpoint.tls) {
@@ -39,9 +40,9 @@ Result<Message> Exchange(net::Channel& channel, const Message& call,
 
 }  // namespace
 
-std::string Endpoint::Describe() const {
+std::string Endpoint::Address() const {
   const bool is_ipv6 = host.find(':') != host.npos;
-  return fmt::format("{} at {}:{}", name, is_ipv6 ? "[" + host + "]" : host, port);
+  return fmt::format("{}:{}", is_ipv6 ? "[" + host + "]" : host, port);
 }
 
 Result<std::unique_ptr<Client>> Client::Connect(Endpoint endpoint, const std::stop_token& stop) {

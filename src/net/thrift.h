@@ -40,8 +40,9 @@ struct Endpoint {
   // What to check if the server has never answered a call: "check hive.metastore.uris".
   std::string remedy;
 
+  std::string Address() const;
   // "the metastore at host:9083"
-  std::string Describe() const;
+  std::string Describe() const { return name + " at " + Address(); }
 };
 
 // One connection, for one thread at a time. Its failures name the server.

@@ -85,7 +85,7 @@ Value List(Type element_type, std::vector<Value> items) {
     list.content = std::move(items);
   } else if (element_type == Type::kString) {
     auto& texts = list.content.emplace<Texts>();
-    for (const Value& item : items) std::ranges::copy(item.text(), texts.Add(item.text().size()));
+    for (const Value& item : items) texts.Add(item.text());
   } else if (element_type == Type::kDouble) {
     list.content = NumbersOf<double>(items);
   } else {

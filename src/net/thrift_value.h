@@ -40,6 +40,9 @@ class Texts {
   }
   // Adds one of that size, and returns where to write it.
   char* Add(size_t size);
+  void Add(std::string_view text) { text.copy(Add(text.size()), text.size()); }
+  // About how much memory they take.
+  size_t bytes() const { return bytes_.size() + ends_.size() * sizeof(size_t); }
 
  private:
   std::string bytes_;

@@ -10,6 +10,7 @@
 #include "cli/hive/lines.h"
 #include "cli/hive/options.h"
 #include "cli/hive/script.h"
+#include "cli/hive/session_commands.h"
 #include "cli/hive/shell.h"
 #include "jobs/workspace.h"
 

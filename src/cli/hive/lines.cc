@@ -22,7 +22,8 @@ constexpr int kHistoryLines = 1000;
 
 class Terminal final : public Lines {
  public:
-  explicit Terminal(std::filesystem::path history_file) : history_file_(std::move(history_file)) {
+  Terminal(std::filesystem::path history_file, LineTest is_secret)
+      : history_file_(std::move(history_file)), is_secret_(is_secret) {
     // In the C locale libedit would drop every character that is not ASCII.
     std::setlocale(LC_CTYPE, "");
     if (std::string_view(nl_langinfo(CODESET)) != "UTF-8") std::setlocale(LC_CTYPE, "C.UTF-8");
@@ -69,13 +70,14 @@ class Terminal final : public Lines {
   // libedit makes the file readable by its owner alone.
   void Remember(std::string line) {
     if (line.ends_with('\n')) line.pop_back();
-    if (line.empty()) return;
+    if (line.empty() || (is_secret_ != nullptr && is_secret_(line))) return;
     HistEvent event;
     history(history_.get(), &event, H_ENTER, line.c_str());
     history(history_.get(), &event, H_SAVE, history_file_.c_str());
   }
 
   std::filesystem::path history_file_;
+  LineTest is_secret_;
   std::string prompt_;
   std::unique_ptr<History, decltype(&history_end)> history_{history_init(), history_end};
   std::unique_ptr<EditLine, decltype(&el_end)> editor_{nullptr, el_end};
@@ -100,8 +102,8 @@ class Echoed final : public Lines {
 
 }  // namespace
 
-std::unique_ptr<Lines> TerminalLines(std::filesystem::path history_file) {
-  return std::make_unique<Terminal>(std::move(history_file));
+std::unique_ptr<Lines> TerminalLines(std::filesystem::path history_file, LineTest is_secret) {
+  return std::make_unique<Terminal>(std::move(history_file), is_secret);
 }
 
 std::unique_ptr<Lines> EchoedLines() { return std::make_unique<Echoed>(); }

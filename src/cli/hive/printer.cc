@@ -34,12 +34,15 @@ Status Printer::Write(const arrow::RecordBatch& batch) {
 }
 
 Status Printer::Flush() {
-  if (!Emit(text_)) {
-    lost_reader_ = errno == EPIPE;
-    return WriteFailure();
-  }
+  ARROW_RETURN_NOT_OK(PrintRows(text_, lost_reader_));
   text_.clear();
   return Status::OK();
+}
+
+Status PrintRows(std::string_view text, bool& lost_reader) {
+  if (Emit(text)) return Status::OK();
+  lost_reader = errno == EPIPE;
+  return WriteFailure();
 }
 
 Status Print(std::string_view text) {

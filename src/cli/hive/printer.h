@@ -42,5 +42,7 @@ class Printer final : public hive::Results {
 
 // Writes and flushes, so that the text keeps its place among messages and other programs' output.
 Status Print(std::string_view text);
+// The same, but it also fails once a pipe has lost its reader, so that the query can stop.
+Status PrintRows(std::string_view text, bool& lost_reader);
 
 }  // namespace ladle::hive_cli

@@ -14,8 +14,8 @@
 #include "base/strings.h"
 #include "cli/hive/printer.h"
 #include "cli/hive/programs.h"
+#include "cli/hive/session_commands.h"
 #include "fs/whole_file.h"
-#include "hive/embedded/known_settings.h"
 #include "hive/syntax/parser.h"
 
 namespace ladle::hive_cli {
@@ -23,12 +23,6 @@ namespace {
 
 constexpr int kMissingFileExitCode = 3;
 constexpr size_t kMostOpenFiles = 32;
-
-// The first word, and the rest.
-std::pair<std::string, std::string_view> TakeWord(std::string_view text) {
-  const size_t end = std::min(text.find_first_of(" \t\r\n"), text.size());
-  return {ToLower(text.substr(0, end)), Trim(text.substr(end))};
-}
 
 std::vector<std::string> StartUpFiles() {
   std::vector<std::string> files;
@@ -43,14 +37,6 @@ std::vector<std::string> StartUpFiles() {
   return files;
 }
 
-// A statement that needs what a jar holds is refused when it comes.
-Status AddResource(std::string_view argument) {
-  const std::string kind = TakeWord(argument).first;
-  if (kind != "jar" && kind != "jars") return Error("ADD {} is not supported yet", ToUpper(kind));
-  fmt::println(stderr, "WARNING: ADD JAR has no effect, as Ladle runs no Java");
-  return Status::OK();
-}
-
 void SayDone(const Printer& printer, std::chrono::duration<double> taken) {
   for (const std::string& line : printer.reports()) fmt::println(stderr, "{}", line);
   fmt::println(stderr, "OK\nTime taken: {:.3f} seconds{}", taken.count(),
@@ -58,10 +44,6 @@ void SayDone(const Printer& printer, std::chrono::duration<double> taken) {
 }
 
 }  // namespace
-
-void WarnIfUnknown(std::string_view name) {
-  if (const auto doubt = hive::DoubtAbout(name)) fmt::println(stderr, "WARNING: {}", *doubt);
-}
 
 Shell::Shell(const Options& options, const Workspace& workspace, hive::Configuration configuration)
     : options_(options),
@@ -182,33 +164,13 @@ int Shell::RunCommand(std::string_view text) {
 }
 
 Status Shell::Set(std::string_view argument) {
-  if (argument.empty() || argument == "-v") {
-    for (const std::string& line : configuration_.DescribeAll())
-      ARROW_RETURN_NOT_OK(Print(line + "\n"));
-    return Status::OK();
-  }
-  const size_t equals = argument.find('=');
-  const std::string_view name = Trim(argument.substr(0, equals));
-  const std::string_view value = equals == argument.npos ? "" : Trim(argument.substr(equals + 1));
-  if (name.empty() || name.find_first_of(" \t\n") != name.npos) {
-    return Error("SET takes NAME or NAME=VALUE; is a semicolon missing?");
-  }
-  // Hive would take the next statement for part of the value, and never run it.
-  const bool is_hadoops = name.starts_with("hive.") || name.starts_with("mapred");
-  if (is_hadoops && value.find('\n') != value.npos) {
-    return Error("the value of {} goes on to the next line; is a semicolon missing?", name);
-  }
-  if (equals == argument.npos) return Print(configuration_.Describe(name) + "\n");
-  WarnIfUnknown(name);
-  return configuration_.Set(name, value);
+  ARROW_ASSIGN_OR_RAISE(const auto lines, hive_cli::Set(configuration_, argument));
+  for (const std::string& line : lines) ARROW_RETURN_NOT_OK(Print(line + "\n"));
+  return Status::OK();
 }
 
 int Shell::RunDfs(std::string_view argument) const {
-  std::vector<std::string> words = SplitWords(argument);
-  for (const auto& [name, value] : configuration_.FileSystemSettings()) {
-    words.insert(words.begin(), {"-D", fmt::format("{}={}", name, value)});
-  }
-  const int code = FsCommand(words);
+  const int code = hive_cli::RunDfs(configuration_, argument);
   if (code == 0) return Fail("", Print(""));
   std::ignore = Print("");
   fmt::println(stderr, "Command {} failed with exit code = {}", argument, code);

@@ -53,7 +53,4 @@ class Shell {
   bool has_quit_ = false;
 };
 
-// Says so if a setting's name is unknown.
-void WarnIfUnknown(std::string_view name);
-
 }  // namespace ladle::hive_cli

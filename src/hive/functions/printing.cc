@@ -32,8 +32,12 @@ class ValuePrinter {
     }
   }
 
+  bool IsNull(int64_t row) const {
+    return view_ ? view_->IsNull(row) : type_.kind == Kind::kNull || data_.IsNull(row);
+  }
+
   void Append(int64_t row, std::string& out) const {
-    if (view_ ? view_->IsNull(row) : type_.kind == Kind::kNull || data_.IsNull(row)) {
+    if (IsNull(row)) {
       out += place_ == Place::kNested ? "null" : "NULL";
     } else if (print_ != nullptr) {
       const bool is_quoted = place_ == Place::kNested && IsTemporal(type_.kind);
@@ -132,6 +136,17 @@ void PrintRows(const Schema& schema, const arrow::RecordBatch& batch, std::strin
       printers[i].Append(row, out);
     }
     out += '\n';
+  }
+}
+
+void PrintCells(const Type& type, const arrow::ArrayData& column, bool is_constant,
+                const std::function<void(std::optional<std::string_view>)>& take) {
+  const ValuePrinter printer(type, column, is_constant ? Place::kConstantColumn : Place::kColumn);
+  std::string text;
+  for (int64_t row = 0; row < column.length; ++row) {
+    text.clear();
+    printer.Append(row, text);
+    take(printer.IsNull(row) ? std::nullopt : std::optional<std::string_view>(text));
   }
 }
 

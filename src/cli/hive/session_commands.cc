@@ -1,0 +1,58 @@
+#include "cli/hive/session_commands.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/strings.h"
+#include "cli/commands.h"
+#include "cli/hive/programs.h"
+#include "hive/embedded/known_settings.h"
+
+namespace ladle::hive_cli {
+
+std::pair<std::string, std::string_view> TakeWord(std::string_view text) {
+  const size_t end = std::min(text.find_first_of(" \t\r\n"), text.size());
+  return {ToLower(text.substr(0, end)), Trim(text.substr(end))};
+}
+
+void WarnIfUnknown(std::string_view name) {
+  if (const auto doubt = hive::DoubtAbout(name)) fmt::println(stderr, "WARNING: {}", *doubt);
+}
+
+Result<std::vector<std::string>> Set(hive::Configuration& configuration,
+                                     std::string_view argument) {
+  if (argument.empty() || argument == "-v") return configuration.DescribeAll();
+  const size_t equals = argument.find('=');
+  const std::string_view name = Trim(argument.substr(0, equals));
+  const std::string_view value = equals == argument.npos ? "" : Trim(argument.substr(equals + 1));
+  if (name.empty() || name.find_first_of(" \t\n") != name.npos) {
+    return Error("SET takes NAME or NAME=VALUE; is a semicolon missing?");
+  }
+  // Hive would take the next statement for part of the value, and never run it.
+  const bool is_hadoops = name.starts_with("hive.") || name.starts_with("mapred");
+  if (is_hadoops && value.find('\n') != value.npos) {
+    return Error("the value of {} goes on to the next line; is a semicolon missing?", name);
+  }
+  if (equals == argument.npos) return std::vector{configuration.Describe(name)};
+  WarnIfUnknown(name);
+  ARROW_RETURN_NOT_OK(configuration.Set(name, value));
+  return std::vector<std::string>();
+}
+
+// A statement that needs what a jar holds is refused when it comes.
+Status AddResource(std::string_view argument) {
+  const std::string kind = TakeWord(argument).first;
+  if (kind != "jar" && kind != "jars") return Error("ADD {} is not supported yet", ToUpper(kind));
+  fmt::println(stderr, "WARNING: ADD JAR has no effect, as Ladle runs no Java");
+  return Status::OK();
+}
+
+int RunDfs(const hive::Configuration& configuration, std::string_view argument) {
+  std::vector<std::string> words = SplitWords(argument);
+  for (const auto& [name, value] : configuration.FileSystemSettings()) {
+    words.insert(words.begin(), {"-D", fmt::format("{}={}", name, value)});
+  }
+  return FsCommand(words);
+}
+
+}  // namespace ladle::hive_cli

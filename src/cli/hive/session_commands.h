@@ -1,0 +1,25 @@
+// The commands that a session of Hive has besides HiveQL, for both hive and beeline.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "hive/embedded/configuration.h"
+
+namespace ladle::hive_cli {
+
+// The first word in lower case, and the rest.
+std::pair<std::string, std::string_view> TakeWord(std::string_view text);
+
+// Says so if a setting's name is unknown.
+void WarnIfUnknown(std::string_view name);
+
+// Each takes what follows its own word. SET returns the lines to show, and dfs its exit code.
+Result<std::vector<std::string>> Set(hive::Configuration& configuration, std::string_view argument);
+Status AddResource(std::string_view argument);
+int RunDfs(const hive::Configuration& configuration, std::string_view argument);
+
+}  // namespace ladle::hive_cli
