@@ -187,7 +187,7 @@ TEST_P(Conformance, ReadsComeShortOnlyAtTheEnd) {
 
 TEST_P(Conformance, KeepsEveryByteOfALargeFile) {
   const std::string bytes = RandomBytes(17'000'003);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same on every run.
   const auto some_size = [](std::mt19937& from) { return from() % (size_t{4} << (from() % 21)); };
   const OutputFile output = Must(In("file").Create());
   for (std::string_view rest = bytes; !rest.empty();) {

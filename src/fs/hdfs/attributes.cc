@@ -137,7 +137,8 @@ class HdfsAttributes final : public Attributes {
 
   template <typename Function, typename... Arguments>
   Status Change(const Location& place, Function function, Arguments... arguments) {
-    const auto call = [=, path = place.path](const auto* client, crate::OnFailure failed) {
+    const auto call = [=, function = std::move(function), path = place.path](
+                          const auto* client, crate::OnFailure failed) {
       function(client, path.c_str(), arguments..., failed);
     };
     return At("cannot change " + place.url, connection_->Change(call));

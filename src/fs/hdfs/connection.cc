@@ -1,5 +1,6 @@
 #include "fs/hdfs/connection.h"
 
+#include <algorithm>
 #include <future>
 #include <optional>
 #include <set>
@@ -86,27 +87,38 @@ Status Connection::Connect() {
   return outcome.cause ? Error("{}: {}", options_.host, outcome.exception.message) : Status::OK();
 }
 
-Status Connection::Try(Kind kind, Call<void> call) {
+Status Connection::Try(Kind kind, Call<void> call, const std::function<bool()>& has_worked) {
   ARROW_RETURN_NOT_OK(Connect());
   // The crate leaves a NameNode that hangs only for a question, which it can safely ask twice.
   if (std::unique_lock lock(mutex_); kind == Kind::kChange && std::exchange(seeks_active_, false)) {
     lock.unlock();
     ARROW_RETURN_NOT_OK(TryStat("/"));
   }
-  return Await(kind, std::move(call));
+  return Await(kind, std::move(call), has_worked);
 }
 
-Status Connection::Await(Kind kind, Call<void> call) {
+Status Connection::Await(Kind kind, Call<void> call, const std::function<bool()>& has_worked) {
   std::promise<Outcome> promise;
   std::future<Outcome> future = promise.get_future();
   std::thread worker(
       [self = shared_from_this(), call = std::move(call), promise = std::move(promise)]() mutable {
         Outcome outcome;
         call(self->client_, crate::ReceiveWith<crate::Failure>(outcome));
+        call = nullptr;
         promise.set_value(std::move(outcome));
       });
   const Clock::time_point start = Clock::now();
-  while (future.wait_for(100ms) != std::future_status::ready) {
+  for (auto pause = has_worked ? 3ms : 100ms; future.wait_for(pause) != std::future_status::ready;
+       pause = std::min(2 * pause, 100ms)) {
+    if (has_worked && has_worked()) {
+      worker.detach();
+      const std::scoped_lock lock(mutex_);
+      std::erase_if(left_calls_, [](const auto& left) {
+        return left.wait_for(0s) == std::future_status::ready;
+      });
+      left_calls_.push_back(future.share());
+      return Status::OK();
+    }
     const auto waited = Clock::now() - start;
     // The crate has time-outs of its own for all but sending data.
     const bool is_stuck = kind == Kind::kWrite && waited > options_.write_timeout;
@@ -119,6 +131,13 @@ Status Connection::Await(Kind kind, Call<void> call) {
   worker.join();
   const Outcome outcome = future.get();
   return outcome.cause ? Explain(kind, outcome) : Status::OK();
+}
+
+void Connection::Settle() {
+  std::unique_lock lock(mutex_);
+  const auto calls = left_calls_;
+  lock.unlock();
+  for (const auto& call : calls) call.wait();
 }
 
 Status Connection::Explain(Kind kind, const Outcome& outcome) {
@@ -180,6 +199,15 @@ Result<Entry> Connection::TryStat(const std::string& path) {
     auto keep = [&](const crate::FileStatus& status) { entry = EntryOf(status); };
     ladle_hdfs_stat(client, path.c_str(), crate::ReceiveWith<crate::FileStatus>(keep), failed);
     return entry;
+  });
+}
+
+Result<Blocks> Connection::TryLocate(const std::string& path) {
+  return Try<Blocks>(Kind::kQuestion, [path](const auto* client, crate::OnFailure failed) {
+    crate::Reader* reader = nullptr;
+    int64_t size = 0;
+    ladle_hdfs_open(client, path.c_str(), &reader, &size, failed);
+    return Blocks{{reader, crate::ladle_hdfs_drop_reader}, size};
   });
 }
 

@@ -3,9 +3,11 @@
 
 #include <chrono>
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "base/retry.h"
 #include "fs/file_system.h"
@@ -13,6 +15,11 @@
 #include "fs/hdfs/options.h"
 
 namespace ladle::hdfs {
+
+struct Blocks {
+  std::shared_ptr<crate::Reader> reader;
+  int64_t complete_bytes = 0;  // Without a last block that is not yet committed and reported.
+};
 
 // Thread-safe. A failure names the host but no place. It is a KeyError if the path is missing, and
 // AlreadyExists if it is taken.
@@ -33,16 +40,20 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   const Options& options() const { return options_; }
 
-  // One attempt. What is worth another fails as Transient().
-  Status Try(Kind kind, Call<void> call);
+  // One attempt. What is worth another fails as Transient(). It also succeeds, and leaves the call
+  // to itself, once `has_worked` says so.
+  Status Try(Kind kind, Call<void> call, const std::function<bool()>& has_worked = nullptr);
   template <typename T>
-  Result<T> Try(Kind kind, Call<T> call) {
+  Result<T> Try(Kind kind, const Call<T>& call) {
     const auto value = std::make_shared<T>();
     ARROW_RETURN_NOT_OK(Try(kind, [value, call](const auto* client, crate::OnFailure failed) {
       *value = call(client, failed);
     }));
     return std::move(*value);
   }
+
+  // Waits for the calls that were left to themselves.
+  void Settle();
 
   // Repeats attempts at the NameNode's calls.
   Retrier& retrier() { return retrier_; }
@@ -58,13 +69,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // One attempt. Unlike Location::Stat(), it fails for a missing path.
   Result<Entry> TryStat(const std::string& path);
+  Result<Blocks> TryLocate(const std::string& path);
 
  private:
   using Clock = std::chrono::steady_clock;
   struct Outcome;
 
   Status Connect();
-  Status Await(Kind kind, Call<void> call);
+  Status Await(Kind kind, Call<void> call, const std::function<bool()>& has_worked);
   Status Explain(Kind kind, const Outcome& outcome);
   Status GiveUp(Status failure);
 
@@ -72,6 +84,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Retrier retrier_;
   std::mutex mutex_;
   crate::Client* client_ = nullptr;
+  std::vector<std::shared_future<Outcome>> left_calls_;
   bool seeks_active_ = false;
   Status given_up_;
   Clock::time_point fails_until_;

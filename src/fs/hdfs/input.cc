@@ -30,7 +30,9 @@ class File : public std::enable_shared_from_this<File> {
     ARROW_ASSIGN_OR_RAISE(const Entry entry, connection_->TryStat(path_));
     if (entry.is_directory()) return Error("Is a directory");
     modified_nanos_ = entry.modified_nanos;
-    ARROW_ASSIGN_OR_RAISE(std::tie(reader_, size_), Locate());
+    ARROW_ASSIGN_OR_RAISE(const Blocks blocks, connection_->TryLocate(path_));
+    reader_ = blocks.reader;
+    size_ = blocks.complete_bytes;
     return Status::OK();
   }
 
@@ -48,27 +50,16 @@ class File : public std::enable_shared_from_this<File> {
   }
 
  private:
-  // Asks where the blocks are.
-  Result<std::pair<Reader, int64_t>> Locate() {
-    const auto call = [path = path_](const auto* client, crate::OnFailure failed) {
-      crate::Reader* reader = nullptr;
-      int64_t size = 0;
-      ladle_hdfs_open(client, path.c_str(), &reader, &size, failed);
-      return std::pair(Reader(reader, crate::ladle_hdfs_drop_reader), size);
-    };
-    return connection_->Try<std::pair<Reader, int64_t>>(Kind::kQuestion, call);
-  }
-
   // A reader never goes back to a DataNode that failed it, so a failure takes a new one.
   Result<Reader> CurrentReader() {
     const std::scoped_lock lock(mutex_);
     if (reader_ != nullptr) return reader_;
-    ARROW_ASSIGN_OR_RAISE(const auto located, Locate());
+    ARROW_ASSIGN_OR_RAISE(const Blocks blocks, connection_->TryLocate(path_));
     ARROW_ASSIGN_OR_RAISE(const Entry entry, connection_->TryStat(path_));
-    if (entry.modified_nanos != modified_nanos_ || located.second < size_) {
+    if (entry.modified_nanos != modified_nanos_ || blocks.complete_bytes < size_) {
       return Error("it was changed while it was being read; run the command again");
     }
-    return reader_ = located.first;
+    return reader_ = blocks.reader;
   }
 
   Result<size_t> Fill(const Stream& stream, std::span<char> out) {

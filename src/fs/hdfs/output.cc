@@ -48,6 +48,8 @@ class Output final : public arrow::io::OutputStream {
         retrier_(connection_->options().transfer_patience, /*remedy=*/"") {}
 
   Status Start() {
+    // After CloseSooner() the crate still asks to close that file, and must not find it open again.
+    if (mode_ == WriteMode::kAppend) connection_->Settle();
     Retrier& retrier = connection_->retrier();
     ARROW_RETURN_NOT_OK(retrier.Run([&] { return NewWriter(mode_); }));
     if (mode_ != WriteMode::kAppend) return Status::OK();
@@ -111,7 +113,7 @@ class Output final : public arrow::io::OutputStream {
       if (!attempt.ok()) writer_.reset();
       return attempt;
     });
-    if (outcome.ok()) return outcome;
+    if (outcome.ok()) return Status::OK();
     std::ignore = Abort();
     return failure_ = At("cannot write " + file_.url, outcome);
   }
@@ -127,9 +129,29 @@ class Output final : public arrow::io::OutputStream {
       sent_ = piece->end();
     }
     if (!is_last) return Status::OK();
-    return connection_->Try(Kind::kWrite, [writer = writer_](auto*, crate::OnFailure failed) {
+    const auto close = [writer = writer_](auto*, crate::OnFailure failed) {
       ladle_hdfs_close(writer.get(), failed);
-    });
+    };
+    return connection_->Try(Kind::kWrite, close, [this] { return CloseSooner(); });
+  }
+
+  // The NameNode closes a file only once a DataNode has reported its last block. That is often a
+  // moment after the crate asks, which then sleeps for half a second. Giving up the lease closes
+  // the file as well, but only with every block complete: any sooner it starts a recovery.
+  bool CloseSooner() {
+    if (pieces_.empty() || pieces_.back()->loans > 0) return false;
+    const Result<Blocks> blocks = connection_->TryLocate(file_.path);
+    return blocks.ok() && blocks->complete_bytes == size_ && GiveUpLease().ValueOr(false);
+  }
+
+  // Returns whether the file is closed.
+  Result<bool> GiveUpLease() {
+    const auto call = [path = file_.path](const auto* client, crate::OnFailure failed) {
+      bool is_closed = false;
+      ladle_hdfs_recover_lease(client, path.c_str(), &is_closed, failed);
+      return is_closed;
+    };
+    return connection_->Try<bool>(Kind::kChange, call);
   }
 
   Status NewWriter(WriteMode mode) {
@@ -164,12 +186,10 @@ class Output final : public arrow::io::OutputStream {
   // Has the DataNodes agree on the length of the last block, and the NameNode close the file.
   Status RecoverLease() {
     if (Clock::now() >= next_recovery_) {
-      const auto call = [path = file_.path](const auto* client, crate::OnFailure failed) {
-        bool is_closed = false;
-        ladle_hdfs_recover_lease(client, path.c_str(), &is_closed, failed);
-        return is_closed;
-      };
-      ARROW_ASSIGN_OR_RAISE(const bool is_closed, connection_->Try<bool>(Kind::kChange, call));
+      const Result<bool> answer = GiveUpLease();
+      // The NameNode says so while it waits for the report of a block that is whole.
+      if (!answer.status().IsAlreadyExists()) ARROW_RETURN_NOT_OK(answer);
+      const bool is_closed = answer.ok() && *answer;
       // Before Hadoop 2.9 each call starts the recovery anew, which takes a heartbeat.
       recovery_pause_ = is_closed ? 0s : std::clamp(2 * recovery_pause_, 1s, 4s);
       next_recovery_ = Clock::now() + recovery_pause_;
@@ -199,7 +219,7 @@ class Output final : public arrow::io::OutputStream {
 
 Result<OutputFile> OpenOutput(std::shared_ptr<Connection> connection, const Location& file,
                               WriteMode mode) {
-  const auto output = std::make_shared<Output>(std::move(connection), file, mode);
+  auto output = std::make_shared<Output>(std::move(connection), file, mode);
   const std::string_view verb = mode == WriteMode::kAppend ? "append to" : "create";
   ARROW_RETURN_NOT_OK(At(fmt::format("cannot {} {}", verb, file.url), output->Start()));
   return output;

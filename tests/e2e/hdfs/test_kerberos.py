@@ -44,7 +44,8 @@ def test_the_login_says_who_writes_and_where_home_is(ladle, secure, login):
 def test_a_missing_or_expired_ticket_asks_for_kinit(ladle, secure):
     address = secure.url.removeprefix("hdfs://")
     line = one_line(ladle.fails("fs", "-ls", "/"))
-    assert f"{address}: there is no Kerberos ticket" in line and "run kinit" in line
+    assert f"{address}: there is no Kerberos ticket" in line
+    assert "run kinit" in line
 
     secure.kdc.kinit(ladle.folder / "ticket", lifetime="1s")
     time.sleep(2.1)

@@ -51,7 +51,9 @@ def test_safe_mode_refuses_changes_and_allows_reads(ladle, folder):
         line = one_line(ladle.fails("fs", "-put", "-", folder / "new"))
     finally:
         folder.server.admin("dfsadmin", "-safemode", "leave")
-    assert "pair (localhost:" in line and "is in safe mode" in line and "-safemode leave" in line
+    assert "pair (localhost:" in line
+    assert "is in safe mode" in line
+    assert "-safemode leave" in line
 
 
 def test_a_write_goes_on_after_the_active_name_node_dies(ladle, folder):
@@ -78,7 +80,8 @@ def test_transfers_wait_for_a_data_node_for_a_bounded_time(ladle, folder):
         with Upload(ladle, folder / "lost") as hasty:
             folder.server.data_node.kill()
             code, errors = hasty.finish()
-        assert code == 1 and "hdfs dfsadmin -report" in one_line(errors)
+        assert code == 1
+        assert "hdfs dfsadmin -report" in one_line(errors)
         errors = ladle.fails("fs", "-cat", folder / "old")
         assert "no DataNode gives a sound copy of a block (tried localhost)" in one_line(errors)
 
@@ -105,7 +108,8 @@ def test_a_write_that_is_not_taken_any_more_is_given_up(ladle, folder):
     cluster.configure(ladle, {"dfs.datanode.socket.write.timeout": 3000}, "hdfs-site.xml")
     with Upload(ladle, folder / "new") as upload, folder.server.data_node.frozen():
         code, errors = upload.finish()
-    assert code == 1 and "no data was taken for 3000 ms" in one_line(errors)
+    assert code == 1
+    assert "no data was taken for 3000 ms" in one_line(errors)
     assert folder.files() == []
 
 

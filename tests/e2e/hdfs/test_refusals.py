@@ -62,7 +62,8 @@ def test_a_quota_stops_a_write_and_leaves_nothing(ladle, folder):
     folder.server.admin("dfsadmin", "-setSpaceQuota", "3m", folder.path)
     (ladle.folder / "data").write_bytes(DATA)
     line = one_line(ladle.fails("fs", "-put", "data", folder / "data"))
-    assert "quota" in line and "-setSpaceQuota" in line
+    assert "quota" in line
+    assert "-setSpaceQuota" in line
     assert folder.files() == []
 
 
@@ -82,7 +83,8 @@ def test_a_file_that_is_removed_while_it_is_written_is_not_published(ladle, fold
         for name in folder.files():
             folder.call("DELETE", name, "DELETE")
         code, errors = upload.finish()
-    assert code == 1 and "removed or taken over" in one_line(errors)
+    assert code == 1
+    assert "removed or taken over" in one_line(errors)
     assert folder.files() == []
 
 
