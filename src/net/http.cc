@@ -372,8 +372,8 @@ Result<std::unique_ptr<HttpExchange>> HttpClient::Upload(const HttpRequest& requ
 }
 
 HttpAuthorization BasicAuthorization(std::string_view user, const Secret& password) {
-  const Secret value("Basic " + Base64(fmt::format("{}:{}", user, password.Reveal())));
-  return [value] { return value; };
+  Secret value("Basic " + Base64(fmt::format("{}:{}", user, password.Reveal())));
+  return [value = std::move(value)]() -> Result<Secret> { return value; };
 }
 
 HttpAuthorization NegotiateAuthorization(std::function<Result<std::string>()> first_token) {

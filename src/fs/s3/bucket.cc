@@ -164,7 +164,7 @@ class SdkBucket final : public Bucket {
     request.WithUploadId(upload.id).WithPartNumber(number);
     ARROW_ASSIGN_OR_RAISE(const auto outcome, Send(&S3Client::UploadPart, request, bytes));
     const auto& stored = outcome.GetResult();
-    return Part{number, bytes.size(), stored.GetETag(), stored.GetChecksumCRC32()};
+    return Part{number, bytes.size(), stored.GetETag(), stored.GetChecksumCRC32C()};
   }
 
   Result<Multipart> StartCopy(const std::string& key) override {
@@ -186,7 +186,7 @@ class SdkBucket final : public Bucket {
     int64_t size = 0;
     for (const Part& part : parts) {
       auto done = model::CompletedPart().WithPartNumber(part.number).WithETag(part.etag);
-      if (upload.has_checksums && !part.checksum.empty()) done.SetChecksumCRC32(part.checksum);
+      if (upload.has_checksums && !part.checksum.empty()) done.SetChecksumCRC32C(part.checksum);
       whole.AddParts(std::move(done));
       size += part.size;
     }
@@ -272,13 +272,14 @@ class SdkBucket final : public Bucket {
   }
 
   // With a checksum at its end, the SDK leaves out the far dearer SHA-256 of a body.
+  // Its CRC32C uses the processor's instruction, and its plain CRC32 does not.
   template <typename Outcome, typename Request>
   Result<Outcome> Send(Operation<Outcome, Request> operation, Request& request, const Spool& bytes,
                        int expected = 0) {
     ARROW_RETURN_NOT_OK(Client());
     AddCustomerKey(request);
     request.SetContentLength(bytes.size());
-    if (sends_checksums_) request.SetChecksumAlgorithm(model::ChecksumAlgorithm::CRC32);
+    if (sends_checksums_) request.SetChecksumAlgorithm(model::ChecksumAlgorithm::CRC32C);
     return retrier_.Run([&] {
       Request attempt = request;
       attempt.SetBody(bytes.Open());
@@ -296,7 +297,7 @@ class SdkBucket final : public Bucket {
     ARROW_ASSIGN_OR_RAISE(const auto outcome, Send(&S3Client::PutObject, request, bytes,
                                                    only_if_absent ? kPreconditionFailed : 0));
     if (!outcome.IsSuccess()) return false;
-    if (sends_checksums_ && outcome.GetResult().GetChecksumCRC32().empty()) {
+    if (sends_checksums_ && outcome.GetResult().GetChecksumCRC32C().empty()) {
       ARROW_RETURN_NOT_OK(CheckSize(key, outcome.GetResult().GetETag(), bytes.size()));
     }
     return true;
@@ -316,7 +317,7 @@ class SdkBucket final : public Bucket {
     AddHeaders(options_.on_new_objects, request);
     AddCustomerKey(request);
     request.SetContentType(kBinary);
-    if (has_checksums) request.SetChecksumAlgorithm(model::ChecksumAlgorithm::CRC32);
+    if (has_checksums) request.SetChecksumAlgorithm(model::ChecksumAlgorithm::CRC32C);
     ARROW_ASSIGN_OR_RAISE(const auto outcome, Call(&S3Client::CreateMultipartUpload, request));
     return Multipart{key, outcome.GetResult().GetUploadId(), has_checksums};
   }

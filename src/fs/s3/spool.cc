@@ -14,8 +14,8 @@ namespace ladle::s3 {
 namespace {
 
 constexpr int64_t kBlockBytes = int64_t{256} << 10;
-// Eight writers can each fill a part while half as many parts are being sent.
-constexpr int64_t kMostBlocks = (int64_t{60} << 20) / kBlockBytes;
+// A part for each of eight writers. More would take a Parquet import past 256 MB.
+constexpr int64_t kMostBlocks = (int64_t{40} << 20) / kBlockBytes;
 // Each also costs a thread, a connection and their buffers.
 constexpr int kMostSealed = 16;
 

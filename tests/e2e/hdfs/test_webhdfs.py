@@ -71,9 +71,11 @@ def test_the_kerberos_login_says_who_writes(ladle, secure, login):
 def test_a_missing_ticket_and_an_untrusted_certificate_are_told(ladle, secure):
     address = secure.web_url.removeprefix("swebhdfs://")
     line = one_line(ladle.fails("fs", "-ls", f"{secure.web_url}/"))
-    assert f"{address}: there is no Kerberos ticket" in line and "run kinit" in line
+    assert f"{address}: there is no Kerberos ticket" in line
+    assert "run kinit" in line
     line = one_line(ladle.fails("fs", "-ls", f"{secure.web_url}/", env={"SSL_CERT_FILE": ""}))
-    assert f"certificate of {address} is not trusted" in line and "SSL_CERT_FILE" in line
+    assert f"certificate of {address} is not trusted" in line
+    assert "SSL_CERT_FILE" in line
     assert "whether it has TLS" in one_line(ladle.fails("fs", "-ls", f"webhdfs://{address}/"))
 
 
@@ -178,7 +180,8 @@ def test_a_standby_and_a_dead_name_node_are_passed_over(ladle, pair):
     line = one_line(ladle.fails("fs", "-ls", f"webhdfs://{address}/"))
     assert f"{address}: the NameNode is a standby; name the nameservice" in line
     line = one_line(ladle.fails("fs", f"-Ddfs.ha.namenodes.pair=dead,nn{standby}", "-ls", pair.url))
-    assert "no NameNode is active" in line and f"{address} is a standby" in line
+    assert "no NameNode is active" in line
+    assert f"{address} is a standby" in line
 
 
 def test_safe_mode_refuses_changes(ladle, pair):
@@ -187,7 +190,8 @@ def test_safe_mode_refuses_changes(ladle, pair):
         line = one_line(ladle.fails("fs", "-put", "-", pair / "new", stdin="text"))
     finally:
         pair.server.admin("dfsadmin", "-safemode", "leave")
-    assert "is in safe mode" in line and "-safemode leave" in line
+    assert "is in safe mode" in line
+    assert "-safemode leave" in line
 
 
 def test_a_data_node_that_dies_fails_the_write(ladle, pair):

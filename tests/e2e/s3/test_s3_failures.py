@@ -39,7 +39,8 @@ def test_wrong_credentials_are_named_and_not_shown(ladle, folder, key, words):
     cluster.configure(ladle, {f"fs.s3a.{key}": "hunter2"})
     line = one_line(ladle.fails("fs", "-cat", folder / "file"))
     assert f"{folder.server.endpoint.removeprefix('http://')}: {words}" in line
-    assert "hunter2" not in line and minio.SECRET_KEY not in line
+    assert "hunter2" not in line
+    assert minio.SECRET_KEY not in line
 
 
 @pytest.mark.usefixtures("folder")
@@ -120,7 +121,7 @@ def test_an_upload_that_fails_is_aborted(ladle, folder, relay):
 def test_a_store_that_keeps_the_checksums_framing_is_caught(ladle, folder, relay):
     def keep_framing(request):
         answer = request.forward()
-        answer.headers.pop("x-amz-checksum-crc32", None)
+        answer.headers.pop("x-amz-checksum-crc32c", None)
         if request.command == "HEAD":
             answer.headers["content-length"] = 50
         return answer
@@ -154,7 +155,8 @@ def test_a_write_outlives_a_restart_and_not_a_death(ladle):
             with Upload(ladle, folder / "lost") as hasty:
                 server.daemon.kill()
                 code, errors = hasty.finish()
-            assert code == 1 and server.endpoint.removeprefix("http://") in one_line(errors)
+            assert code == 1
+            assert server.endpoint.removeprefix("http://") in one_line(errors)
             server.start()
             assert patient.finish() == (0, "")
         assert folder.files() == ["kept"]

@@ -131,7 +131,8 @@ def test_the_region_is_found_unless_one_is_chosen(ladle, secure):
 
 def test_an_untrusted_certificate_is_refused(ladle, secure):
     line = one_line(ladle.fails("fs", "-ls", secure, env={"SSL_CERT_FILE": ""}))
-    assert "certificate of localhost:" in line and "SSL_CERT_FILE" in line
+    assert "certificate of localhost:" in line
+    assert "SSL_CERT_FILE" in line
 
 
 @pytest.mark.parametrize(
@@ -151,7 +152,8 @@ def test_the_server_encrypts_what_is_written_and_moved(ladle, secure, secure_min
     assert {name: (ladle.folder / "back" / name).read_bytes() for name in contents} == contents
     stored = Path(secure_minio.daemon.folder, "data", secure.removeprefix("s3a://"))
     on_disk = [file.read_bytes() for file in stored.rglob("*") if file.is_file()]
-    assert on_disk and not any(TWO_PARTS[:100] in content for content in on_disk)
+    assert on_disk
+    assert not any(TWO_PARTS[:100] in content for content in on_disk)
 
 
 def test_markers_above_a_file_are_deleted_on_request(ladle, folder):

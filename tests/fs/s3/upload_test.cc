@@ -19,7 +19,8 @@ TEST(PartBytes, StayWithinTheLimitsAndHoldFiveTerabytes) {
 }
 
 RC_GTEST_PROP(Spool, GivesBackItsBytesHoweverLittleMemoryIsLeft, ()) {
-  std::deque<Spool> others(*rc::gen::element(0, 238, 239, 240));
+  // The memory is 160 blocks, and each of these takes one.
+  std::deque<Spool> others(*rc::gen::element(0, 158, 159, 160));
   for (Spool& other : others) Must(other.Append("x"));
 
   Spool spool;
