@@ -31,6 +31,8 @@ struct Attempt {
   std::vector<std::unique_ptr<Database>> databases;
   bool saves_watermark = false;
   std::stop_token stop;
+  // Whether an earlier attempt found that only HiveServer2 can write the target.
+  bool through_server = false;
   // Set as the target is opened, which comes first. Its Sink is then given the merged rows.
   std::optional<OldRows> old_rows;
   // Likewise. A Hive table has types of its own, even if --direct names it by its directory.

@@ -2,12 +2,14 @@
 #include <functional>
 #include <utility>
 
+#include "base/strings.h"
 #include "files/directory_steps.h"
 #include "fs/steps.h"
 #include "hive/catalog/imported_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/place.h"
+#include "hive/embedded/server_sink.h"
 #include "hive/embedded/table_sink.h"
 #include "hive/embedded/table_source.h"
 #include "jobs/ends.h"
@@ -96,8 +98,10 @@ TableLoad LoadOf(const HiveOutput& output, const JobSpec& spec, const CatalogCon
   if (output.files.codec != Codec::kNone || output.is_uncompressed)
     load.style.codec = output.files.codec;
   if (output.creation != Creation::kNever) {
-    load.define = [output, &spec, &context](const Schema& rows) {
-      return DefineHiveTable(rows, output, spec.typing, *context.rules.summary);
+    load.define = [output, &spec, &context](const Schema& rows) -> Result<hive::CreateTable> {
+      auto table = DefineHiveTable(rows, output, spec.typing, *context.rules.summary);
+      // Only a stanza that Ladle cannot parse fails with a number.
+      return hive::ErrorNumber(table.status()) ? context.Beyond(table.status()) : table;
     };
   }
   return load;
@@ -123,17 +127,46 @@ Result<Step> MergeOntoTable(const HiveOutput& output, const hive::Storage& prese
   return UnchangedStep(directory);
 }
 
+bool NeedsOldRows(const HiveOutput& output, const JobSpec& spec) {
+  const bool has_key = !spec.merge_key.empty();
+  const bool takes_changes = spec.Incremental() != nullptr && !output.files.append;
+  // Sqoop's HCatalog import keeps every version of a row.
+  return output.overwrite ? has_key && takes_changes
+                          : has_key || (takes_changes && output.manner == Manner::kLoad);
+}
+
+Result<std::unique_ptr<Sink>> OpenThroughServer(HiveOutput output,
+                                                std::shared_ptr<CatalogSession> session,
+                                                const JobSpec& spec) {
+  const CatalogContext& context = session->context();
+  if (NeedsOldRows(output, spec)) {
+    return Error(
+        "only HiveServer2 can write {}, so changed rows cannot be merged into it; import them into "
+        "another table, and MERGE from that",
+        output.table.name);
+  }
+  hive::embedded::ServerLoad load;
+  load.overwrite = output.overwrite;
+  // The server reads the stanza. Any other will do for choosing the columns.
+  if (!Trim(output.stanza).empty()) load.stanza = std::exchange(output.stanza, "stored as orc");
+  static_cast<TableLoad&>(load) = LoadOf(output, spec, context);
+  const std::string& path = output.files.path;
+  ARROW_ASSIGN_OR_RAISE(const std::string url,
+                        context.LocationUrl(path.empty() ? output.table.name : path));
+  ARROW_ASSIGN_OR_RAISE(load.beside, context.file_systems.Resolve(url));
+  ARROW_ASSIGN_OR_RAISE(const auto table, context.FindEntry(load.name));
+  if (table && (url + "/").starts_with(table->storage.location + "/")) {
+    return Error("only HiveServer2 can write in {}; leave out --target-dir", url);
+  }
+  return MakeServerSink(std::move(session), std::move(load));
+}
+
 // Nothing unless the job is to merge.
 Result<std::optional<Step>> JoinOldRows(const HiveOutput& output,
                                         const std::shared_ptr<CatalogSession>& session,
                                         TableSink& sink, Attempt& attempt) {
   const bool has_key = !attempt.spec.merge_key.empty();
-  const bool takes_changes = attempt.spec.Incremental() != nullptr && !output.files.append;
-  // Sqoop's HCatalog import keeps every version of a row.
-  const bool matters = output.overwrite
-                           ? has_key && takes_changes
-                           : has_key || (takes_changes && output.manner == Manner::kLoad);
-  if (!matters) return std::nullopt;
+  if (!NeedsOldRows(output, attempt.spec)) return std::nullopt;
   ARROW_ASSIGN_OR_RAISE(const std::optional<hive::Storage> present, sink.FindPresent());
   if (!present) return std::nullopt;
   ARROW_ASSIGN_OR_RAISE(const auto files, FilesIn(session->context(), *present));
@@ -189,6 +222,7 @@ Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt) {
 
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(output.table, attempt));
+  if (attempt.through_server) return OpenThroughServer(output, session, attempt.spec);
   const CatalogContext& context = session->context();
   ARROW_ASSIGN_OR_RAISE(auto sink,
                         TableSink::Claim(session, LoadOf(output, attempt.spec, context)));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hive/catalog/access.h"
+#include "hive/remote/server_url.h"
 #include "jobs/ends.h"
 
 namespace ladle {
@@ -88,9 +90,22 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
   const bool may_be_partial =
       std::holds_alternative<DatabaseOutput>(spec.to) && rules.allowed.Has(Loss::kPartialLoad);
   const int attempts = may_be_partial ? 1 : kMostAttempts;
+  const auto make = [&](bool through_server) {
+    return Make({.spec = spec,
+                 .workspace = workspace,
+                 .rules = rules,
+                 .pinned = control.pinned,
+                 .through_server = through_server},
+                control);
+  };
+  const bool may_use_server =
+      std::holds_alternative<HiveOutput>(spec.to) && hive::DefaultServerUrl(workspace.settings);
   for (int attempt = 1;; ++attempt) {
-    Result<JobResult> result = Make(
-        {.spec = spec, .workspace = workspace, .rules = rules, .pinned = control.pinned}, control);
+    Result<JobResult> result = make(/*through_server=*/false);
+    if (may_use_server && hive::NeedsServer(result.status())) {
+      rules.summary = std::make_shared<Summary>();
+      result = make(/*through_server=*/true);
+    }
     if (!IsTransient(result.status()) || attempt == attempts || control.stop.stop_requested())
       return result;
     rules.summary = std::make_shared<Summary>();

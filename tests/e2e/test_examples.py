@@ -6,14 +6,31 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import cluster
 import pytest
 from program import PROGRAM
+from real_hive import ask_hive, join_cluster
+
+from devtools.cluster import hive
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 
 @pytest.fixture
 def run_example(ladle, database):
+    return example_runner(ladle, database)
+
+
+@pytest.fixture
+def real_hive(ladle):
+    """Leads `ladle` to HDFS and a metastore, and runs statements in real Hive."""
+    server = cluster.service(hive.hive)
+    join_cluster(ladle, server)
+    ladle.environment["HADOOP_USER_NAME"] = "hdfs"  # The examples make directories in the root.
+    return lambda statements: ask_hive(ladle, server, statements)
+
+
+def example_runner(ladle, database):
     install = ladle.folder / "install"
     ladle("shims", install / "bin")
     environment = ladle.environment | {
@@ -37,6 +54,13 @@ def output_of(command, environment=None):
 
 def generate(example, *arguments):
     return output_of([sys.executable, EXAMPLES / example / "generate.py", *arguments])
+
+
+def assert_same_rows(ladle, real_hive, tables):
+    for table in tables:
+        own = ladle("hive", "-e", f"select * from {table}").stdout.splitlines()
+        assert own
+        assert sorted(real_hive(f"select * from {table}")) == sorted(own)
 
 
 def hot_tags(quotes):
@@ -81,6 +105,28 @@ def test_weblogs_counts_page_views_and_visitors_by_hour(ladle, database, run_exa
 
     assert sorted(database.rows("SELECT * FROM log_stat")) == expected
     assert "/weblogs.db/track_log/date=20150828/hour=19/2015082819\n" in listing
+
+
+def test_quotes_on_a_cluster_leaves_tables_that_real_hive_reads(ladle, database_on, real_hive):
+    mysql = database_on("mysql")
+    try:
+        run = example_runner(ladle, mysql)
+        test_quotes_reports_the_ten_most_frequent_tags_night_after_night(ladle, mysql, run)
+        tables = ("ods_quote", "dwd_quote", "dws_quote", "ads_hot_tag")
+        assert_same_rows(ladle, real_hive, [f"quotes.{table}" for table in tables])
+    finally:
+        ladle("hive", "-e", "drop database if exists quotes cascade")
+        ladle("fs", "-rm", "-r", "-f", "-skipTrash", "/warehouse/quotes", "/origin_data/quotes")
+
+
+def test_weblogs_on_a_cluster_leaves_tables_that_real_hive_reads(ladle, database_on, real_hive):
+    mysql = database_on("mysql")
+    try:
+        run = example_runner(ladle, mysql)
+        test_weblogs_counts_page_views_and_visitors_by_hour(ladle, mysql, run)
+        assert_same_rows(ladle, real_hive, ["weblogs.track_log", "weblogs.log_stat"])
+    finally:
+        ladle("hive", "-e", "drop database if exists weblogs cascade")
 
 
 def test_the_demo_needs_no_server(ladle):

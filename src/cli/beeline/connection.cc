@@ -105,11 +105,10 @@ class Embedded final : public Connection {
  private:
   Status RunStatement(std::string_view text, hive::Position at, Results& results,
                       const hive::ServerLog& log, const std::stop_token& stop) {
-    ARROW_ASSIGN_OR_RAISE(const hive::Statement statement, hive::Parse(text, at));
-    const auto* description = std::get_if<hive::DescribeTable>(&statement);
-    AsText rows(results, description != nullptr);
+    const Result<hive::Statement> statement = hive::Parse(text, at);
+    AsText rows(results, statement.ok() && std::holds_alternative<hive::DescribeTable>(*statement));
     const auto summary = std::make_shared<Summary>();
-    ARROW_RETURN_NOT_OK(warehouse_.Execute(statement, rows, summary, stop));
+    ARROW_RETURN_NOT_OK(warehouse_.Run(text, statement, rows, summary, stop));
     for (const std::string& line : summary->TakeLines()) fmt::println(stderr, "WARNING: {}", line);
     if (log) std::ranges::for_each(rows.reports, log);
     return Status::OK();

@@ -123,14 +123,13 @@ int Shell::RunStatement(std::string_view text, hive::Position at) {
     if (const int code = Fail("", Print(fmt::format("{}\n", Trim(text)))); code != 0) return code;
   }
   const Result<hive::Statement> statement = hive::Parse(text, at);
-  if (!statement.ok()) return Fail("ParseException", statement.status());
-
   Printer printer(configuration_.Flag("hive.cli.print.header"));
   const auto summary = std::make_shared<Summary>();
   const InterruptScope interrupts;
-  Status status = warehouse_.Execute(*statement, printer, summary, interrupts.token());
+  Status status = warehouse_.Run(text, statement, printer, summary, interrupts.token());
   if (status.ok()) status = printer.Finish();
-  if (!status.ok() && !printer.lost_reader()) return Fail("SemanticException", status);
+  if (!status.ok() && !printer.lost_reader())
+    return Fail(statement.ok() ? "SemanticException" : "ParseException", status);
 
   // What the statement made of bad data is no chatter, so -S keeps it.
   for (const std::string& line : summary->TakeLines()) fmt::println(stderr, "WARNING: {}", line);

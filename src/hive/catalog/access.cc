@@ -86,6 +86,12 @@ Status CheckAccess(const Table& table, Access access) {
   return CheckStorage(table, table.storage, name, access);
 }
 
+Status CheckTransferable(const Table& table, const Field& field) {
+  if (field.foreign_type.empty()) return Status::OK();
+  return Error("the column {} of {} is {}, a type that Ladle lacks; go through another table",
+               field.name, table.FullName(), Shown(field.foreign_type));
+}
+
 Status CheckReadable(const Table& table, const Partition& partition) {
   if (partition.name.empty()) return Status::OK();
   return CheckStorage(table, partition.storage, NameOf(table, partition), Access::kRead);

@@ -25,6 +25,9 @@ bool IsTransactional(const Table& table);
 // Refuses any view.
 Status CheckAccess(const Table& table, Access access);
 
+// Not even HiveServer2 can give or take the values of a type that Ladle lacks.
+Status CheckTransferable(const Table& table, const Field& field);
+
 Status CheckReadable(const Table& table, const Partition& partition);
 
 // Whether rows in the table's layout can join those of a partition, or replace them.

@@ -65,6 +65,9 @@ class Catalog {
   virtual Step Drop(const Table& table) const = 0;
   virtual Step Drop(const Table& table, std::span<const Partition> partitions) const = 0;
 
+  // For a step of Put(table) that comes before the table's files: what removes the table again if
+  // the commit is called off, and does nothing otherwise.
+  virtual std::optional<Step> Retraction(const Step& /*put*/) const { return std::nullopt; }
   // Has the last word on all the steps of a commit, which it may put in another order and add to.
   virtual std::vector<Step> Arrange(std::vector<Step> steps,
                                     std::span<const Rewrite> /*rewrites*/) const {

@@ -97,6 +97,8 @@ class Change {
   // Steps are applied in order, after the deliveries.
   void Add(Step step) { steps_.push_back(std::move(step)); }
 
+  Status CleanUpWith(Step step) { return run_->CleanUpWith(std::move(step)); }
+
   std::vector<Step> TakeSteps();
   Status Commit();
 

@@ -45,15 +45,6 @@ Result<Location> DirectoryFor(const CatalogContext& context,
   return context.file_systems.Resolve(url);
 }
 
-std::vector<Field> FieldsOf(const std::vector<ColumnDefinition>& columns) {
-  std::vector<Field> fields;
-  fields.reserve(columns.size());
-  for (const ColumnDefinition& column : columns) {
-    fields.push_back({column.name, column.type, column.comment.value_or("")});
-  }
-  return fields;
-}
-
 bool HasNoType(const Type& type) {
   return type.kind == Kind::kNull || std::ranges::any_of(type.children, HasNoType, &Column::type);
 }
@@ -71,7 +62,7 @@ Status CheckTypes(const std::vector<Field>& columns) {
   return Status::OK();
 }
 
-Result<std::vector<Field>> FieldsOf(const AnalysedQuery& query) {
+Result<std::vector<Field>> ColumnsOf(const AnalysedQuery& query) {
   std::vector<Field> fields;
   for (const Column& column : query.columns) {
     if (HasNoType(column.type)) {
@@ -212,7 +203,7 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
   ARROW_ASSIGN_OR_RAISE(const AnalysedQuery query, Analyse(source, tables, context.functions));
   no_commits.reset();
   if (table.avro_schema.empty()) {
-    ARROW_ASSIGN_OR_RAISE(table.columns, FieldsOf(query));
+    ARROW_ASSIGN_OR_RAISE(table.columns, ColumnsOf(query));
     ARROW_RETURN_NOT_OK(ApplyAvroSchema(table, context.file_systems));
   }
   // Hive would remove what is there.
@@ -229,6 +220,15 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
 }
 
 }  // namespace
+
+std::vector<Field> FieldsOf(const std::vector<ColumnDefinition>& columns) {
+  std::vector<Field> fields;
+  fields.reserve(columns.size());
+  for (const ColumnDefinition& column : columns) {
+    fields.push_back({column.name, column.type, column.comment.value_or("")});
+  }
+  return fields;
+}
 
 Result<Table> DefineTable(const CatalogContext& context, const CreateTable& statement) {
   ARROW_RETURN_NOT_OK(CheckName("table", statement.name.table));
@@ -248,8 +248,10 @@ Status AddTable(const CatalogContext& context, const Table& table, Change& chang
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         context.file_systems.Resolve(table.storage.location));
   change.Add(MakeDirectoryStep(directory));
-  change.Add(context.catalog.Put(table));
-  return Status::OK();
+  const Step put = context.catalog.Put(table);
+  change.Add(put);
+  const std::optional<Step> retraction = context.catalog.Retraction(put);
+  return retraction ? change.CleanUpWith(*retraction) : Status::OK();
 }
 
 Status Execute(Context& context, const CreateDatabase& statement) {

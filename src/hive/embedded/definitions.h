@@ -1,6 +1,8 @@
 // The parts of CREATE TABLE and DROP TABLE that a Sink needs too.
 #pragma once
 
+#include <vector>
+
 #include "base/status.h"
 #include "hive/catalog/table.h"
 #include "hive/embedded/catalog_context.h"
@@ -8,6 +10,8 @@
 #include "hive/syntax/statement.h"
 
 namespace ladle::hive::embedded {
+
+std::vector<Field> FieldsOf(const std::vector<ColumnDefinition>& columns);
 
 // The table that a statement describes, but for the columns of a query. Changes nothing.
 Result<Table> DefineTable(const CatalogContext& context, const CreateTable& statement);

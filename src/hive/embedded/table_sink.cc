@@ -43,7 +43,6 @@ class FittingWriter final : public Writer {
   std::unique_ptr<Writer> inner_;
 };
 
-// The engine notices if it was given rows.
 class IdleWriter final : public Writer {
  public:
   Status Write(const arrow::RecordBatch& /*batch*/) override { return Status::OK(); }
@@ -51,6 +50,19 @@ class IdleWriter final : public Writer {
 };
 
 }  // namespace
+
+Result<std::optional<Table>> FindTarget(const CatalogContext& context, const TableLoad& load) {
+  ARROW_RETURN_NOT_OK(context.RequireDatabase(context.DatabaseOf(load.name)));
+  ARROW_ASSIGN_OR_RAISE(std::optional<Table> found, context.FindTable(load.name));
+  if (!found && !load.define) return context.NoSuchTable(load.name);
+  if (found && load.if_exists == TableLoad::IfExists::kRefuse) {
+    return Error("Table {} already exists; drop it, or leave out the flag that creates it",
+                 found->FullName());
+  }
+  return found;
+}
+
+std::unique_ptr<Writer> MakeIdleWriter() { return std::make_unique<IdleWriter>(); }
 
 TableSink::TableSink(std::shared_ptr<CatalogSession> session, TableLoad load)
     : session_(std::move(session)), context_(session_->context()), load_(std::move(load)) {}
@@ -64,13 +76,7 @@ Result<std::unique_ptr<TableSink>> TableSink::Claim(std::shared_ptr<CatalogSessi
 
 Status TableSink::FindTable() {
   ARROW_ASSIGN_OR_RAISE(change_, Change::ToTable(context_, load_.name));
-  ARROW_RETURN_NOT_OK(context_.RequireDatabase(context_.DatabaseOf(load_.name)));
-  ARROW_ASSIGN_OR_RAISE(found_, context_.FindTable(load_.name));
-  if (!found_ && !load_.define) return context_.NoSuchTable(load_.name);
-  if (found_ && load_.if_exists == TableLoad::IfExists::kRefuse) {
-    return Error("Table {} already exists; drop it, or leave out the flag that creates it",
-                 found_->FullName());
-  }
+  ARROW_ASSIGN_OR_RAISE(found_, FindTarget(context_, load_));
   target_.is_new = !found_ || load_.if_exists == TableLoad::IfExists::kReplace;
   if (!found_ || (load_.only_defines && !target_.is_new)) return Status::OK();
   return context_.CheckTable(*found_, target_.is_new ? Access::kAlter : Access::kWrite);
@@ -165,7 +171,7 @@ std::string TableSink::Intent() const {
 
 Result<std::unique_ptr<Writer>> TableSink::Open(const Stage& stage, int split, int attempt,
                                                 std::stop_token stop) {
-  if (load_.only_defines) return std::make_unique<IdleWriter>();
+  if (load_.only_defines) return MakeIdleWriter();
   ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
   ARROW_ASSIGN_OR_RAISE(
       std::unique_ptr<Writer> writer,

@@ -35,6 +35,12 @@ struct TableLoad {
   int writers = 1;  // The most that will be open at once.
 };
 
+// The table of that name, if there is one. Refuses what `load` cannot do with it, or without it.
+Result<std::optional<Table>> FindTarget(const CatalogContext& context, const TableLoad& load);
+
+// For a load that only defines its table. The engine notices if it was given rows.
+std::unique_ptr<Writer> MakeIdleWriter();
+
 // Others that would change the table wait until it is destroyed.
 class TableSink final : public Sink {
  public:

@@ -9,6 +9,8 @@
 #include "files/directory.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/partition_name.h"
+#include "hive/embedded/delegate.h"
+#include "hive/embedded/server_source.h"
 #include "values/conversion.h"
 #include "values/parser.h"
 
@@ -44,6 +46,7 @@ Result<Selection> Select(const Table& table, const std::optional<Schema>& wanted
       return Error("{} has no column {}, only {}; list those to fill with --columns",
                    table.FullName(), column.name, fmt::join(NamesOf(all), ", "));
     }
+    ARROW_RETURN_NOT_OK(CheckTransferable(table, all[*index]));
     selection.fields.push_back(*index);
     selection.stored.push_back(fields[*index]);
   }
@@ -168,21 +171,15 @@ class TableSource final : public Source {
     ARROW_RETURN_NOT_OK(context.RequireDatabase(context.DatabaseOf(name_)));
     ARROW_ASSIGN_OR_RAISE(const std::optional<Table> table, context.FindTable(name_));
     if (!table) return context.NoSuchTable(name_);
-    ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kRead));
+    const Status readable = CheckAccess(*table, Access::kRead);
+    const bool has_delegate = HasDelegate(context.settings, context.configuration);
+    if (!has_delegate || !NeedsServer(readable)) ARROW_RETURN_NOT_OK(readable);
     ARROW_ASSIGN_OR_RAISE(selection_,
                           Select(*table, request.sink_schema, context.RulesFor(*table)));
     ARROW_ASSIGN_OR_RAISE(const KeyValues keys, SpellKeys(*table, partition_, context.rules));
-    ARROW_ASSIGN_OR_RAISE(const auto partitions, PartitionsWith(context.catalog, *table, keys));
-    if (partitions.empty() && !partition_.empty()) {
-      context.rules.summary->Note(
-          fmt::format("No partition of {} has the values that were given", table->FullName()));
-    }
-    ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context, partitions));
-    for (size_t i = 0; i < partitions.size(); ++i) {
-      ARROW_RETURN_NOT_OK(AddPart(*table, partitions[i], listings[i], request));
-    }
-    // A Sink needs one split at least.
-    if (parts_.empty()) ARROW_RETURN_NOT_OK(AddFiles(table->columns, {}, HiveText(), request));
+    Status added = readable.ok() ? AddParts(*table, keys, request) : readable;
+    if (has_delegate && NeedsServer(added)) added = UseServer(*table, keys, request);
+    ARROW_RETURN_NOT_OK(added);
     return std::make_unique<TableSnapshot>(table->FullName(), selection_.given, parts_);
   }
 
@@ -196,6 +193,38 @@ class TableSource final : public Source {
   }
 
  private:
+  Status AddParts(const Table& table, const KeyValues& keys, const PinRequest& request) {
+    const CatalogContext& context = session_->context();
+    ARROW_ASSIGN_OR_RAISE(const auto partitions, PartitionsWith(context.catalog, table, keys));
+    if (partitions.empty() && !partition_.empty()) {
+      context.rules.summary->Note(
+          fmt::format("No partition of {} has the values that were given", table.FullName()));
+    }
+    ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context, partitions));
+    for (size_t i = 0; i < partitions.size(); ++i) {
+      ARROW_RETURN_NOT_OK(AddPart(table, partitions[i], listings[i], request));
+    }
+    // A Sink needs one split at least.
+    if (parts_.empty()) ARROW_RETURN_NOT_OK(AddFiles(table.columns, {}, HiveText(), request));
+    return Status::OK();
+  }
+
+  // Its one part has the keys among its columns.
+  Status UseServer(const Table& table, const KeyValues& keys, const PinRequest& request) {
+    for (const Column& column : selection_.stored) {
+      if (!IsNested(column.type.kind)) continue;
+      return Error("the column {} is {}, which cannot be exported; leave it out with --columns",
+                   column.name, ToString(column.type));
+    }
+    const CatalogContext& context = session_->context();
+    context.rules.summary->Note(table.FullName() + " is read through HiveServer2");
+    parts_.clear();
+    Part& part = parts_.emplace_back();
+    part.column_count = table.columns.size() + keys.size();
+    part.files = MakeServerSource(context, table, keys, selection_.stored);
+    return part.files->Pin(request).Value(&part.snapshot);
+  }
+
   Status AddPart(const Table& table, const Partition& partition, const std::vector<DataFile>& files,
                  const PinRequest& request) {
     ARROW_ASSIGN_OR_RAISE(Format format, FormatToRead(session_->context(), table, partition));

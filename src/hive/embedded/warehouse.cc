@@ -1,5 +1,6 @@
 #include "hive/embedded/warehouse.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 #include <variant>
@@ -7,10 +8,14 @@
 #include "fs/steps.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/context.h"
+#include "hive/embedded/delegate.h"
 #include "hive/embedded/statements.h"
+#include "hive/syntax/lexer.h"
+#include "hive/syntax/quoting.h"
 #include "query/scan.h"
 #include "query/session.h"
 #include "store/lock.h"
+#include "values/batch.h"
 
 namespace ladle::hive {
 namespace {
@@ -34,6 +39,37 @@ Result<SpillDirectory> ClaimSpillDirectory(const Settings& settings, const Store
     const std::filesystem::path path = settings.home / "spill" / std::to_string(slot);
     std::filesystem::remove_all(path, reported_on_use);
     if (claimed.lock == nullptr) claimed = {path, std::move(lock)};
+  }
+}
+
+// Refuses what would mean something else in the server's session, on the server's machine.
+Status CheckDelegable(std::string_view text, const Status& failure) {
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Token> tokens, Tokenize(text));
+  const auto has = [&](std::string_view first, std::string_view second) {
+    return std::ranges::adjacent_find(tokens, [&](const Token& a, const Token& b) {
+             return a.sort == Token::Sort::kWord && a.text == first && b.text == second;
+           }) != tokens.end();
+  };
+  if (has("create", "temporary") || has("local", "directory")) return failure;
+  if (!has("local", "inpath")) return Status::OK();
+  return Error(
+      "only HiveServer2 can run this, and it cannot read this machine's files; copy them to the "
+      "cluster with fs -put, and leave out LOCAL");
+}
+
+Status PassOn(ServerResult& result, Results& results) {
+  if (result.columns().empty()) return Status::OK();
+  // The server has printed the values already.
+  Schema texts = result.columns();
+  for (Column& column : texts) column.type = Type::Of(Kind::kString);
+  ARROW_RETURN_NOT_OK(results.Start(texts, {}));
+  for (BatchBuilder builder(texts);;) {
+    ARROW_ASSIGN_OR_RAISE(const TextRows rows, result.Next());
+    const auto count = static_cast<int64_t>(CountRows(rows));
+    if (count == 0) return Status::OK();
+    builder.Start(count);
+    for (size_t i = 0; i < texts.size(); ++i) embedded::CopyTexts(rows[i], builder[i]);
+    ARROW_RETURN_NOT_OK(results.Write(*builder.Finish(count)));
   }
 }
 
@@ -106,6 +142,24 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
       std::visit([&](const auto& one) { return embedded::Execute(context, one); }, statement);
   engine_->scans.Clear();
   return status;
+}
+
+Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Results& results,
+                      std::shared_ptr<Summary> summary, const std::stop_token& stop) {
+  const Status own =
+      parsed.ok() ? Execute(*parsed, results, std::move(summary), stop) : parsed.status();
+  if ((parsed.ok() && !NeedsServer(own)) ||
+      !embedded::HasDelegate(surroundings_.settings, surroundings_.configuration))
+    return own;
+  ARROW_RETURN_NOT_OK(CheckDelegable(text, own));
+  if (delegate_ == nullptr) {
+    delegate_ =
+        std::make_unique<embedded::Delegate>(surroundings_.settings, surroundings_.configuration);
+  }
+  ARROW_RETURN_NOT_OK(delegate_->Run("USE " + QuotedName(database_), stop));
+  ARROW_ASSIGN_OR_RAISE(const auto result, delegate_->Run(text, stop));
+  results.Report("The statement ran on HiveServer2");
+  return PassOn(*result, results);
 }
 
 }  // namespace ladle::hive

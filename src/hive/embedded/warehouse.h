@@ -4,6 +4,7 @@
 #include <memory>
 #include <stop_token>
 #include <string>
+#include <string_view>
 
 #include <arrow/record_batch.h>
 
@@ -18,6 +19,10 @@
 #include "values/type.h"
 
 namespace ladle::hive {
+
+namespace embedded {
+class Delegate;
+}
 
 // Takes the rows of a query, a SHOW or a DESCRIBE.
 class Results {
@@ -51,6 +56,11 @@ class Warehouse {
   Status Execute(const Statement& statement, Results& results, std::shared_ptr<Summary> summary,
                  std::stop_token stop);
 
+  // The same for `text`, of which `parsed` is the outcome. With a metastore, what Ladle cannot
+  // parse or do goes to HiveServer2, if the settings name one.
+  Status Run(std::string_view text, const Result<Statement>& parsed, Results& results,
+             std::shared_ptr<Summary> summary, const std::stop_token& stop);
+
   const std::string& database() const { return database_; }
 
  private:
@@ -59,6 +69,7 @@ class Warehouse {
   Surroundings surroundings_;
   std::string database_ = "default";
   std::unique_ptr<Engine> engine_;
+  std::unique_ptr<embedded::Delegate> delegate_;
 };
 
 }  // namespace ladle::hive

@@ -117,6 +117,7 @@ class MetastoreCatalog final : public Catalog {
   Step Drop(const Table& table, std::span<const Partition> partitions) const override {
     return steps_.Drop(table, Project(partitions, &Partition::name));
   }
+  std::optional<Step> Retraction(const Step& put) const override { return steps_.Retract(put); }
   std::vector<Step> Arrange(std::vector<Step> steps,
                             std::span<const Rewrite> rewrites) const override {
     return steps_.Arrange(std::move(steps), rewrites);

@@ -27,6 +27,7 @@ using thrift::Value;
 
 constexpr auto kCreateDatabase = "metastore_create_database";
 constexpr auto kCreateTable = "metastore_create_table";
+constexpr auto kRetractTable = "metastore_retract_table";
 constexpr auto kAddPartitions = "metastore_add_partitions";
 constexpr auto kDropDatabase = "metastore_drop_database";
 constexpr auto kDropTable = "metastore_drop_table";
@@ -34,7 +35,8 @@ constexpr auto kDropPartitions = "metastore_drop_partitions";
 constexpr auto kPrepare = "metastore_prepare";
 constexpr auto kRefresh = "metastore_refresh";
 
-// By this parameter a step that is repeated knows its own table from another's of that name.
+// A table has this parameter until the commit that creates it is complete. By it, a step knows that
+// table from another of the same name.
 constexpr auto kCreationId = "ladle.creation.id";
 
 // The widths of the columns in which every release keeps them.
@@ -63,6 +65,10 @@ Value TextOf(const Json& text) { return String(text.get<std::string>()); }
 Result<std::optional<Value>> GetTable(const MetastoreClient& client, const Json& detail) {
   return client.GetTable(detail.at("database").get<std::string>(),
                          detail.at("table").get<std::string>());
+}
+
+std::string CreationIdOf(const Value& table) {
+  return table[records::table::kParameters].string_pairs()[kCreationId];
 }
 
 // With Kerberos the server knows the user by the first part of the principal.
@@ -118,10 +124,7 @@ Status CreateEntry(const MetastoreClient& client, Value record) {
   const std::string name = database + "." + table;
   ARROW_RETURN_NOT_OK(client.Call("create_table", {{1, record}}, 1));
   ARROW_ASSIGN_OR_RAISE(const auto made, client.GetTable(database, table));
-  const auto id_of = [](const Value& one) {
-    return one[records::table::kParameters].string_pairs()[kCreationId];
-  };
-  if (!made || id_of(*made) != id_of(record))
+  if (!made || CreationIdOf(*made) != CreationIdOf(record))
     return Error("Table {} already exists, since another command has just created it", name);
   const Status checked = CheckCreated(record, *made, name);
   return checked.ok() ? checked : DropEntry(client, *made) & checked;
@@ -130,6 +133,19 @@ Status CreateEntry(const MetastoreClient& client, Value record) {
 Status ApplyCreateTable(const MetastoreClient& client, const Json& detail) {
   ARROW_ASSIGN_OR_RAISE(Value record, Unpack(detail.at("record")));
   return CreateEntry(client, std::move(record));
+}
+
+// It leaves a table that someone has put to use since.
+Status ApplyRetractTable(const MetastoreClient& client, const Json& detail) {
+  ARROW_ASSIGN_OR_RAISE(const Value record, Unpack(detail.at("record")));
+  ARROW_ASSIGN_OR_RAISE(const auto table, GetTable(client, detail));
+  if (!table || CreationIdOf(*table) != CreationIdOf(record)) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const Names partitions,
+                        client.PartitionNames(record[records::table::kDatabase].text(),
+                                              record[records::table::kName].text()));
+  const std::string files = (*table)[records::table::kParameters].string_pairs()["numFiles"];
+  const bool is_unused = partitions.empty() && (files.empty() || files == "0");
+  return is_unused ? DropEntry(client, *table) : Status::OK();
 }
 
 Status CheckPartitions(const MetastoreClient& client, const Json& detail) {
@@ -227,17 +243,19 @@ Status ApplyPrepare(const MetastoreClient& client, const Json& detail) {
   if (!detail.contains("successor")) return Status::OK();
   // Only creating it shows whether the server takes a table, and its own name is not free yet.
   ARROW_ASSIGN_OR_RAISE(Value trial, Unpack(detail.at("successor")));
-  trial.Edit(records::table::kName) =
-      String("ladle_trial_" + trial[records::table::kParameters].string_pairs()[kCreationId]);
+  trial.Edit(records::table::kName) = String("ladle_trial_" + CreationIdOf(trial));
   ARROW_RETURN_NOT_OK(CreateEntry(client, trial));
   return DropEntry(client, trial);
 }
 
 Status ApplyRefresh(const MetastoreClient& client, const Json& detail) {
   for (const Json& target : detail.at("tables")) {
-    ARROW_ASSIGN_OR_RAISE(const auto table, GetTable(client, target));
+    ARROW_ASSIGN_OR_RAISE(auto table, GetTable(client, target));
     if (!table) continue;
-    if ((*table)[records::table::kKeys].items().empty())
+    thrift::StringPairs parameters = (*table)[records::table::kParameters].string_pairs();
+    const bool is_new = parameters.erase(kCreationId) > 0;
+    table->Edit(records::table::kParameters) = thrift::StringMap(parameters);
+    if (is_new || (*table)[records::table::kKeys].items().empty())
       ARROW_RETURN_NOT_OK(ForgetStatistics(client, *table, Files::kAddedTo));
     ARROW_RETURN_NOT_OK(
         ForgetStatistics(client, *table, target.value("added_to", Names()), Files::kAddedTo));
@@ -287,6 +305,10 @@ Step MetastoreSteps::Create(const Table& table) const {
   return Make(kCreateTable, std::move(detail));
 }
 
+Step MetastoreSteps::Retract(const Step& creation) const {
+  return Make(kRetractTable, creation.detail);
+}
+
 Step MetastoreSteps::Add(const Table& table, std::span<const std::string> partitions,
                          std::span<const std::string> locations) const {
   const std::string& root = table.storage.location;
@@ -320,6 +342,7 @@ std::vector<Step> MetastoreSteps::Arrange(std::vector<Step> steps,
     return step.kind == kCreateTable || step.kind == kCreateDatabase;
   });
   const bool creates = creation != steps.end();
+  const bool refreshes = !rewrites.empty() || (creates && creation->kind == kCreateTable);
   if (creates && std::ranges::count(steps, kDropTable, &Step::kind) == 0) {
     std::rotate(steps.begin(), creation, creation + 1);
   } else if (!targets.at("tables").empty()) {
@@ -327,7 +350,7 @@ std::vector<Step> MetastoreSteps::Arrange(std::vector<Step> steps,
     if (creates) detail["successor"] = creation->detail.at("record");
     steps.insert(steps.begin(), Preparatory(Make(kPrepare, std::move(detail))));
   }
-  if (!rewrites.empty()) steps.push_back(Make(kRefresh, targets));
+  if (refreshes) steps.push_back(Make(kRefresh, targets));
   return steps;
 }
 
@@ -340,6 +363,7 @@ void AddMetastoreStepHandlers(Journal& journal) {
   };
   const std::map<std::string_view, Action> actions = {{kCreateDatabase, ApplyCreateDatabase},
                                                       {kCreateTable, ApplyCreateTable},
+                                                      {kRetractTable, ApplyRetractTable},
                                                       {kAddPartitions, ApplyAddPartitions},
                                                       {kDropDatabase, ApplyDropDatabase},
                                                       {kDropTable, ApplyDropTable},

@@ -18,6 +18,7 @@ class MetastoreSteps {
   // Both fail if another command has taken the name meanwhile.
   Step Create(const Database& database) const;
   Step Create(const Table& table) const;
+  Step Retract(const Step& creation) const;
   // `locations` has one for each name, or none if they are the usual ones.
   Step Add(const Table& table, std::span<const std::string> partitions,
            std::span<const std::string> locations) const;

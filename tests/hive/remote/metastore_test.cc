@@ -61,10 +61,10 @@ TEST(MetastoreSteps, LetTheMetastoreRefuseBeforeAnyFileChanges) {
       KindsOf(make.Arrange({files, make.Add(table, names, {})}, rewrites)),
       ElementsAre("metastore_prepare", "files", "metastore_add_partitions", "metastore_refresh"));
   EXPECT_THAT(KindsOf(make.Arrange({files, make.Create(table)}, {})),
-              ElementsAre("metastore_create_table", "files"));
-  EXPECT_THAT(
-      KindsOf(make.Arrange({files, make.Drop(table), make.Create(table)}, {})),
-      ElementsAre("metastore_prepare", "files", "metastore_drop_table", "metastore_create_table"));
+              ElementsAre("metastore_create_table", "files", "metastore_refresh"));
+  EXPECT_THAT(KindsOf(make.Arrange({files, make.Drop(table), make.Create(table)}, {})),
+              ElementsAre("metastore_prepare", "files", "metastore_drop_table",
+                          "metastore_create_table", "metastore_refresh"));
 }
 
 }  // namespace

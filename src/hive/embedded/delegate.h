@@ -1,0 +1,40 @@
+// The HiveServer2 that does to a metastore's tables what Ladle cannot.
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string_view>
+
+#include "base/settings.h"
+#include "base/status.h"
+#include "hive/embedded/configuration.h"
+#include "hive/remote/server.h"
+#include "values/batch.h"
+
+namespace ladle::hive::embedded {
+
+// Whether the configuration names a metastore, and the settings a server.
+bool HasDelegate(const Settings& settings, const Configuration& configuration);
+
+// Fills a column of strings or bytes, whose batch has been started.
+void CopyTexts(const TextColumn& texts, ColumnBuilder& builder);
+
+// Connects when it is first needed. For one thread at a time.
+class Delegate {
+ public:
+  // Both must outlive it.
+  Delegate(const Settings& settings, const Configuration& configuration)
+      : settings_(settings), configuration_(configuration) {}
+
+  // With the settings that the user has changed. Drop the result before the next call.
+  Result<std::unique_ptr<ServerResult>> Run(std::string_view statement,
+                                            const std::stop_token& stop);
+
+ private:
+  const Settings& settings_;
+  const Configuration& configuration_;
+  Configuration::Values sent_;
+  std::unique_ptr<ServerSession> session_;
+};
+
+}  // namespace ladle::hive::embedded

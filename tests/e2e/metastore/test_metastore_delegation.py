@@ -1,0 +1,66 @@
+"""What Ladle leaves to HiveServer2."""
+
+import pytest
+
+ACID = "stored as orc tblproperties ('transactional'='true')"
+
+
+@pytest.fixture(autouse=True)
+def _with_server(shared):
+    shared.set_server()
+
+
+def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
+    script = f"""
+        create table t (a int, b array<string>) {ACID};
+        insert into t select 1, array('x');
+        create view v as select a from t;
+        select * from t where a = 1; select * from v where a = 2; drop view v; show tables"""
+    assert shared(script) == ['1\t["x"]', "t"]
+    assert [name for name in shared.files() if "/delta_" in name]
+    (ladle.folder / "rows").touch()
+    assert "leave out LOCAL" in shared.fails("load data local inpath 'rows' into table t")
+    assert "not supported" in shared.fails("create temporary table u (a int)", code=64)
+    assert "HiveServer2 at" in shared.fails("select c from t", code=20)
+
+
+def test_a_transactional_table_is_imported_and_exported_through_the_server(shared, pets, sqlite):
+    table = ["--hcatalog-database", shared.name, "--hcatalog-table", "t"]
+    day = ["--hcatalog-partition-keys", "day", "--hcatalog-partition-values", "it's"]
+    stanza = ["--hcatalog-storage-stanza", f"clustered by (id) into 2 buckets {ACID}"]
+    pets("import", *table, *day, "--create-hcatalog-table", *stanza)
+    assert "HiveServer2 wrote 2 row(s)" in pets("import", *table, *day)
+    assert all(name.startswith("t/day=it%27s/delta_") for name in shared.files())
+    assert "MERGE" in pets("import", *table, *day, "--merge-key", "id", fails=True)
+
+    sqlite.execute("CREATE TABLE back (day TEXT, id INTEGER, name TEXT)")
+    pets("export", *table, *day, table="back")
+    expected = [("it's", 1, "a\\b"), ("it's", 2, None)]
+    assert sqlite.rows("SELECT * FROM back ORDER BY id") == sorted(expected * 2, key=lambda r: r[1])
+
+
+def test_values_of_every_type_survive_the_way_there_and_back(shared, database_on, ladle):
+    source = database_on("postgres")
+    columns = "k int, b boolean, f real, d float8, n numeric(9,2), s text, y bytea, day date, at timestamp"
+    row = "7, true, 1.1, 'NaN', -1.5, E'a\\n\\001é', '\\x00ff', '2020-01-02', '1999-01-02 03:04:05.678901'"
+    source.execute(
+        f"CREATE TABLE t ({columns})",
+        "CREATE TABLE back (LIKE t)",
+        f"INSERT INTO t VALUES ({row}), ({', '.join(['NULL'] * 9)})",
+    )
+    shared(
+        "create table t (b boolean, f float, d double, n decimal(9,2), s string, y binary, "
+        f"day date, `at` timestamp) partitioned by (k int) {ACID}"
+    )
+    flags = [*source.flags(), "--hcatalog-database", shared.name, "--hcatalog-table", "t", "-m1"]
+    ladle("import", *flags, "--table", "t")
+    ladle("export", *flags, "--table", "back")
+    texts = [source.rows(f"SELECT x::text FROM {name} x ORDER BY 1") for name in ("t", "back")]
+    assert texts[0] == texts[1]
+
+
+def test_a_bucketed_text_table_refuses_a_value_that_hive_would_break(shared, pets, sqlite):
+    shared("create table pets (id int, name string) clustered by (id) into 2 buckets")
+    sqlite.insert("pets", [(3, "two\nlines")])
+    assert "two" in pets("import", "--hive-import", "--hive-database", shared.name, fails=True)
+    assert shared.files() == []
