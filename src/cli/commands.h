@@ -11,6 +11,8 @@ using Arguments = std::span<const std::string>;
 // `ladle import ...` and `sqoop import ...`: the first word is the tool.
 int SqoopCommand(Arguments arguments);
 
+int CopyCommand(Arguments arguments);
+
 int HiveCommand(Arguments arguments);
 
 int BeelineCommand(Arguments arguments);

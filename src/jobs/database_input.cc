@@ -14,6 +14,7 @@ Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attemp
     read.incremental->is_saved = attempt.saves_watermark;
     read.incremental->merges = attempt.old_rows && !attempt.old_rows->merge.only_adds;
   }
+  if (std::holds_alternative<DatabaseTarget>(attempt.spec.to)) read.origin = &attempt.origin;
   if (attempt.pinned != nullptr) return attempt.pinned->MakeSource(std::move(read), attempt.rules);
   ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(input.login));
   return attempt.databases.back()->MakeSource(std::move(read), attempt.rules);

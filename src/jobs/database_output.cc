@@ -13,4 +13,11 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attemp
                            [typing](const Schema& schema) { return JavaSchema(schema, typing); });
 }
 
+Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attempt) {
+  ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(target.login));
+  TargetSpec table = target.table;
+  table.writers = attempt.spec.splits;
+  return attempt.databases.back()->MakeSink(std::move(table), attempt.origin, attempt.rules);
+}
+
 }  // namespace ladle

@@ -11,6 +11,7 @@
 #include "jobs/job_spec.h"
 #include "jobs/run_job.h"
 #include "jobs/workspace.h"
+#include "sql/origin.h"
 #include "values/rules.h"
 
 namespace ladle {
@@ -37,11 +38,14 @@ struct Attempt {
   std::optional<OldRows> old_rows;
   // Likewise. A Hive table has types of its own, even if --direct names it by its directory.
   bool takes_dump = false;
+  // Filled as a database is pinned, for a target that is created like it.
+  Origin origin;
 };
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt);
+Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const MergeInput& input, Attempt& attempt);
 
 // `newer` merged onto `old`, by the column `key`.
@@ -49,8 +53,10 @@ std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, st
                                   Attempt& attempt);
 
 Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attempt);
+Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt);
+Result<std::unique_ptr<Sink>> Open(const HiveTarget& target, Attempt& attempt);
 
 // The table that an import to `directory` must go through, lest its text be misread there.
 Result<std::optional<HiveOutput>> ImportedTableAt(const DirectoryOutput& output,

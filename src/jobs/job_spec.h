@@ -45,6 +45,13 @@ struct DatabaseOutput {
   LoadSpec load;
 };
 
+// Such a Sink declares the columns of a table that exists, but takes any of them, by name. So a
+// Source that is given to it keeps its own columns, and may take their types from those.
+struct DatabaseTarget {
+  Login login;
+  TargetSpec table;
+};
+
 struct DirectoryOutput : DirectoryOptions {
   std::string path;  // As typed.
 };
@@ -83,9 +90,23 @@ struct HiveOutput {
   std::string stanza;  // HiveQL to follow the columns.
 };
 
+// A Hive table or query with its own columns, whatever the target has.
+struct HiveRows {
+  HiveTable table;                   // Of a query, only the database and the settings.
+  std::vector<std::string> columns;  // Empty for all.
+  std::string where;                 // These two are HiveQL, or empty.
+  std::string query;
+};
+
+// As a DatabaseTarget. An upsert's key is the job's merge key.
+struct HiveTarget {
+  HiveTable table;
+  WriteMode mode = WriteMode::kCreate;
+};
+
 struct JobSpec {
-  std::variant<DatabaseInput, FilesInput, HiveInput, MergeInput> from;
-  std::variant<DatabaseOutput, DirectoryOutput, HiveOutput> to;
+  std::variant<DatabaseInput, FilesInput, HiveInput, HiveRows, MergeInput> from;
+  std::variant<DatabaseOutput, DatabaseTarget, DirectoryOutput, HiveOutput, HiveTarget> to;
   // The column by which the rows replace those that the target has. May be empty. A target that
   // is appended to refuses a key that it has.
   std::string merge_key;

@@ -10,9 +10,6 @@ namespace ladle {
 namespace {
 
 constexpr int kMostAttempts = 3;
-// A load is one connection, which takes rows more slowly than one thread makes them. A second
-// thread bridges the ends of files, and any more would only hold memory.
-constexpr int kMostLoadThreads = 2;
 
 Status CompareCounts(Snapshot& snapshot, int64_t rows, const Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(const std::optional<int64_t> counted,
@@ -70,6 +67,7 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control) {
 
 std::string JobSpec::TableName() const {
   if (const auto* output = std::get_if<DatabaseOutput>(&to)) return output->load.table.name;
+  if (const auto* target = std::get_if<DatabaseTarget>(&to)) return target->table.name.name;
   const auto* input = std::get_if<DatabaseInput>(&from);
   const auto* table = input != nullptr ? std::get_if<TableInput>(&input->read.input) : nullptr;
   return table != nullptr ? table->table.name : "";
@@ -87,8 +85,9 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
     ARROW_ASSIGN_OR_RAISE(rules.zone, TimeZone::Named(*spec.zone));
   }
   // Rows of a partial load stay, and would be loaded again.
-  const bool may_be_partial =
-      std::holds_alternative<DatabaseOutput>(spec.to) && rules.allowed.Has(Loss::kPartialLoad);
+  const bool may_be_partial = (std::holds_alternative<DatabaseOutput>(spec.to) ||
+                               std::holds_alternative<DatabaseTarget>(spec.to)) &&
+                              rules.allowed.Has(Loss::kPartialLoad);
   const int attempts = may_be_partial ? 1 : kMostAttempts;
   const auto make = [&](bool through_server) {
     return Make({.spec = spec,

@@ -7,8 +7,12 @@
 #include <mutex>
 #include <utility>
 
+#include <fnmatch.h>
+
 #include "base/interrupt.h"
+#include "base/strings.h"
 #include "sql/lookup.h"
+#include "sql/unfinished_table.h"
 
 namespace ladle {
 namespace {
@@ -178,6 +182,30 @@ class StandIn final : public Connection {
   SharedSnapshot survey_;
 };
 
+// In the order of the patterns. Only a name that matches nothing may have another letter case.
+Result<std::vector<std::string>> Matching(const std::vector<std::string>& names,
+                                          std::span<const std::string> patterns) {
+  std::vector<std::string> chosen;
+  for (const std::string& pattern : patterns) {
+    bool matched = false;
+    for (const int flags : {0, FNM_CASEFOLD}) {
+      if (matched) break;
+      for (const std::string& name : names) {
+        if (name.starts_with(kUnfinishedPrefix) ||
+            fnmatch(pattern.c_str(), name.c_str(), flags) != 0)
+          continue;
+        matched = true;
+        if (std::ranges::count(chosen, name) == 0) chosen.push_back(name);
+      }
+    }
+    if (matched) continue;
+    const std::optional<std::string> nearest = Nearest(pattern, names);
+    return Error("no table matches {}{}", Shown(pattern),
+                 nearest ? fmt::format("; did you mean {}?", Shown(*nearest)) : "");
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Result<SharedSnapshot> Connection::BeginSnapshotOfAll(std::span<const TableName> tables,
@@ -195,7 +223,10 @@ Result<PinnedTables> PinAllTables(const Connect& connect, const AllTablesSpec& s
                                   const Rules& rules, const std::stop_token& stop) {
   ARROW_ASSIGN_OR_RAISE(auto first, connect(Purpose::kRead, stop));
   ARROW_RETURN_NOT_OK(first->UseZone(rules.zone));
-  ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> names, first->ListTables(spec.schema));
+  ARROW_ASSIGN_OR_RAISE(std::vector<std::string> names, first->ListTables(spec.schema));
+  if (!spec.wanted.empty()) {
+    ARROW_ASSIGN_OR_RAISE(names, Matching(names, spec.wanted));
+  }
   PinnedTables pinned;
   std::vector<TableName> tables;
   for (const std::string& name : names) {

@@ -90,6 +90,8 @@ class Connection {
   // Runs one statement, whose result is small. After a failure the connection is still usable.
   virtual Result<Rows> Query(const std::string& sql) = 0;
   Status Execute(const std::string& sql) { return Query(sql).status(); }
+  // The same for a few, which the server gets at once.
+  virtual Status ExecuteScript(const std::string& sql) { return Execute(sql); }
 
   // As in Database.
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor) = 0;
@@ -170,6 +172,9 @@ class Connection {
   // Starts the transaction. For an upsert, `key` is what it matches by, and the connection keeps
   // other writers from adding the same key meanwhile. Otherwise it is empty.
   virtual Status BeginLoad(const Table& table, std::span<const SqlColumn> key) = 0;
+
+  // Starts it for a table that is yet to be created.
+  virtual Status Begin() { return Execute("BEGIN"); }
 
   // Holds values that have the column's `type` to whatever else the server's type demands, on
   // whichever way they will be loaded. Thread-safe: it must not talk to the server.

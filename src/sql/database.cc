@@ -6,6 +6,7 @@
 #include "sql/connection.h"
 #include "sql/sink.h"
 #include "sql/source.h"
+#include "sql/target_sink.h"
 
 namespace ladle {
 namespace {
@@ -25,6 +26,10 @@ class ConnectingDatabase final : public Database {
 
   std::unique_ptr<Sink> MakeSink(LoadSpec spec, Rules rules) override {
     return MakeSqlSink(connect_, std::move(spec), std::move(rules));
+  }
+
+  std::unique_ptr<Sink> MakeSink(TargetSpec spec, const Origin& origin, Rules rules) override {
+    return MakeTargetSink(connect_, std::move(spec), origin, std::move(rules));
   }
 
   Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) override {

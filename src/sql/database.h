@@ -15,6 +15,7 @@
 #include "base/status.h"
 #include "engine/connector.h"
 #include "engine/validation.h"
+#include "engine/write_mode.h"
 #include "values/rules.h"
 
 namespace ladle {
@@ -63,6 +64,8 @@ struct IncrementalSpec {
   std::chrono::seconds patience{60};
 };
 
+struct Origin;
+
 struct ReadSpec {
   std::variant<TableInput, QueryInput> input;
   // The column to divide by, where the database has no better way. May be empty.
@@ -74,7 +77,15 @@ struct ReadSpec {
   // Columns to read as kString, in the server's own words.
   std::vector<std::string> columns_as_text;
   std::optional<IncrementalSpec> incremental;
+  // Whether columns have their true types, where Sqoop takes them for others.
+  bool faithful = false;
+  // Is told how the rows are defined, as they are pinned. May be null.
+  Origin* origin = nullptr;
 };
+
+// A load is one connection, which takes rows more slowly than one thread makes them. A second
+// thread bridges the ends of files, and any more would only hold memory.
+inline constexpr int kMostLoadThreads = 2;
 
 struct LoadSpec {
   enum class Mode { kInsert, kUpdate, kUpsert };
@@ -92,6 +103,15 @@ struct LoadSpec {
   bool clear_staging = false;
 
   Validation validation = Validation::kNone;
+};
+
+// A table as `copy` writes it: created if it is missing, and filled by the columns' names.
+struct TargetSpec {
+  TableName name;
+  WriteMode mode = WriteMode::kCreate;
+  // The primary key of a new table, and what an upsert matches rows by. May be empty.
+  std::vector<std::string> key;
+  int writers = 1;  // The most at once.
 };
 
 // Receives what a statement gives, in the server's own words.
@@ -115,6 +135,8 @@ struct AllTablesSpec {
   std::string schema;  // Empty for the connection's own.
   std::vector<std::string> excluded;
   int connections = 1;  // The most that read, for all tables together.
+  // Names, or patterns with * and ?, of which each must match a table. Empty for all.
+  std::vector<std::string> wanted = {};
 };
 
 struct PinnedTables {
@@ -139,6 +161,9 @@ class Database {
 
   // The sink takes rows of any types, and converts them to those of its columns by position.
   virtual std::unique_ptr<Sink> MakeSink(LoadSpec spec, Rules rules) = 0;
+
+  // `origin` must outlive the sink, and be filled before that is prepared.
+  virtual std::unique_ptr<Sink> MakeSink(TargetSpec spec, const Origin& origin, Rules rules) = 0;
 
   // Runs a user's SQL, and commits it.
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) = 0;

@@ -8,6 +8,8 @@
 
 namespace ladle {
 
+class Definer;
+
 // How a database spells SQL. This class is the standard's way; a connector overrides what differs.
 // Thread-safe.
 class Dialect {
@@ -27,6 +29,9 @@ class Dialect {
   virtual ~Dialect() = default;
 
   virtual Lexis lexis() const { return {}; }
+
+  // How it defines tables.
+  virtual const Definer& definer() const;
 
   virtual std::string Quote(std::string_view name) const;
   virtual std::string StringLiteral(std::string_view text) const;

@@ -22,6 +22,8 @@ struct Login {
   std::optional<Secret> default_password;
   // More of the driver's parameters, from --connection-param-file. These beat all else.
   std::vector<std::pair<std::string, Secret>> parameters;
+  // Whether a load makes the database, if that is a file and is missing.
+  bool may_create = false;
 };
 
 }  // namespace ladle

@@ -26,9 +26,16 @@ std::vector<TableName> Readings(const TableName& typed) {
   return readings;
 }
 
+// A schema that does not exist has none.
+std::vector<std::string> NamesIn(Connection& connection, const std::string& schema) {
+  return connection.ListTables(schema).ValueOr(std::vector<std::string>());
+}
+
 }  // namespace
 
-Result<FoundTable> FindTable(Connection& connection, const TableName& typed) {
+TableName WithSchema(const TableName& typed) { return Readings(typed).back(); }
+
+Result<std::optional<FoundTable>> FindTableIfAny(Connection& connection, const TableName& typed) {
   const std::vector<TableName> readings = Readings(typed);
   for (const TableName& name : readings) {
     ARROW_ASSIGN_OR_RAISE(std::optional<Table> table, connection.DescribeTable(name));
@@ -36,16 +43,21 @@ Result<FoundTable> FindTable(Connection& connection, const TableName& typed) {
   }
 
   TableName name = readings.back();
-  // A schema that does not exist has no names to suggest.
-  const std::vector<std::string> names =
-      connection.ListTables(name.schema).ValueOr(std::vector<std::string>());
+  const std::vector<std::string> names = NamesIn(connection, name.schema);
   const auto alike = [&](const std::string& other) { return EqualsIgnoringCase(other, name.name); };
   if (std::ranges::count_if(names, alike) == 1) {
     name.name = *std::ranges::find_if(names, alike);
     ARROW_ASSIGN_OR_RAISE(std::optional<Table> table, connection.DescribeTable(name));
     if (table) return FoundTable{name, *std::move(table)};
   }
-  const std::string suggestion = Suggestion(name.name, names);
+  return std::nullopt;
+}
+
+Result<FoundTable> FindTable(Connection& connection, const TableName& typed) {
+  ARROW_ASSIGN_OR_RAISE(std::optional<FoundTable> found, FindTableIfAny(connection, typed));
+  if (found) return *std::move(found);
+  const TableName name = WithSchema(typed);
+  const std::string suggestion = Suggestion(name.name, NamesIn(connection, name.schema));
   return Error(
       "there is no table {}{}{}", Shown(typed.name),
       typed.schema.empty() ? "" : " in schema " + Shown(typed.schema),

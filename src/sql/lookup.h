@@ -19,9 +19,14 @@ struct FoundTable {
 // Tries the name as it is, then as schema.table, then as the only table of that name in another
 // letter case.
 Result<FoundTable> FindTable(Connection& connection, const TableName& typed);
+// The same, but that there is none is no failure.
+Result<std::optional<FoundTable>> FindTableIfAny(Connection& connection, const TableName& typed);
 
-// The same for a procedure, whose name may also be in lower case. `columns`, if there are any, must
-// be its first parameters in order.
+// Takes a dot in the name for the end of a schema's.
+TableName WithSchema(const TableName& typed);
+
+// As FindTable() for a procedure, whose name may also be in lower case. `columns`, if there are
+// any, must be its first parameters in order.
 Result<Table> FindProcedure(Connection& connection, const TableName& typed,
                             std::span<const std::string> columns);
 

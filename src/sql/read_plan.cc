@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "sql/definer.h"
 #include "sql/key_ranges.h"
 #include "sql/lookup.h"
 #include "sql/user_sql.h"
@@ -25,6 +26,28 @@ Status MarkAsText(std::span<SqlColumn> columns, std::span<const std::string> nam
     ARROW_ASSIGN_OR_RAISE(const size_t index, ColumnIndex(columns, name, owner));
     ReadAsText(columns[index]);
   }
+  return Status::OK();
+}
+
+// Comes before columns are given their true types. One that the user wants as text has none.
+Status DescribeOrigin(const ReadPlan& plan, Origin& origin) {
+  origin = {.is_table = plan.table.has_value(), .columns = plan.columns};
+  for (SqlColumn& column : origin.columns) {
+    column.nullable = true;
+    if (column.as_text) column.declared.clear();
+  }
+  if (!plan.table) return Status::OK();
+  for (const size_t index : plan.table->primary_key)
+    origin.primary_key.push_back(plan.table->columns[index].name);
+  Connection& connection = *plan.connections[0];
+  ARROW_RETURN_NOT_OK(connection.dialect().definer().Complete(connection, *plan.table, origin));
+  const auto is_partly_read = [&](const ColumnNames& key) {
+    return std::ranges::any_of(key, [&](const std::string& name) {
+      return std::ranges::count(plan.columns, name, &SqlColumn::name) == 0;
+    });
+  };
+  if (is_partly_read(origin.primary_key)) origin.primary_key.clear();
+  std::erase_if(origin.unique_keys, is_partly_read);
   return Status::OK();
 }
 
@@ -103,8 +126,13 @@ Status PlanQuery(const QueryInput& input, const ReadSpec& spec, int readers, Sum
     ARROW_RETURN_NOT_OK(FindSplitColumn(plan.columns, spec.split_by, "the query"));
   }
   ARROW_RETURN_NOT_OK(MarkAsText(plan.columns, spec.columns_as_text, "the query"));
+  if (spec.origin != nullptr) ARROW_RETURN_NOT_OK(DescribeOrigin(plan, *spec.origin));
+  for (SqlColumn& column : plan.columns) {
+    if (spec.faithful) connection.dialect().definer().ReadFaithfully(column, /*is_of_table=*/false);
+  }
   plan.select = connection.ReadQuery(sql, plan.columns);
-  if (readers > 1) {
+  // Only Sqoop's users ask for a query to be divided.
+  if (readers > 1 && !spec.faithful) {
     summary.Note("The query was read on one connection, as pieces of it could give other rows.");
   }
   return Status::OK();
@@ -167,12 +195,16 @@ Status PlanColumns(const Table& table, const TableInput& input, const ReadSpec& 
     }
     plan.naming_columns.push_back(found - indexes.begin());
   }
+  if (spec.origin != nullptr) ARROW_RETURN_NOT_OK(DescribeOrigin(plan, *spec.origin));
   std::vector<std::string> expressions;
   expressions.reserve(plan.columns.size());
   const Connection& connection = *plan.connections[0];
   for (SqlColumn& column : plan.columns) {
-    expressions.push_back(input.dump ? connection.DumpExpression(column, *input.dump)
-                                     : connection.ReadExpression(column));
+    std::optional<std::string> expression;
+    if (input.dump) expression = connection.DumpExpression(column, *input.dump);
+    if (spec.faithful)
+      expression = connection.dialect().definer().ReadFaithfully(column, /*is_of_table=*/true);
+    expressions.push_back(expression ? *expression : connection.ReadExpression(column));
   }
   plan.select = fmt::format("SELECT {} FROM {}", fmt::join(expressions, ", "), table.sql);
   return Status::OK();

@@ -33,7 +33,8 @@ Status WithInputRow(const Status& status) {
 // One transaction, from its connection to its commit. Destroying it earlier rolls back.
 class Load {
  public:
-  Load(const LoadSpec& spec, const Rules& rules) : spec_(spec), rules_(rules) {}
+  Load(const LoadSpec& spec, const Rules& rules, const LoadHooks& hooks)
+      : spec_(spec), rules_(rules), hooks_(hooks) {}
   ~Load() { abandon_.request_stop(); }
 
   Status Plan(const Connect& connect, const std::stop_token& stop) {
@@ -52,10 +53,11 @@ class Load {
     const auto link = AbandonOn(stop);
     begun_ = true;
     const size_t guarded = plan_.mode == LoadSpec::Mode::kUpsert ? plan_.key.size() : 0;
-    if (!spec_.calls) {
+    if (!spec_.calls && !hooks_.is_begun_by_find) {
       ARROW_RETURN_NOT_OK(
           connection_->BeginLoad(loaded_table(), std::span(plan_.key).first(guarded)));
     }
+    if (hooks_.before) ARROW_RETURN_NOT_OK(hooks_.before(*connection_));
     if (staging_) ARROW_RETURN_NOT_OK(staging_->Clear());
     if (spec_.validation != Validation::kNone && plan_.mode == LoadSpec::Mode::kInsert) {
       ARROW_ASSIGN_OR_RAISE(rows_before_, At("--validate", CountRows(*connection_, plan_.table)));
@@ -103,6 +105,7 @@ class Load {
       ARROW_RETURN_NOT_OK(sent_);
       if (staging_) ARROW_RETURN_NOT_OK(staging_->Move(rows));
       if (spec_.validation != Validation::kNone) ARROW_RETURN_NOT_OK(CompareCounts(rows));
+      if (hooks_.after) ARROW_RETURN_NOT_OK(hooks_.after(*connection_, plan_));
     }
     ARROW_RETURN_NOT_OK(CheckStop(stop));
     connection_->Watch({});
@@ -111,11 +114,7 @@ class Load {
 
   // Thread-safe.
   Result<Batch> Fit(const arrow::RecordBatch& batch, std::span<const SqlColumn> targets) const {
-    std::vector<ColumnData> columns = batch.column_data();
-    for (size_t i = 0; i < columns.size(); ++i) {
-      ARROW_ASSIGN_OR_RAISE(columns[i], connection_->Fit(columns[i], targets[i], rules_));
-    }
-    return arrow::RecordBatch::Make(batch.schema(), batch.num_rows(), std::move(columns));
+    return FitAll(*connection_, batch, targets, rules_);
   }
 
   // Where the loader puts the rows.
@@ -140,6 +139,7 @@ class Load {
   }
 
   Result<Table> FindTarget() {
+    if (hooks_.find) return hooks_.find(*connection_);
     if (spec_.calls) return FindProcedure(*connection_, spec_.table, spec_.columns);
     ARROW_ASSIGN_OR_RAISE(FoundTable found, FindTable(*connection_, spec_.table));
     return std::move(found.table);
@@ -187,6 +187,7 @@ class Load {
 
   const LoadSpec& spec_;
   const Rules& rules_;
+  const LoadHooks& hooks_;
   std::stop_source abandon_;
   LoadPlan plan_;
   std::unique_ptr<Connection> connection_;
@@ -259,8 +260,11 @@ class SqlWriter final : public Writer {
 
 class SqlSink final : public Sink {
  public:
-  SqlSink(const Connect& connect, LoadSpec spec, Rules rules)
-      : connect_(connect), spec_(std::move(spec)), rules_(std::move(rules)) {}
+  SqlSink(const Connect& connect, LoadSpec spec, Rules rules, LoadHooks hooks)
+      : connect_(connect),
+        spec_(std::move(spec)),
+        rules_(std::move(rules)),
+        hooks_(std::move(hooks)) {}
 
   Result<std::optional<Schema>> DeclaredSchema(std::stop_token stop) override {
     ARROW_RETURN_NOT_OK(PlanFreshLoad(stop));
@@ -303,7 +307,7 @@ class SqlSink final : public Sink {
   Status PlanFreshLoad(const std::stop_token& stop) {
     if (load_ && !load_->begun()) return Status::OK();
     load_.reset();
-    auto load = std::make_unique<Load>(spec_, rules_);
+    auto load = std::make_unique<Load>(spec_, rules_, hooks_);
     ARROW_RETURN_NOT_OK(load->Plan(connect_, stop));
     load_ = std::move(load);
     return Status::OK();
@@ -328,13 +332,24 @@ class SqlSink final : public Sink {
   const Connect& connect_;
   LoadSpec spec_;
   Rules rules_;
+  LoadHooks hooks_;
   std::unique_ptr<Load> load_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sink> MakeSqlSink(const Connect& connect, LoadSpec spec, Rules rules) {
-  return std::make_unique<SqlSink>(connect, std::move(spec), std::move(rules));
+std::unique_ptr<Sink> MakeSqlSink(const Connect& connect, LoadSpec spec, Rules rules,
+                                  LoadHooks hooks) {
+  return std::make_unique<SqlSink>(connect, std::move(spec), std::move(rules), std::move(hooks));
+}
+
+Result<Batch> FitAll(const Connection& connection, const arrow::RecordBatch& batch,
+                     std::span<const SqlColumn> targets, const Rules& rules) {
+  std::vector<ColumnData> columns = batch.column_data();
+  for (size_t i = 0; i < columns.size(); ++i) {
+    ARROW_ASSIGN_OR_RAISE(columns[i], connection.Fit(columns[i], targets[i], rules));
+  }
+  return arrow::RecordBatch::Make(batch.schema(), batch.num_rows(), std::move(columns));
 }
 
 }  // namespace ladle

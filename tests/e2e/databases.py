@@ -46,6 +46,14 @@ class Database:
         url = f"{self.url}?{parameters}" if parameters else self.url
         return ["--connect", url, "--username", "ladle", "--password", "ladle"]
 
+    @property
+    def side(self):
+        """Its URL for `copy` and `verify`, with the login."""
+        if self.through_odbc:
+            user = "dba" if self.kind == "virtuoso" else "ladle"
+            return f"{self.url};UID={user};PWD={user}"
+        return self.url.removeprefix("jdbc:").replace("://", "://ladle:ladle@")
+
 
 class Server(Database):
     mark = "%s"

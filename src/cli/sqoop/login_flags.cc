@@ -39,8 +39,7 @@ bool CanAskForPassword() {
 
 // Echo goes off before the prompt shows, as a script may answer at once. getpass(3) is deaf to
 // Ctrl-C; here that key ends the line, so that the terminal is always put back.
-Result<Secret> AskForPassword() {
-  constexpr std::string_view kPrompt = "Enter password: ";
+Result<Secret> AskForPassword(std::string_view prompt) {
   const int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
   if (terminal < 0) return Error("-P needs a terminal; use --password-file or LADLE_PASSWORD");
   termios usual = {};
@@ -51,7 +50,7 @@ Result<Secret> AskForPassword() {
   std::array<char, 4096> typed = {};  // The longest line that a terminal takes.
   ssize_t size = 0;
   if (tcsetattr(terminal, TCSANOW, &quiet) == 0 &&
-      write(terminal, kPrompt.data(), kPrompt.size()) > 0) {
+      write(terminal, prompt.data(), prompt.size()) > 0) {
     size = read(terminal, typed.data(), typed.size());
   }
   tcsetattr(terminal, TCSANOW, &usual);

@@ -16,7 +16,7 @@ Status CheckLogin(const Options& options);
 Result<Login> LoginOf(const Options& options, const FileSystems& file_systems);
 
 bool CanAskForPassword();
-Result<Secret> AskForPassword();
+Result<Secret> AskForPassword(std::string_view prompt = "Enter password: ");
 
 // Drops each flag that gives one.
 void ForgetPassword(Options& options);

@@ -126,6 +126,7 @@ ColumnDecoder::DecodeFunction ColumnDecoder::Choose() const {
     case Kind::kDate:
       return family == Family::kDate ? &ColumnDecoder::Dates<int32_t> : nullptr;
     case Kind::kTimestamp:
+    case Kind::kInstant:
       return has_date ? &ColumnDecoder::Dates<int64_t> : nullptr;
     case Kind::kTime:
       return family == Family::kTime ? &ColumnDecoder::Times : nullptr;

@@ -121,6 +121,11 @@ Result<Rows> MySqlConnection::Query(const std::string& sql) {
   return rows;
 }
 
+Status MySqlConnection::ExecuteScript(const std::string& sql) {
+  ARROW_RETURN_NOT_OK(session_.AllowScripts());
+  return session_.Execute(sql);
+}
+
 Status MySqlConnection::Evaluate(const std::string& sql, ResultVisitor& visitor) {
   return mysql::Evaluate(session_, sql, visitor);
 }

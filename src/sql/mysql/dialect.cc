@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "sql/mysql/definer.h"
 #include "sql/mysql/types.h"
 #include "values/datetime.h"
 
@@ -15,6 +16,8 @@ Dialect::Lexis MySqlDialect::lexis() const {
           .hash_comments = true,
           .dashes_need_space = true};
 }
+
+const Definer& MySqlDialect::definer() const { return TheDefiner(); }
 
 std::string MySqlDialect::Quote(std::string_view name) const { return Enclosed(name, '`'); }
 

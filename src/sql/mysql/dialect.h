@@ -11,6 +11,7 @@ class MySqlDialect final : public Dialect {
   explicit MySqlDialect(bool backslash_escapes = true) : backslash_escapes_(backslash_escapes) {}
 
   Lexis lexis() const override;
+  const Definer& definer() const override;
   std::string Quote(std::string_view name) const override;
   std::string StringLiteral(std::string_view text) const override;
   std::string Literal(const SqlColumn& column, std::string_view text) const override;

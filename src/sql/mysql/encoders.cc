@@ -232,6 +232,7 @@ Parameter ParameterFor(const SqlColumn& column) {
     case Kind::kTime:
       return {MYSQL_TYPE_TIME, SendTime};
     case Kind::kTimestamp:
+    case Kind::kInstant:
       return {MYSQL_TYPE_DATETIME, SendTimestamp};
     case Kind::kBinary:
       return {MYSQL_TYPE_BLOB, SendBytes};

@@ -219,6 +219,8 @@ class OdbcConnection final : public Connection {
     return Execute(lock);
   }
 
+  Status Begin() override { return session_.Begin(); }
+
   Result<ColumnData> Fit(ColumnData data, const SqlColumn& column,
                          const Rules& rules) const override {
     ARROW_RETURN_NOT_OK(CheckFit(column, ColumnView(*data), dialect().traits(), rules));

@@ -70,6 +70,7 @@ Status CheckLimits(const SqlColumn& column, const ColumnView& values, const Rule
       });
     case TypeId::kTime:
     case TypeId::kTimeTz:
+      if (column.as_text) return Status::OK();
       return require([&](int64_t row) {
         return values.Get<int64_t>(row) >= 0 && values.Get<int64_t>(row) <= kMicrosPerDay;
       });

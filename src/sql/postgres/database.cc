@@ -207,6 +207,8 @@ class PostgresConnection final : public Connection {
     return postgres::BeginLoad(session_, table, key);
   }
 
+  Status Begin() override { return Execute("BEGIN ISOLATION LEVEL READ COMMITTED"); }
+
   Result<ColumnData> Fit(ColumnData data, const SqlColumn& column,
                          const Rules& rules) const override {
     ARROW_RETURN_NOT_OK(CheckLimits(column, ColumnView(*data), rules));

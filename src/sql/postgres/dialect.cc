@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "sql/postgres/definer.h"
 #include "sql/postgres/types.h"
 
 namespace ladle::postgres {
@@ -12,6 +13,8 @@ class PostgresDialect final : public Dialect {
   Lexis lexis() const override {
     return {.escape_strings = true, .dollar_quotes = true, .nested_comments = true};
   }
+
+  const Definer& definer() const override { return TheDefiner(); }
 
   // E'' means the same whatever standard_conforming_strings is.
   std::string StringLiteral(std::string_view text) const override {

@@ -9,6 +9,7 @@
 #include "sql/key_ranges.h"
 #include "sql/patience.h"
 #include "sql/sqlite/catalog.h"
+#include "sql/sqlite/definer.h"
 #include "sql/sqlite/evaluate.h"
 #include "sql/sqlite/insert.h"
 #include "sql/sqlite/row_stream.h"
@@ -23,6 +24,7 @@ constexpr int kSnapshotTries = 3;
 class SqliteDialect final : public Dialect {
  public:
   Lexis lexis() const override { return {.backticks = true, .brackets = true}; }
+  const Definer& definer() const override { return TheDefiner(); }
 
   std::string StringLiteral(std::string_view text) const override {
     if (text.find('\0') == std::string_view::npos) return Dialect::StringLiteral(text);
@@ -171,7 +173,13 @@ class SqliteConnection final : public Connection {
   }
 
   Status BeginLoad(const Table& /*table*/, std::span<const SqlColumn> /*key*/) override {
+    return Begin();
+  }
+
+  Status Begin() override {
     ARROW_RETURN_NOT_OK(Execute("BEGIN IMMEDIATE"));
+    // Until the commit only a full cache waits for readers, and the job's own may be one.
+    session_->WaitForLocks(false);
     return Execute("PRAGMA defer_foreign_keys = ON");  // A child may come before its parent.
   }
 
@@ -184,6 +192,11 @@ class SqliteConnection final : public Connection {
         session_->Prepare(fmt::format("{} VALUES ({})", dialect_.InsertInto(table, columns),
                                       fmt::join(marks, ", "))));
     return InsertRows(*session_, std::move(insert), columns, rules);
+  }
+
+  Status Commit() override {
+    session_->WaitForLocks(true);
+    return Execute("COMMIT");
   }
 
  private:
@@ -200,7 +213,8 @@ Result<std::unique_ptr<Connection>> OpenConnection(const Address& address, Purpo
                                                    std::stop_token stop) {
   auto connection = std::make_unique<SqliteConnection>(address);
   connection->Watch(std::move(stop));
-  ARROW_RETURN_NOT_OK(connection->Open(purpose == Purpose::kEvaluate));
+  ARROW_RETURN_NOT_OK(connection->Open(purpose == Purpose::kEvaluate ||
+                                       (purpose == Purpose::kLoad && address.may_create)));
   return connection;
 }
 

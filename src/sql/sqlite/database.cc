@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -30,7 +31,9 @@ constexpr std::array<std::string_view, 7> kHarmless{
 Result<sqlite::Address> ParseAddress(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(JdbcUrl url, ParseJdbcFileUrl(login));
   Parameters& parameters = url.parameters;
-  sqlite::Address address{.path = url.database};
+  sqlite::Address address{.path = url.database, .may_create = login.may_create};
+  if (login.may_create && (address.path.empty() || address.path == ":memory:"))
+    return Error("the rows would be kept nowhere; name a file, as in sqlite:orders.db");
 
   ARROW_ASSIGN_OR_RAISE(const auto timeout, parameters.TakeNumber("busy_timeout"));
   if (timeout) address.busy_timeout = std::chrono::milliseconds(*timeout);
@@ -57,11 +60,31 @@ Result<sqlite::Address> ParseAddress(const Login& login) {
   return address;
 }
 
+// Removes a file that was missing, if nothing has been stored in it.
+class NewFile {
+ public:
+  explicit NewFile(std::string path) : path_(std::move(path)) {}
+  NewFile(const NewFile&) = delete;
+  NewFile& operator=(const NewFile&) = delete;
+  ~NewFile() {
+    std::error_code ignored;
+    if (std::filesystem::file_size(path_, ignored) == 0 &&
+        !std::filesystem::exists(path_ + "-journal", ignored))
+      std::filesystem::remove(path_, ignored);
+  }
+
+ private:
+  std::string path_;
+};
+
 }  // namespace
 
 Result<std::unique_ptr<Database>> OpenSqlite(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(const sqlite::Address parsed, ParseAddress(login));
-  return MakeDatabase([parsed](Purpose purpose, std::stop_token stop) {
+  std::error_code ignored;
+  const bool is_new = parsed.may_create && !std::filesystem::exists(parsed.path, ignored);
+  return MakeDatabase([parsed, file = is_new ? std::make_shared<NewFile>(parsed.path) : nullptr](
+                          Purpose purpose, std::stop_token stop) {
     sqlite::Address address = parsed;
     // Off in SQLite unless asked for. A load is checked, as on any server; a user's own SQL keeps
     // SQLite's way, since with foreign keys on a DELETE or a DROP would cascade.

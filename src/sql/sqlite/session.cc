@@ -45,7 +45,7 @@ Result<std::unique_ptr<Session>> Session::Open(const Address& address, bool crea
 bool Session::WaitForLock(int tries) {
   const auto now = std::chrono::steady_clock::now();
   if (tries == 0) busy_since_ = now;
-  if (interrupted_() || now - busy_since_ >= busy_timeout_) return false;
+  if (!waits_ || interrupted_() || now - busy_since_ >= busy_timeout_) return false;
   std::this_thread::sleep_for(kLockPoll);
   return true;
 }

@@ -18,6 +18,7 @@ namespace ladle::sqlite {
 struct Address {
   std::string path;  // Or a file: URI.
   bool read_only = false;
+  bool may_create = false;  // As in Login.
   std::chrono::milliseconds busy_timeout{30'000};
   std::vector<std::string> pragmas;  // Whole statements.
 };
@@ -47,6 +48,8 @@ class Session {
   }
   Result<Rows> Query(std::string_view sql);
 
+  void WaitForLocks(bool waits) { waits_ = waits; }
+
   // Takes the write lock for an instant, if it is free.
   Result<bool> HasNoWriter();
 
@@ -61,6 +64,7 @@ class Session {
   bool WaitForLock(int tries);
 
   std::string path_;
+  bool waits_ = true;
   std::chrono::milliseconds busy_timeout_{};
   std::chrono::steady_clock::time_point busy_since_;
   std::function<bool()> interrupted_;

@@ -5,6 +5,7 @@
 #include "sql/mysql/dialect.h"
 #include "sql/odbc/servers/servers.h"
 #include "sql/postgres/dialect.h"
+#include "sql/sqlite/definer.h"
 #include "sql/sqlite/types.h"
 #include "values/decimal.h"
 
@@ -18,6 +19,7 @@ class Familiar : public OdbcDialect {
   using OdbcDialect::OdbcDialect;
 
   Lexis lexis() const override { return Spelling().lexis(); }
+  const Definer& definer() const override { return Spelling().definer(); }
   std::string Quote(std::string_view name) const override { return Spelling().Quote(name); }
   std::string StringLiteral(std::string_view text) const override {
     return Spelling().StringLiteral(text);
@@ -224,6 +226,8 @@ class SqliteDialect final : public Familiar<StandardSpelling> {
                 .databases = "SELECT name FROM pragma_database_list",
                 .attributes = {{"StepAPI", "1"}, {"NoTXN", "0"}}};
   }
+
+  const Definer& definer() const override { return sqlite::TheDefiner(); }
 
   Lexis lexis() const override { return {.backticks = true, .brackets = true}; }
 

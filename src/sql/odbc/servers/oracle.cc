@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "sql/odbc/servers/definers.h"
 #include "sql/odbc/servers/servers.h"
 
 namespace ladle::odbc {
@@ -42,6 +43,8 @@ class OracleDialect final : public OdbcDialect {
                 // Sqoop asks DBA_USERS, which few may read.
                 .databases = "SELECT username FROM all_users"};
   }
+
+  const Definer& definer() const override { return OracleDefiner(); }
 
   std::string BinaryLiteral(std::string_view bytes) const override {
     return fmt::format("HEXTORAW({})", Dialect::BinaryLiteral(bytes).substr(1));

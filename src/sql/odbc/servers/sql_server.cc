@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "sql/odbc/servers/definers.h"
 #include "sql/odbc/servers/servers.h"
 
 namespace ladle::odbc {
@@ -25,6 +26,8 @@ class SqlServerDialect final : public OdbcDialect {
                 .current_schema = "SELECT SCHEMA_NAME()",
                 .databases = "SELECT name FROM sys.databases"};
   }
+
+  const Definer& definer() const override { return SqlServerDefiner(); }
 
   Lexis lexis() const override { return {.brackets = true, .nested_comments = true}; }
 

@@ -1,3 +1,4 @@
+#include "sql/odbc/servers/definers.h"
 #include "sql/odbc/servers/servers.h"
 
 namespace ladle::odbc {
@@ -13,6 +14,8 @@ class VirtuosoDialect final : public OdbcDialect {
                 .takes_semicolon = false,
                 .current_schema = "SELECT user"};
   }
+
+  const Definer& definer() const override { return VirtuosoDefiner(); }
 
   Lexis lexis() const override { return {.backslash_escapes = true}; }
 

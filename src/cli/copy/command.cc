@@ -1,0 +1,159 @@
+// `ladle copy FROM TO`.
+#include <algorithm>
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "base/interrupt.h"
+#include "base/strings.h"
+#include "cli/commands.h"
+#include "cli/copy/side.h"
+#include "cli/copy/transfer.h"
+#include "jobs/databases.h"
+
+namespace ladle::copy {
+namespace {
+
+constexpr Command kCopy = {
+    .name = "copy",
+    .operands = "FROM TO",
+    .about =
+        "Copies rows, all or none, and creates the target if it is missing. Each side is one of\n"
+        "  postgresql://USER@HOST/DATABASE  mysql://USER@HOST/DATABASE  sqlite:FILE\n"
+        "  jdbc:...  odbc:...  hive:DATABASE  hbase://HOST:PORT\n"
+        "  a path, a file system's URL, or - for standard input or output",
+    .uses = kFromAny | kToAny};
+
+struct Sides {
+  Side from;
+  Side to;
+};
+
+std::string WithoutSchema(const std::string& table) { return table.substr(table.find('.') + 1); }
+
+// What the target's table is called unless --to-table says: as the source's, but in the target's
+// own schema. A file gives its name.
+Options::Value UsualName(const Side& from, const Options& options, const JobSpec& job) {
+  if (const auto* rows = std::get_if<HiveRows>(&job.from); rows != nullptr && !options.query)
+    return rows->table.name;
+  if (from.kind != Side::Kind::kFiles)
+    return options.tables.empty() ? Options::Value() : WithoutSchema(options.tables[0]);
+  if (!options.tables.empty() || from.text == "-") return std::nullopt;
+  std::string name = from.text.substr(0, from.text.find_last_not_of('/') + 1);
+  name.erase(0, name.rfind('/') + 1);
+  name.resize(std::min(name.find('.'), name.size()));
+  return name.empty() || name.find_first_of("*?[{") != name.npos ? Options::Value() : name;
+}
+
+std::string Labelled(const Side& side, const std::string& table) {
+  const bool has_tables = side.kind != Side::Kind::kFiles && !table.empty();
+  return has_tables ? fmt::format("{} table {}", side.shown, table) : side.shown;
+}
+
+Status CopyOne(const Sides& sides, Options options, Workspace& workspace,
+               const JobControl& control) {
+  ARROW_ASSIGN_OR_RAISE(JobSpec job, JobOf(options));
+  ARROW_RETURN_NOT_OK(SetSource(sides.from, options, workspace, job));
+  const bool url_names_table =
+      sides.to.kind == Side::Kind::kHive &&
+      sides.to.text.find('.', sides.to.text.rfind('/') + 1) != std::string::npos;
+  if (!options.to_table && !url_names_table) options.to_table = UsualName(sides.from, options, job);
+  ARROW_RETURN_NOT_OK(SetTarget(sides.to, options, workspace, job));
+  const std::string table = options.tables.empty() ? "" : options.tables[0];
+  const RunLabel label = {.tool = std::string(kCopy.name),
+                          .source = options.query ? sides.from.shown + " " + *options.query
+                                                  : Labelled(sides.from, table),
+                          .target = Labelled(sides.to, options.to_table.value_or(table))};
+  return RunTransfer(job, label, options, workspace, control);
+}
+
+// The patterns of --table, which must all be of one schema.
+Result<AllTablesSpec> WantedTables(const Options& options) {
+  AllTablesSpec spec;
+  std::set<std::string> schemas;
+  for (const std::string& list : options.tables) {
+    for (const std::string_view piece : SplitOn(list, ',')) {
+      const std::string typed(Trim(piece));
+      spec.wanted.push_back(WithoutSchema(typed));
+      spec.schema = spec.wanted.back() == typed ? "" : typed.substr(0, typed.find('.'));
+      schemas.insert(spec.schema);
+    }
+  }
+  if (schemas.size() > 1) return Error("--table: write all the names with one schema, or none");
+  return spec;
+}
+
+// A target may find its table in any letter case, or take a dot for a schema's.
+Status CheckNames(const std::vector<std::string>& names) {
+  std::set<std::string> taken;
+  for (const std::string& name : names) {
+    if (name.find_first_of("./") == name.npos && taken.insert(ToLower(name)).second) continue;
+    return Error(
+        "the name of table {} could mean another in the target; copy it by itself, with --to-table",
+        Shown(name));
+  }
+  return Status::OK();
+}
+
+// One after the other, from one snapshot. Each is published by itself.
+Status CopySeveral(const Sides& sides, Options options, Workspace& workspace,
+                   const std::stop_token& stop) {
+  if (sides.from.kind != Side::Kind::kDatabase)
+    return Error("several tables can be copied only from a database; copy them one by one");
+  if (options.to_table || options.query)
+    return Error("--to-table and --query are for one table, and --table names several");
+  if (sides.to.text == "-")
+    return Error("standard output takes one table, and --table names several");
+  ARROW_ASSIGN_OR_RAISE(AllTablesSpec spec, WantedTables(options));
+  if (sides.from.text == sides.to.text && spec.schema.empty())
+    return Error("each table would be copied onto itself; name another database as the target");
+  ARROW_ASSIGN_OR_RAISE(const JobSpec any, JobOf(options));
+  spec.connections = any.splits;
+  const Rules rules;
+  ARROW_ASSIGN_OR_RAISE(const auto database, OpenDatabase(sides.from.login));
+  ARROW_ASSIGN_OR_RAISE(const PinnedTables pinned, database->PinAll(spec, rules, stop));
+  ARROW_RETURN_NOT_OK(CheckNames(pinned.names));
+  for (const std::string& line : rules.summary->TakeLines()) {
+    if (!options.quiet) fmt::println(stderr, "{}", line);
+  }
+
+  options.is_one_of_several = true;
+  std::vector<std::string> failed;
+  for (const std::string& name : pinned.names) {
+    options.tables = {spec.schema.empty() ? name : spec.schema + "." + name};
+    options.to_table = name;
+    const Status status = At(
+        name, CopyOne(sides, options, workspace, {.stop = stop, .pinned = pinned.database.get()}));
+    if (status.IsCancelled()) return status;
+    if (status.ok()) continue;
+    fmt::println(stderr, "ladle copy: {}", status.message());
+    failed.push_back(name);
+  }
+  if (failed.empty()) return Status::OK();
+  return Error("{} of {} tables failed, and are as they were: {}", failed.size(),
+               pinned.names.size(), fmt::join(failed, ", "));
+}
+
+Status Copy(const Options& options, Workspace& workspace) {
+  Sides sides;
+  ARROW_ASSIGN_OR_RAISE(sides.from, ParseSide(options.operands[0], Side::Place::kFirst, options));
+  ARROW_ASSIGN_OR_RAISE(sides.to, ParseSide(options.operands[1], Side::Place::kSecond, options));
+  ARROW_RETURN_NOT_OK(RefuseUnused(options, sides.from.UseAsSource() | sides.to.UseAsTarget()));
+  const bool several =
+      options.tables.size() > 1 ||
+      (!options.tables.empty() && options.tables[0].find_first_of(",*?") != std::string::npos);
+  const InterruptScope interrupt;
+  return several ? CopySeveral(sides, options, workspace, interrupt.token())
+                 : CopyOne(sides, options, workspace, {.stop = interrupt.token()});
+}
+
+}  // namespace
+}  // namespace ladle::copy
+
+namespace ladle {
+
+int CopyCommand(Arguments arguments) {
+  return copy::RunCommand(copy::kCopy, arguments, copy::Copy);
+}
+
+}  // namespace ladle

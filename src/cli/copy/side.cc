@@ -1,0 +1,96 @@
+#include "cli/copy/side.h"
+
+#include "base/strings.h"
+#include "cli/copy/login.h"
+#include "cli/copy/side_kinds.h"
+#include "jobs/secrets.h"
+#include "values/numbers.h"
+
+namespace ladle::copy {
+namespace {
+
+constexpr int kUsualReaders = 4;
+constexpr int kMostReaders = 256;
+
+Side::Kind KindOf(std::string_view text) {
+  const size_t colon = text.find(':');
+  const std::string scheme = colon == text.npos ? "" : ToLower(text.substr(0, colon));
+  if (IsDatabaseScheme(scheme)) return Side::Kind::kDatabase;
+  if (scheme == "hive") return Side::Kind::kHive;
+  return scheme == "hbase" ? Side::Kind::kHBase : Side::Kind::kFiles;
+}
+
+}  // namespace
+
+Result<Side> ParseSide(const std::string& text, Side::Place place, const Options& options) {
+  if (text.empty()) return Error("a side is empty; is a variable of the script unset?");
+  Side side = {.kind = KindOf(text), .text = text};
+  side.shown = MaskedFlag(side.kind == Side::Kind::kFiles ? "path" : "connect", text);
+  if (side.kind == Side::Kind::kDatabase) {
+    ARROW_ASSIGN_OR_RAISE(side.login, LoginOf(side, place, options));
+  }
+  return side;
+}
+
+Result<JobSpec> JobOf(const Options& options) {
+  const int64_t readers =
+      options.parallel ? ParseInteger(*options.parallel).value_or(0) : kUsualReaders;
+  if (readers < 1 || readers > kMostReaders)
+    return Error("--parallel must be a number from 1 to {}", kMostReaders);
+  JobSpec job = {.typing = {.native_decimals = true, .native_types = true},
+                 .splits = static_cast<int>(readers)};
+  for (const std::string& kinds : options.allow) ARROW_RETURN_NOT_OK(job.allowed.Add(kinds));
+  if (options.dry_run) job.mode = JobSpec::Mode::kDryRun;
+  if (options.check) job.mode = JobSpec::Mode::kCheck;
+  return job;
+}
+
+Status SetSource(const Side& side, const Options& options, Workspace& /*workspace*/, JobSpec& job) {
+  if (options.query && (options.columns || options.where))
+    return Error("--columns and --where go with --table; write them into the --query");
+  switch (side.kind) {
+    case Side::Kind::kDatabase:
+      return SetDatabaseSource(side, options, job);
+
+    case Side::Kind::kHive:
+      return SetHiveSource(side, options, job);
+
+    case Side::Kind::kHBase:
+      return Error("HBase cannot be a source yet");
+
+    case Side::Kind::kFiles:
+      break;
+  }
+  return Error("files cannot be a source yet");
+}
+
+Status SetTarget(const Side& side, const Options& options, Workspace& /*workspace*/, JobSpec& job) {
+  switch (side.kind) {
+    case Side::Kind::kDatabase:
+      return SetDatabaseTarget(side, options, job);
+
+    case Side::Kind::kHive:
+      return SetHiveTarget(side, options, job);
+
+    case Side::Kind::kHBase:
+      return Error("HBase cannot be a target yet");
+
+    case Side::Kind::kFiles:
+      break;
+  }
+  return Error("files cannot be a target yet");
+}
+
+Result<std::string> SourceTable(const Options& options) {
+  if (options.tables.size() + (options.query ? 1 : 0) == 1)
+    return options.query ? "" : options.tables[0];
+  return Error("say what to read, with either one --table or a --query");
+}
+
+Result<std::string> TargetTable(const Options& options) {
+  if (options.to_table) return *options.to_table;
+  if (options.tables.size() == 1) return options.tables[0];
+  return Error("name the target's table with --to-table");
+}
+
+}  // namespace ladle::copy
