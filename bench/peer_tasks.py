@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from typing import Any
 
 
 @contextlib.contextmanager
@@ -53,6 +54,23 @@ def run_connectorx(url: str, table: str, key: str, streams: int, file: str) -> N
         with pyarrow.parquet.ParquetWriter(file, batches.schema) as writer:
             for batch in batches:
                 writer.write_batch(batch)
+
+
+def run_scrapy(url: str, each: str, fields: dict[str, str], link: str, file: str) -> None:
+    import scrapy.crawler
+
+    def parse(_: object, response: Any) -> Iterator[object]:
+        for record in response.xpath(each):
+            yield {name: "/".join(record.xpath(path).getall()) for name, path in fields.items()}
+        yield from response.follow_all(xpath=link)
+
+    spider = type("Quotes", (scrapy.Spider,), {"name": "q", "start_urls": [url], "parse": parse})
+    settings = {"FEEDS": {file: {"format": "jsonlines"}}, "ROBOTSTXT_OBEY": True}
+    quiet = {"LOG_ENABLED": False, "TELNETCONSOLE_ENABLED": False}
+    process = scrapy.crawler.CrawlerProcess(settings | quiet)
+    with _timed():
+        process.crawl(spider)
+        process.start()
 
 
 if __name__ == "__main__":

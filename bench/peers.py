@@ -17,6 +17,7 @@ PACKAGES = [
     "duckdb-extension-mysql-scanner==1.5.5",
     "duckdb-extension-postgres-scanner==1.5.5",
     "pyarrow==27.0.0",
+    "scrapy==2.14.2",
     "tpchgen-cli==4.0.0",
 ]
 

@@ -16,9 +16,13 @@ touch "$work/demo.db"
 heading "Links named sqoop, hive and hadoop"
 "$ladle" shims "$work/bin"
 
-heading "Quotes: making up a table"
-python3 "$examples/quotes/generate.py" >"$work/quotes.tsv"
-"$examples/quotes/setup.sh" "$work/quotes.tsv"
+heading "Quotes: making up a site, and crawling it"
+python3 "$examples/quotes/generate.py" "$work/site" >/dev/null
+exec {server}< <(exec python3 -um http.server --bind 127.0.0.1 --directory "$work/site" 0 2>/dev/null)
+trap 'kill $!' EXIT
+read -r -u "$server" _ _ _ _ _ port _
+"$examples/quotes/setup.sh"
+LADLE=$ladle "$examples/quotes/crawl.sh" "http://127.0.0.1:$port/1.html" --rate unlimited
 
 heading "Quotes: import, HiveQL, export"
 "$examples/quotes/nightly.sh"

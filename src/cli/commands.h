@@ -12,6 +12,7 @@ using Arguments = std::span<const std::string>;
 int SqoopCommand(Arguments arguments);
 
 int CopyCommand(Arguments arguments);
+int CrawlCommand(Arguments arguments);
 
 int HiveCommand(Arguments arguments);
 

@@ -27,6 +27,7 @@ struct Command {
 constexpr auto kCommands = std::to_array<Command>({
     {"beeline", BeelineCommand, "Run HiveQL on a HiveServer2, as the beeline program does"},
     {"copy", CopyCommand, "Copy rows between databases, Hive, HBase and files"},
+    {"crawl", CrawlCommand, "Make rows of web pages"},
     {"fs", FsCommand, "List, copy and remove files, as hadoop fs does"},
     {"hadoop", HadoopCommand, "Run fs or the LZO indexer, as the hadoop program does"},
     {"hdfs", HdfsCommand, "Run fs by the name dfs, as the hdfs program does"},

@@ -43,6 +43,7 @@ struct Attempt {
 };
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt);
+Result<std::unique_ptr<Source>> Open(const CrawlSpec& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/loss.h"
+#include "crawl/spec.h"
 #include "files/directory_options.h"
 #include "files/format.h"
 #include "jobs/sqoop_types.h"
@@ -105,7 +106,7 @@ struct HiveTarget {
 };
 
 struct JobSpec {
-  std::variant<DatabaseInput, FilesInput, HiveInput, HiveRows, MergeInput> from;
+  std::variant<DatabaseInput, CrawlSpec, FilesInput, HiveInput, HiveRows, MergeInput> from;
   std::variant<DatabaseOutput, DatabaseTarget, DirectoryOutput, HiveOutput, HiveTarget> to;
   // The column by which the rows replace those that the target has. May be empty. A target that
   // is appended to refuses a key that it has.

@@ -67,8 +67,12 @@ class HttpClient::Pool {
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1);
     curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(easy, CURLOPT_PROXY, options_.proxy_url.Reveal().c_str());
-    curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    if (options_.is_for_the_web) {
+      curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+    } else {
+      curl_easy_setopt(easy, CURLOPT_PROXY, options_.proxy_url.Reveal().c_str());
+      curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    }
     curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, options_.ca_file.c_str());
     curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, nullptr);
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -181,10 +185,7 @@ class HttpClient::Exchange final : public HttpExchange {
 
   Result<HttpResponse> Finish() override {
     has_more_ = false;
-    const int64_t limit = pool_.options().max_body_bytes;
-    const auto is_too_long = [&] { return std::ssize(response_.body) > limit; };
-    ARROW_RETURN_NOT_OK(Drive(is_too_long));
-    if (is_too_long()) return Error("the answer of {} is longer than {} bytes", server_, limit);
+    ARROW_RETURN_NOT_OK(Drive([] { return false; }));
     response_.body.erase(0, body_read_);
     return std::move(response_);
   }
@@ -242,13 +243,14 @@ class HttpClient::Exchange final : public HttpExchange {
     return bytes.size();
   }
 
-  // What the reader has no room for waits in the response. One step brings a few buffers at most.
+  // What the reader has no room for waits in the response. One step brings a few buffers at most,
+  // but those may unpack to any size.
   size_t OnBody(std::span<char> bytes) {
     const size_t direct = std::min(bytes.size(), room_.size());
     std::copy_n(bytes.data(), direct, room_.data());
     room_ = room_.subspan(direct);
     response_.body.append(bytes.data() + direct, bytes.size() - direct);
-    return bytes.size();
+    return std::ssize(response_.body) > pool_.options().max_body_bytes ? 0 : bytes.size();
   }
 
   size_t OnRoomToSend(std::span<char> room) {
@@ -294,6 +296,9 @@ class HttpClient::Exchange final : public HttpExchange {
     const std::string reason = reason_[0] != '\0' ? reason_.data() : curl_easy_strerror(code);
     const HttpOptions& options = pool_.options();
     switch (code) {
+      case CURLE_WRITE_ERROR:
+        return Error("the answer of {} is longer than {} bytes; {}", server_,
+                     options.max_body_bytes, options.size_remedy);
       case CURLE_COULDNT_RESOLVE_HOST:
       case CURLE_COULDNT_RESOLVE_PROXY:
         return Error("cannot find the host of {}; check its name", server_);

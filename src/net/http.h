@@ -1,5 +1,5 @@
 // An HTTP client that keeps its connections alive. It speaks only http and https, always checks
-// certificates, and follows no redirect. As Java's clients do, it ignores http_proxy.
+// certificates, and follows no redirect. As Java's clients do, it ignores http_proxy by default.
 //
 // Any answer is a success, whatever its status. A failure names the host and port, and never the
 // rest of the URL, which may hold a token. It is Transient() if the network or the server may
@@ -35,6 +35,9 @@ struct HttpOptions {
   Secret proxy_url;  // With any user and password. Empty for none.
   // For an answer that is taken whole.
   int64_t max_body_bytes = int64_t{1} << 30;
+  std::string size_remedy = "check that this is the right server";
+  // Asks for compressed answers and unpacks them, and honours http_proxy and its kin.
+  bool is_for_the_web = false;
 };
 
 // Makes the value of one request's Authorization header.

@@ -1,8 +1,12 @@
 """The examples, through the shims, against answers that Python works out from the same input."""
 
+import contextlib
+import functools
+import http.server
 import os
 import subprocess
 import sys
+import threading
 from collections import Counter
 from pathlib import Path
 
@@ -38,6 +42,7 @@ def example_runner(ladle, database):
         "SQOOP_HOME": str(install),
         "HIVE_HOME": str(install),
         "DB_URL": database.url,
+        "LADLE": PROGRAM,
     }
     if database.kind != "sqlite":
         environment |= {"DB_USER": "ladle", "DB_PASSWORD": "ladle"}
@@ -56,6 +61,17 @@ def generate(example, *arguments):
     return output_of([sys.executable, EXAMPLES / example / "generate.py", *arguments])
 
 
+@contextlib.contextmanager
+def serving(folder):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
 def assert_same_rows(ladle, real_hive, tables):
     for table in tables:
         own = ladle("hive", "-e", f"select * from {table}").stdout.splitlines()
@@ -71,15 +87,17 @@ def hot_tags(quotes):
 
 
 def test_quotes_reports_the_ten_most_frequent_tags_night_after_night(ladle, database, run_example):
-    file = ladle.folder / "quotes.tsv"
-    file.write_text(generate("quotes"), encoding="utf-8")
-    quotes = [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()]
-    run_example("quotes/setup.sh", file)
+    site = ladle.folder / "site"
+    quotes = [tuple(line.split("\t")) for line in generate("quotes", site).splitlines()]
+    run_example("quotes/setup.sh")
+    with serving(site) as url:
+        run_example("quotes/crawl.sh", f"{url}/1.html", "--rate", "unlimited")
+    assert database.rows("SELECT text, author, tags FROM quote ORDER BY id") == quotes
 
     run_example("quotes/nightly.sh")
     first_night = hot_tags(quotes)
     assert dict(database.rows("SELECT * FROM ads_hot_tag")) == first_night
-    _, text, author, tags = quotes[0]
+    text, author, tags = quotes[0]
     by_position = f"{author}\t{text}\t{tags.split('/')[0]}"
     assert by_position in ladle("hive", "-e", "select* from quotes.dws_quote").stdout.splitlines()
 

@@ -45,11 +45,6 @@ Options::Value UsualName(const Side& from, const Options& options, const JobSpec
   return name.empty() || name.find_first_of("*?[{") != name.npos ? Options::Value() : name;
 }
 
-std::string Labelled(const Side& side, const std::string& table) {
-  const bool has_tables = side.kind != Side::Kind::kFiles && !table.empty();
-  return has_tables ? fmt::format("{} table {}", side.shown, table) : side.shown;
-}
-
 Status CopyOne(const Sides& sides, Options options, Workspace& workspace,
                const JobControl& control) {
   ARROW_ASSIGN_OR_RAISE(JobSpec job, JobOf(options));

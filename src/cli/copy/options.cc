@@ -26,6 +26,19 @@ struct Option {
 
 // clang-format off
 constexpr auto kOptions = std::to_array<Option>({
+  {"--each", "XPATH", kCrawl, &O::each, "The elements of which each is a row"},
+  {"--field", "NAME=XPATH", kCrawl, &O::fields, "A column, found from such an element"},
+  {"--join", "NAME=SEPARATOR", kCrawl, &O::joins, "Join the matches of that field"},
+  {"--next", "XPATH", kCrawl, &O::next, "The links to follow"},
+  {"--empty-pages", "", kCrawl, &O::empty_pages, "Accept a page with neither a record nor a link"},
+  {"--site", "HOST", kCrawl, &O::sites, "Follow links and redirects to this site too"},
+  {"--ignore-robots", "", kCrawl, &O::ignore_robots, "Do not obey robots.txt"},
+  {"--rate", "N", kCrawl, &O::rate, "The most requests a second (2), or unlimited"},
+  {"--retries", "N", kCrawl, &O::retries, "How often a failing page is tried again (5)"},
+  {"--max-pages", "N", kCrawl, &O::max_pages, "Refuse a crawl of more pages (100000)"},
+  {"--max-page-size", "MB", kCrawl, &O::max_page_size, "Refuse a larger page (10)"},
+  {"--encoding", "NAME", kCrawl, &O::encoding, "The character set, such as GBK"},
+
   {"--table", "NAME", kFromTable | kToTable, &O::tables, "The table; or several, with commas, * or ?"},
   {"--query", "SQL", kFromDatabase | kFromHive, &O::query, "Read the rows of a query"},
   {"--columns", "A,B", kFromAny, &O::columns, "Read only these columns"},

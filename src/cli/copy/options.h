@@ -25,6 +25,9 @@ struct Options {
   Values tables, allow, definitions;
   Value query, columns, where, as_text, to_table, key, mode;
   Value prompt, from_password_file, to_password_file;
+  Values fields, joins, next, sites;
+  Value each, empty_pages, ignore_robots, rate, retries, max_pages, max_page_size;
+  Value encoding;
   Value parallel, dry_run, check, quiet, help;
 
   // Set by `copy` for each of several tables, whose name is then in `to_table`.

@@ -32,6 +32,11 @@ Result<Side> ParseSide(const std::string& text, Side::Place place, const Options
   return side;
 }
 
+std::string Labelled(const Side& side, const std::string& table) {
+  const bool has_tables = side.kind != Side::Kind::kFiles && !table.empty();
+  return has_tables ? fmt::format("{} table {}", side.shown, table) : side.shown;
+}
+
 Result<JobSpec> JobOf(const Options& options) {
   const int64_t readers =
       options.parallel ? ParseInteger(*options.parallel).value_or(0) : kUsualReaders;

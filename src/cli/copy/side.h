@@ -29,6 +29,9 @@ struct Side {
 // Connects to nothing, but may read files and ask for a password.
 Result<Side> ParseSide(const std::string& text, Side::Place place, const Options& options);
 
+// For the summary and the history.
+std::string Labelled(const Side& side, const std::string& table);
+
 // A job that lacks only its ends.
 Result<JobSpec> JobOf(const Options& options);
 
