@@ -65,7 +65,8 @@ class Hive:
     conf: Path  # A client's HIVE_CONF_DIR.
     storage: Hdfs
     metastore_port: int
-    # Of each HiveServer2, by its transport: binary, tls, http and https.
+    # Of each HiveServer2, by its transport: binary, tls, http and https. With Kerberos, binary is
+    # encrypted, and auth, auth-int and nosasl are less protected.
     ports: Mapping[str, int]
 
     def command(self, client: str, options: Sequence[str] = QUICK_START) -> list[str]:
@@ -80,6 +81,8 @@ def _server_settings(transport: str, port: int) -> str:
         "transport.mode": "http" if is_http else "binary",
         "thrift.http.port" if is_http else "thrift.port": port,
         "use.SSL": str(transport in ("tls", "https")).lower(),
+        **({"thrift.sasl.qop": transport} if transport.startswith("auth") else {}),
+        **({"authentication": "NOSASL"} if transport == "nosasl" else {}),
     }
     return ",".join(f"hive.server2.{name}={value}" for name, value in own.items())
 
@@ -153,4 +156,5 @@ def hive(folder: Path) -> Hive:
 @shared
 def secure_hive(folder: Path) -> Hive:
     """Give it no query that groups or sorts: without Hadoop's native library, that spins."""
-    return _start(folder, secure_hdfs(), ["binary", "http"])
+    # They all learn a user's name in the way of the last.
+    return _start(folder, secure_hdfs(), ["nosasl", "auth", "auth-int", "binary", "http"])

@@ -1,5 +1,6 @@
 """Spark's Thrift server, in local mode and with a metastore of its own."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from devtools.cluster.daemons import Daemon, shared
@@ -9,9 +10,15 @@ from devtools.real_spark import spark_environment
 SERVER = "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2"
 
 
+@dataclass
+class SparkThrift:
+    url: str
+    log: Path
+
+
 @shared
-def spark_thrift(folder: Path) -> str:
-    """Returns its URL. Any user and password will do."""
+def spark_thrift(folder: Path) -> SparkThrift:
+    """Any user and password will do."""
     prefix = spark_environment()
     home = next(prefix.glob("lib/python3*/site-packages/pyspark"))
     [port] = free_ports(1)
@@ -35,4 +42,4 @@ def spark_thrift(folder: Path) -> str:
         "SPARK_LOCAL_IP": "127.0.0.1",
     }
     Daemon(folder, "spark", command, [port], env).start()
-    return f"jdbc:hive2://127.0.0.1:{port}"
+    return SparkThrift(f"jdbc:hive2://127.0.0.1:{port}", folder / "spark.log")

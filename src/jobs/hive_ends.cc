@@ -15,6 +15,7 @@
 #include "jobs/ends.h"
 #include "jobs/hive_definition.h"
 #include "jobs/old_files.h"
+#include "jobs/server_output.h"
 #include "jobs/table_lookup.h"
 
 namespace ladle {
@@ -161,6 +162,29 @@ Result<std::unique_ptr<Sink>> OpenThroughServer(HiveOutput output,
   return MakeServerSink(std::move(session), std::move(load));
 }
 
+Result<std::unique_ptr<Sink>> OpenByUrl(HiveOutput output, Attempt& attempt) {
+  const HiveServer server = *std::exchange(output.server, std::nullopt);
+  const Settings& settings = attempt.workspace.settings;
+  ARROW_ASSIGN_OR_RAISE(auto url, hive::ServerUrl::Parse(server.url.Reveal(), settings));
+  HiveTable& table = output.table;
+  if (server.chooses_database && !url.database.empty()) table.database = ToLower(url.database);
+  if (url.hosts.empty()) {
+    table.settings.merge(url.settings);
+    return Open(output, attempt);
+  }
+  if (NeedsOldRows(output, attempt.spec)) {
+    return Error(
+        "changed rows cannot be merged through --hs2-url; leave it out and name the metastore in "
+        "hive-site.xml, or import them into another table");
+  }
+  url.Default("user", Secret(server.user.empty() ? settings.user : server.user));
+  url.Default("password", server.password);
+  if (server.keytab) url.keytab = {server.user, *server.keytab};
+  table.settings["hive.metastore.uris"] = table.settings["javax.jdo.option.ConnectionURL"] = "";
+  ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(table, attempt));
+  return OpenOnServer(url, output, session, LoadOf(output, attempt.spec, session->context()));
+}
+
 // Nothing unless the job is to merge.
 Result<std::optional<Step>> JoinOldRows(const HiveOutput& output,
                                         const std::shared_ptr<CatalogSession>& session,
@@ -221,6 +245,7 @@ Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt) {
 }
 
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt) {
+  if (output.server) return OpenByUrl(output, attempt);
   ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(output.table, attempt));
   if (attempt.through_server) return OpenThroughServer(output, session, attempt.spec);
   const CatalogContext& context = session->context();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/loss.h"
+#include "base/secret.h"
 #include "files/directory_options.h"
 #include "files/format.h"
 #include "jobs/sqoop_types.h"
@@ -61,12 +62,21 @@ struct HiveInput {
   HiveTable table;
 };
 
+struct HiveServer {
+  Secret url;
+  std::string user;  // Empty for that of the process. With a keytab, its principal.
+  Secret password;
+  std::optional<std::string> keytab;
+  bool chooses_database = false;  // Whether the URL's database beats the table's.
+};
+
 struct HiveOutput {
   // Sqoop's three: --hive-import, --hcatalog-table and create-hive-table.
   enum class Manner { kLoad, kHCatalog, kDefinition };
   enum class Creation { kNever, kIfMissing, kOnly, kAnew };
 
   HiveTable table;
+  std::optional<HiveServer> server;  // It creates and loads the table, in place of the catalog.
   Manner manner = Manner::kLoad;
   Creation creation = Creation::kIfMissing;
   bool overwrite = false;

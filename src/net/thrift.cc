@@ -79,7 +79,7 @@ Result<Value> Client::Call(std::string_view method, std::vector<Field> arguments
 
 Status Client::Explain(const Status& failure) const {
   if (failure.IsCancelled()) return failure;
-  const Status placed = At(endpoint_.Describe(), failure);
+  Status placed = At(endpoint_.Describe(), failure);
   if (!failure.IsIOError()) return placed;
   const bool may_be_misaddressed = calls_answered_ == 0 && !endpoint_.remedy.empty();
   return placed.WithMessage(placed.message(), "; ",

@@ -113,9 +113,10 @@ class Input final : public transport::TVirtualTransport<Input> {
     return unread_ = *more;
   }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): so the library calls it inline.
   uint32_t readAll(uint8_t* out, uint32_t size) {
     if (size <= unread_.size()) [[likely]] {
-      std::copy_n(unread_.data(), size, out);
+      std::copy_n(unread_.begin(), size, out);
       unread_.remove_prefix(size);
       return size;
     }
@@ -139,8 +140,8 @@ class Decoder {
     if (!input_->Peek().starts_with('\x80'))
       throw Failure{net::OtherProtocol("Thrift", input_->Peek())};
     in_.setStringSizeLimit(kLongestMethod);
-    Message message = {};
-    protocol::TMessageType kind = {};
+    Message message = {.kind = Message::kReply};
+    protocol::TMessageType kind = protocol::T_REPLY;
     in_.readMessageBegin(message.method, kind, message.sequence);
     message.kind = static_cast<Message::Kind>(kind);
     message.body = Read(Type::kStruct, 0);

@@ -76,7 +76,7 @@ TEST(Thrift, ReadsWhatIsAbsentOrOfAnotherTypeAsEmpty) {
 }
 
 TEST(Thrift, SendsBackWhatItGotHoweverThatWasCut) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 500; ++i) {
     const std::string bytes =
         Encode({Message::kReply, "m", i, RandomValue(random, Type::kStruct, 0)});

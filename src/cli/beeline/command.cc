@@ -43,7 +43,7 @@ Result<std::optional<std::string>> UrlOf(const Options& options, const Settings&
   const std::string name =
       options.url_name.value_or(TextOf(site, fmt::format("{}default", kPrefix)));
   if (name.empty()) return hive::DefaultServerUrl(settings);
-  const std::string url = TextOf(site, fmt::format("{}{}", kPrefix, name));
+  std::string url = TextOf(site, fmt::format("{}{}", kPrefix, name));
   if (url.empty())
     return Error("beeline-site.xml has no {}{}; add it, or give -u URL", kPrefix, name);
   return url;
@@ -98,8 +98,8 @@ int ReadPipe(Shell& shell) {
   hive_cli::Script script;
   bool lacked_session = false;
   for (std::string line; !shell.has_quit() && std::getline(std::cin, line);) {
-    if (!shell.RunLine(script, WithoutByteOrderMark(line += '\n')))
-      lacked_session |= !shell.is_connected();
+    line += '\n';
+    if (!shell.RunLine(script, WithoutByteOrderMark(line))) lacked_session |= !shell.is_connected();
     if (shell.TakeInterruption()) return hive_cli::kInterruptedExitCode;
   }
   if (!shell.Finish(script)) lacked_session |= !shell.is_connected();

@@ -92,9 +92,8 @@ class Embedded final : public Connection {
   Status Run(std::string_view statement, hive::Position at, Results& results,
              const hive::ServerLog& log, const std::stop_token& stop) override {
     ARROW_ASSIGN_OR_RAISE(const std::string text, configuration_.Substitute(statement));
-    const Status status = hive_cli::IsCommand(Trim(text))
-                              ? RunCommand(Trim(text), results)
-                              : RunStatement(text, at, results, log, stop);
+    Status status = hive_cli::IsCommand(Trim(text)) ? RunCommand(Trim(text), results)
+                                                    : RunStatement(text, at, results, log, stop);
     const std::optional<int> number = hive::ErrorNumber(status);
     if (!number || status.IsCancelled()) return status;
     return status.WithMessage(status.message(), " (code=", *number, ")");

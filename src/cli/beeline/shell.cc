@@ -160,9 +160,7 @@ bool Shell::Finish(hive_cli::Script& script) {
 bool Shell::RunScript(std::string_view text, bool goes_on) {
   hive_cli::Script script;
   // Without a session, going on would report success for a script that did not run.
-  const auto forgives = [&] {
-    return goes_on && !was_interrupted_ && connection_ != nullptr && connection_->usable();
-  };
+  const auto forgives = [&] { return goes_on && !was_interrupted_ && is_connected(); };
   for (const std::string_view line : SplitOn(WithoutByteOrderMark(text), '\n')) {
     if (has_quit_) break;
     if (!RunLine(script, fmt::format("{}\n", line)) && !forgives()) return false;
@@ -268,7 +266,7 @@ std::string Shell::Substitute(std::string_view text) {
 
 std::string Shell::Prompt() {
   if (connection_ == nullptr) return "beeline";
-  const std::string prompt = "0: " + url_->Shown();
+  std::string prompt = "0: " + url_->Shown();
   if (!connection_->usable()) return prompt + " (closed)";
   if (!preferences_.shows_database) return prompt;
   return fmt::format("{} ({})", prompt,

@@ -31,7 +31,7 @@ class Shell {
   bool RunFile(const std::string& path);
 
   bool has_quit() const { return has_quit_; }
-  bool is_connected() const { return connection_ != nullptr; }
+  bool is_connected() const { return connection_ != nullptr && connection_->usable(); }
   // Since it was last asked.
   bool TakeInterruption() { return std::exchange(was_interrupted_, false); }
 

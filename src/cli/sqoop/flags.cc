@@ -103,6 +103,10 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"hive-partition-key", "KEY", kIntoHive | kExport, &O::hive_partition_key, "Its partition key"},
   {"hive-partition-value", "TEXT", kIntoHive | kExport, &O::hive_partition_value, "That key's value"},
   {"map-column-hive", "A=TYPE,...", kIntoHive | kExport, &O::map_column_hive, "Create columns with other Hive types"},
+  {"hs2-url", "URL", kIntoHive, &O::hs2_url, "Create and load it through this HiveServer2"},
+  {"hs2-user", "NAME", kIntoHive, &O::hs2_user, "Log in there by this name"},
+  {"hs2-password", "PASSWORD", kIntoHive, &O::hs2_password, "With this password"},
+  {"hs2-keytab", "FILE", kIntoHive, &O::hs2_keytab, "Or with this keytab"},
   {"hcatalog-table", "NAME", kTransfers, &O::hcatalog_table, "A Hive table, whose columns match by name"},
   {"hcatalog-database", "NAME", kTransfers, &O::hcatalog_database, "Its database (default)"},
   {"hcatalog-partition-keys", "A,B", kTransfers, &O::hcatalog_partition_keys, "Partition keys that have one value"},
@@ -149,7 +153,7 @@ constexpr auto kUnbuilt = std::to_array<std::string_view>({
     "column-family",
 });
 
-constexpr auto kUnbuiltFamilies = std::to_array<std::string_view>({"hbase-", "hs2-"});
+constexpr auto kUnbuiltFamilies = std::to_array<std::string_view>({"hbase-"});
 
 constexpr auto kForMainframes = std::to_array<std::string_view>(
     {"as-binaryfile", "buffersize", "dataset", "datasettype", "ftp-commands", "tape"});

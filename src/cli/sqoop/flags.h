@@ -37,6 +37,7 @@ struct Options {
 
   Value hive_import, hive_table, hive_database, hive_overwrite, create_hive_table, map_column_hive;
   Value hive_partition_key, hive_partition_value, external_table_dir;
+  Value hs2_url, hs2_user, hs2_password, hs2_keytab;
   Value hcatalog_table, hcatalog_database, hcatalog_partition_keys, hcatalog_partition_values;
   Value create_hcatalog_table, drop_and_create_hcatalog_table, hcatalog_storage_stanza;
   Value hcatalog_external_table;

@@ -133,6 +133,15 @@ Result<SqoopText> TableText(const Options& options) {
   return text;
 }
 
+Status CheckServerFlags(const Options& options) {
+  const auto flag =
+      FirstGiven(options, {&Options::hs2_user, &Options::hs2_password, &Options::hs2_keytab});
+  if (flag && !options.hs2_url) return Error("--{} needs --hs2-url", *flag);
+  if (options.hs2_keytab && !options.hs2_user)
+    return Error("--hs2-keytab needs --hs2-user, which names the principal");
+  return Status::OK();
+}
+
 // All that --hive-import and create-hive-table share.
 Result<HiveOutput> NamedOutput(const Options& options, Manner manner) {
   if (!options.hive_table && !options.table) return Error("a --query needs a --hive-table");
@@ -145,6 +154,14 @@ Result<HiveOutput> NamedOutput(const Options& options, Manner manner) {
       .external = options.external_table_dir.has_value(),
       .location = options.external_table_dir};
   ARROW_ASSIGN_OR_RAISE(output.table, TableOf(options, name, options.hive_database));
+  ARROW_RETURN_NOT_OK(CheckServerFlags(options));
+  if (options.hs2_url) {
+    output.server = {.url = Secret(*options.hs2_url),
+                     .user = options.hs2_user.value_or(""),
+                     .password = Secret(options.hs2_password.value_or("")),
+                     .keytab = options.hs2_keytab,
+                     .chooses_database = !options.hive_database && name.find('.') == name.npos};
+  }
   ARROW_ASSIGN_OR_RAISE(output.mapped, MappedTypes(options));
   if (!options.as_parquetfile && !options.as_orcfile && !options.as_avrodatafile) {
     ARROW_ASSIGN_OR_RAISE(output.text, TableText(options));
@@ -172,6 +189,8 @@ Result<HiveOutput> HCatalogOutput(const Options& options) {
 Status CheckHiveFlags(const Options& options) {
   if (!options.hive_import) {
     if (options.external_table_dir) return Error("--external-table-dir needs --hive-import");
+    if (options.hs2_url) return Error("--hs2-url needs --hive-import");
+    ARROW_RETURN_NOT_OK(CheckServerFlags(options));
     WarnIfGiven(options,
                 {&Options::hive_overwrite, &Options::hive_table, &Options::hive_database,
                  &Options::create_hive_table},

@@ -64,6 +64,17 @@ Result<std::optional<Table>> FindTarget(const CatalogContext& context, const Tab
 
 std::unique_ptr<Writer> MakeIdleWriter() { return std::make_unique<IdleWriter>(); }
 
+std::unique_ptr<Writer> MakeFittingWriter(RowFitter fitter, std::unique_ptr<Writer> inner) {
+  return std::make_unique<FittingWriter>(std::move(fitter), std::move(inner));
+}
+
+Result<std::optional<int>> MostWriters(const Table& table) {
+  ARROW_ASSIGN_OR_RAISE(const Format format, FormatOf(table, table.storage));
+  if (!std::holds_alternative<Orc>(format)) return std::nullopt;
+  // zlib is Hive's default, and takes the most.
+  return MostOrcWriters(table.columns.size(), Codec::kDeflate);
+}
+
 TableSink::TableSink(std::shared_ptr<CatalogSession> session, TableLoad load)
     : session_(std::move(session)), context_(session_->context()), load_(std::move(load)) {}
 
@@ -137,10 +148,7 @@ Result<Stage> TableSink::Prepare(const Schema& schema, Run& run, std::stop_token
   if (settle_) ARROW_RETURN_NOT_OK(settle_(target_, *change_));
   ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(schema));
   stage.intention = {.target = Intent(), .columns = fitter.wanted()};
-  ARROW_ASSIGN_OR_RAISE(const Format format, FormatOf(table, table.storage));
-  // zlib is Hive's default, and takes the most.
-  if (std::holds_alternative<Orc>(format))
-    stage.most_writers = MostOrcWriters(table.columns.size(), Codec::kDeflate);
+  ARROW_ASSIGN_OR_RAISE(stage.most_writers, MostWriters(table));
 
   TableTarget written = target_;
   // A check must refuse each row as it comes, so it sends them all to one partition.
@@ -178,7 +186,7 @@ Result<std::unique_ptr<Writer>> TableSink::Open(const Stage& stage, int split, i
       TableWriter::Open(*files_, fmt::format("{}-m-{:05}", load_.base_name, split),
                         fmt::format("{}.{}", split, attempt)));
   if (grouping_) writer = GroupByPartition(*grouping_, std::move(writer), stop);
-  return std::make_unique<FittingWriter>(std::move(fitter), std::move(writer));
+  return MakeFittingWriter(std::move(fitter), std::move(writer));
 }
 
 Result<std::vector<Step>> TableSink::Publish(const Stage& /*stage*/,

@@ -41,6 +41,12 @@ Result<std::optional<Table>> FindTarget(const CatalogContext& context, const Tab
 // For a load that only defines its table. The engine notices if it was given rows.
 std::unique_ptr<Writer> MakeIdleWriter();
 
+// Fits rows, and hands them to `inner`.
+std::unique_ptr<Writer> MakeFittingWriter(RowFitter fitter, std::unique_ptr<Writer> inner);
+
+// As in Stage.
+Result<std::optional<int>> MostWriters(const Table& table);
+
 // Others that would change the table wait until it is destroyed.
 class TableSink final : public Sink {
  public:

@@ -104,12 +104,31 @@ std::vector<Stretch> StretchesOf(const arrow::RecordBatch& batch, int first_key)
 
 }  // namespace
 
+Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
+                                              const TableTarget& target, const Storage& storage,
+                                              const Location& directory, const std::string& name,
+                                              Closer* closer) {
+  const Table& table = target.table;
+  const FileStyle& style = target.style;
+  ARROW_ASSIGN_OR_RAISE(Format format, FormatOf(table, storage));
+  Schema schema = SchemaOf(table.columns);
+  if (auto* text = std::get_if<HiveText>(&format)) {
+    text->null_string = style.null_string;
+    text->null_non_string = style.null_non_string;
+    for (size_t i = 0; i < target.origins.size(); ++i) schema[i].sqoop_kind = target.origins[i];
+  }
+  ARROW_ASSIGN_OR_RAISE(const Codec codec, CodecOf(context, target, storage, format));
+  const Location file = directory.Child(fmt::format(
+      "{}{}", name, std::holds_alternative<HiveText>(format) ? FileExtension(format, codec) : ""));
+  return OpenFileWriter(closer != nullptr ? closer->Attend(file) : file, format, codec, schema,
+                        context.RulesFor(table));
+}
+
 TableFiles::TableFiles(const CatalogContext& context, Change& change, TableTarget target)
     : context_(context),
       change_(change),
       target_(std::move(target)),
-      schema_(SchemaOf(target_.table.columns)),
-      rules_(context.RulesFor(target_.table)) {}
+      schema_(SchemaOf(target_.table.columns)) {}
 
 Result<std::unique_ptr<TableFiles>> TableFiles::Begin(const CatalogContext& context, Change& change,
                                                       TableTarget target) {
@@ -135,21 +154,8 @@ Result<Place> TableFiles::PlaceOf(const std::string& partition) {
 
 Result<std::unique_ptr<Writer>> TableFiles::Open(const std::string& partition,
                                                  const std::string& name, Closer& closer) {
-  const Table& table = target_.table;
-  const FileStyle& style = target_.style;
   ARROW_ASSIGN_OR_RAISE(const Place place, PlaceOf(partition));
-  ARROW_ASSIGN_OR_RAISE(Format format, FormatOf(table, place.partition.storage));
-  Schema schema = schema_;
-  if (auto* text = std::get_if<HiveText>(&format)) {
-    text->null_string = style.null_string;
-    text->null_non_string = style.null_non_string;
-    for (size_t i = 0; i < target_.origins.size(); ++i) schema[i].sqoop_kind = target_.origins[i];
-  }
-  ARROW_ASSIGN_OR_RAISE(const Codec codec,
-                        CodecOf(context_, target_, place.partition.storage, format));
-  const Location file = staging_.Child(fmt::format(
-      "{}{}", name, std::holds_alternative<HiveText>(format) ? FileExtension(format, codec) : ""));
-  return OpenFileWriter(closer.Attend(file), format, codec, schema, rules_);
+  return OpenTableFile(context_, target_, place.partition.storage, staging_, name, &closer);
 }
 
 Result<Delivery*> TableFiles::DeliveryFor(const std::string& partition) {

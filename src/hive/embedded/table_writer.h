@@ -45,6 +45,12 @@ struct TableTarget {
   }
 };
 
+// A file for the table or partition that has `storage`. It is called `name`, with its extension.
+Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
+                                              const TableTarget& target, const Storage& storage,
+                                              const Location& directory, const std::string& name,
+                                              Closer* closer = nullptr);
+
 // All the files that one change writes for one target.
 class TableFiles {
  public:
@@ -76,7 +82,6 @@ class TableFiles {
   Change& change_;
   TableTarget target_;
   Schema schema_;
-  Rules rules_;
   Location staging_;
   std::map<std::string, Delivery> deliveries_;
   std::mutex catalog_mutex_;

@@ -1,15 +1,17 @@
 """Run by `./dev differential`, which installs Spark."""
 
 import signal
+import uuid
 
 import pytest
 
 from devtools.cluster import spark
+from devtools.processes import wait_until
 
 
 @pytest.fixture
 def url():
-    return spark.spark_thrift()
+    return spark.spark_thrift().url
 
 
 def test_runs_statements_and_reads_each_type(scratch):
@@ -31,9 +33,11 @@ def test_a_failure_has_no_stack_trace(beeline):
 
 
 def test_a_signal_frees_the_servers_one_core(ladle, beeline):
-    endless = "select max(hash(id)) from range(1000000000000000)"
+    log = spark.spark_thrift().log
+    mark = uuid.uuid4().hex
+    endless = f"select max(hash(id, '{mark}')) from range(1000000000000000)"
     process = ladle.start("beeline", "-u", beeline.url, "-e", endless)
-    assert any("Running query" in line or "Submitting query" in line for line in process.stderr)
+    wait_until(lambda: "Running task" in log.read_text().partition(mark)[2])
     process.send_signal(signal.SIGINT)
     process.communicate()
 

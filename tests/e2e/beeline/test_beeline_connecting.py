@@ -179,3 +179,16 @@ def test_an_expired_ticket_says_so(ladle, secure):
 
     wait_until(lambda: ladle.run(*beeline.command("set a")).returncode != 0)
     wait_until(lambda: "the Kerberos ticket has expired; run kinit" in beeline.fails())
+
+
+def test_takes_the_protection_on_offer_unless_it_is_too_weak(ladle, beeline_on):
+    server = cluster.service(hive.secure_hive)
+    ladle.environment |= server.storage.kdc.kinit(ladle.folder / "ticket")
+    query = "select logged_in_user(), space(100000)"
+
+    for offered, stronger in [("auth", "auth-int"), ("auth-int", "auth-conf")]:
+        url = f"jdbc:hive2://localhost:{server.ports[offered]}/;principal=hive/localhost"
+        assert beeline_on(url)(query) == ["etl\t" + " " * 100_000]
+        assert "less protection" in beeline_on(f"{url};saslQop={stronger}").fails()
+    bare = beeline_on(f"jdbc:hive2://localhost:{server.ports['nosasl']}/;auth=noSasl")
+    assert bare("select logged_in_user()", "-n", "ann") == ["ann"]

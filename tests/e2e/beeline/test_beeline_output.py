@@ -73,12 +73,15 @@ def test_says_when_values_hold_the_delimiter_and_quotes_them_on_request(ladle, b
     assert (quoted.stdout, quoted.stderr) == ('"a,""b",c\n', "")
 
 
-def test_a_long_result_comes_whole_with_its_nulls_in_place(beeline):
-    lines = beeline(
-        "select n, if(n % 7 = 0, null, n) from (select posexplode(split(space(49999), ' ')) as (n, s)) t"
+def test_a_long_result_comes_whole_with_its_nulls_in_place(ladle, scratch):
+    lines = [f"{n}\t{n if n % 7 else 'NULL'}" for n in range(50_000)]
+    (ladle.folder / "rows").write_text("\n".join(lines))
+    scratch(
+        r"create table t (a bigint, b int) row format delimited fields terminated by '\t';"
+        f"load data local inpath '{ladle.folder}/rows' into table t"
     )
 
-    assert lines == [f"{n}\t{n if n % 7 else 'NULL'}" for n in range(50_000)]
+    assert scratch("select * from t") == lines
 
 
 def test_a_reader_that_has_had_enough_is_no_failure(ladle, beeline):

@@ -26,7 +26,7 @@ TEST(ServerUrl, HasHostsOptionsSettingsAndVariables) {
 }
 
 TEST(ServerUrl, TakesAnyEncodedPassword) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 300; ++i) {
     std::string password(random() % 12, ' ');
     for (char& c : password) c = static_cast<char>(random());
