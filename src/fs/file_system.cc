@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "fs/local.h"
 #include "fs/pieces.h"
 #include "fs/url.h"
 
@@ -17,7 +18,8 @@ Result<std::vector<Entry>> InOrder(Result<std::vector<Entry>> entries) {
 
 Status Stream(const Location& from, const Location& to, const std::stop_token& stop) {
   ARROW_ASSIGN_OR_RAISE(const InputFile in, from.Open());
-  ARROW_ASSIGN_OR_RAISE(const OutputFile out, to.Create());
+  const bool is_download = !from.IsLocal() && to.file_system == LocalFileSystem();
+  ARROW_ASSIGN_OR_RAISE(const OutputFile out, is_download ? CreateDownload(to) : to.Create());
   ARROW_RETURN_NOT_OK(ReadPieces(*in, from.url, [&](std::string_view piece) {
     ARROW_RETURN_NOT_OK(CheckStop(stop));
     return out->Write(piece);

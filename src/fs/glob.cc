@@ -76,10 +76,12 @@ Status AddMatches(const GlobMatch& parent, const std::string& name,
 
 }  // namespace
 
+bool HasWildcard(std::string_view path) { return path.find_first_of("*?[{\\") != path.npos; }
+
 Result<std::vector<GlobMatch>> GlobEntries(const Location& pattern) {
   // What comes before the first wildcard is looked up in one call.
   Location start = pattern;
-  while (start.UrlPath().find_first_of("*?[{\\") != std::string_view::npos) start = start.Parent();
+  while (HasWildcard(start.UrlPath())) start = start.Parent();
   ARROW_ASSIGN_OR_RAISE(const Entry first, start.Stat());
   std::vector<GlobMatch> all;
   if (!first.exists()) return all;

@@ -10,6 +10,9 @@
 
 namespace ladle {
 
+// Or an escape.
+bool HasWildcard(std::string_view path);
+
 struct GlobMatch {
   Location location;
   Entry entry;

@@ -26,13 +26,19 @@ constexpr int64_t kBlockBytes = int64_t{32} << 20;
 // How much is written between requests to start putting it on disk.
 constexpr int64_t kWriteBackBytes = int64_t{8} << 20;
 
+// How much of a download may be on its way to the disk.
+constexpr int64_t kDownloadCacheBytes = 4 * kWriteBackBytes;
+
+enum class Caching { kAll, kLatest };
+
 // The C library answers about users and groups in one buffer for all threads.
 std::mutex accounts_mutex;
 
 // Arrow's own stream can neither sync nor start write-back.
 class LocalOutput final : public arrow::io::OutputStream {
  public:
-  LocalOutput(int descriptor, std::string url) : descriptor_(descriptor), url_(std::move(url)) {}
+  LocalOutput(int descriptor, std::string url, Caching caching)
+      : descriptor_(descriptor), url_(std::move(url)), caching_(caching) {}
   ~LocalOutput() override { std::ignore = Abort(); }
 
   using OutputStream::Write;
@@ -49,6 +55,7 @@ class LocalOutput final : public arrow::io::OutputStream {
       if (sync_file_range(descriptor_, from, written_back_ - from, SYNC_FILE_RANGE_WRITE) != 0) {
         return Failure();
       }
+      if (caching_ == Caching::kLatest) return Uncache(written_back_ - kDownloadCacheBytes);
     }
     return Status::OK();
   }
@@ -70,6 +77,16 @@ class LocalOutput final : public arrow::io::OutputStream {
   Result<int64_t> Tell() const override { return size_; }
 
  private:
+  Status Uncache(int64_t until) {
+    if (until <= uncached_) return Status::OK();
+    const int64_t from = std::exchange(uncached_, until);
+    if (sync_file_range(descriptor_, from, until - from, SYNC_FILE_RANGE_WAIT_BEFORE) != 0) {
+      return Failure();
+    }
+    posix_fadvise(descriptor_, from, until - from, POSIX_FADV_DONTNEED);
+    return Status::OK();
+  }
+
   Status Failure() const {
     const bool full = errno == ENOSPC || errno == EDQUOT;
     const Status failure = SystemError("cannot write " + url_);
@@ -78,8 +95,10 @@ class LocalOutput final : public arrow::io::OutputStream {
 
   int descriptor_;
   std::string url_;
+  Caching caching_;
   int64_t size_ = 0;
   int64_t written_back_ = 0;
+  int64_t uncached_ = 0;
 };
 
 int64_t NanosOf(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
@@ -89,9 +108,9 @@ timespec TimeOf(int64_t nanos) {
   return {.tv_sec = nanos / 1'000'000'000, .tv_nsec = nanos % 1'000'000'000};
 }
 
-Result<OutputFile> OpenOutput(const Location& file, int flags) {
+Result<OutputFile> OpenOutput(const Location& file, int flags, Caching caching = Caching::kAll) {
   const int descriptor = open(file.path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (descriptor >= 0) return std::make_shared<LocalOutput>(descriptor, file.url);
+  if (descriptor >= 0) return std::make_shared<LocalOutput>(descriptor, file.url, caching);
   return SystemError(((flags & O_CREAT) != 0 ? "cannot create " : "cannot append to ") + file.url);
 }
 
@@ -254,6 +273,10 @@ class Local final : public FileSystem {
 };
 
 }  // namespace
+
+Result<OutputFile> CreateDownload(const Location& file) {
+  return OpenOutput(file, O_CREAT | O_TRUNC, Caching::kLatest);
+}
 
 std::shared_ptr<FileSystem> LocalFileSystem() {
   static const auto local = std::make_shared<Local>();

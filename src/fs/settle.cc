@@ -26,8 +26,6 @@ std::vector<Location> Listed(const Places& places) {
 // The user can always remove one, as the last way out of a commit that cannot be finished.
 bool IsClaim(const Location& place) { return ClaimedName(place.Name()).has_value(); }
 
-bool HasWildcard(std::string_view path) { return path.find_first_of("*?[{\\") != path.npos; }
-
 Status AddClaimFilesUnder(const Location& tree, std::vector<Location>& files) {
   ARROW_ASSIGN_OR_RAISE(const Entry top, tree.Stat());
   if (!top.is_directory()) return Status::OK();

@@ -185,7 +185,7 @@ constexpr auto kCommands = std::to_array<Command>({
      .synopsis = "[-f] [-p] [-d] [-t <thread count>] <localsrc> ... <dst>",
      .help =
          "Copy files and directories from this machine; - is standard input. -f replaces files, -p "
-         "keeps times, owners and permissions, and -t says how many files are copied at once.",
+         "keeps times, owners and permissions, and -t 1 copies one file at a time.",
      .run = fs_shell::Put},
     {.name = "rm",
      .options = "f r R skipTrash",

@@ -1,21 +1,19 @@
 #include "cli/fs/copier.h"
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
-#include <thread>
 #include <utility>
 
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "cli/fs/destination.h"
 #include "fs/steps.h"
 
 namespace ladle::fs_shell {
 namespace {
 
-// Each fills many buffers on its way to a server.
-constexpr int64_t kLargeBytes = int64_t{8} << 20;
-constexpr int kMostLargeFiles = 2;
+// A large file fills many buffers on its way to a server, so those go one at a time.
+constexpr int64_t kLargeBytes = int64_t{4} << 20;
 
 // A server replaces a file in one call, so that needs no commit. On this machine a commit is what
 // makes the name durable.
@@ -58,11 +56,23 @@ Status Copier::Merge(const Item& source, const Item& target) {
     return target.Problem(options_.replaces_files ? "Is not a directory" : "File exists");
   }
   parts_.push_back({.copied = {source, target.location, IsBehindLink()}});
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> present, target.Children());
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> present, shell_.ChildrenOf(target));
   return ForEachChild(source, [&](const Item& child) {
     shell_.Check(Merge(child, FindAmong(present, target, child.entry.name)));
     return Status::OK();
   });
+}
+
+// New names are kept apart, so that one step can publish them all.
+Result<Location> Copier::StagingFor(const Item& target) {
+  const std::string served = target.location.Parent().url;
+  if (!staging_.contains(served)) {
+    ARROW_ASSIGN_OR_RAISE(Location made, MakeStagingDirectory(target.location, run_));
+    staging_.emplace(served, std::move(made));
+  }
+  Location directory = staging_.at(served).Child(target.exists() ? "replacing" : "new");
+  if (made_.insert(directory.url).second) ARROW_RETURN_NOT_OK(directory.MakeDirectory());
+  return directory;
 }
 
 Result<Copier::Unit*> Copier::Stage(const Item& target, bool is_directory) {
@@ -76,12 +86,8 @@ Result<Copier::Unit*> Copier::Stage(const Item& target, bool is_directory) {
   Location staged = place;
   // An object appears only once it is whole.
   if (is_directory || place.file_system->has_renames()) {
-    const std::pair key(place.Parent().url, target.exists());
-    if (!staging_.contains(key)) {
-      ARROW_ASSIGN_OR_RAISE(Location made, MakeStagingDirectory(place, run_));
-      staging_.emplace(key, std::move(made));
-    }
-    staged = staging_.at(key).Child(place.Name());
+    ARROW_ASSIGN_OR_RAISE(const Location staging, StagingFor(target));
+    staged = staging.Child(place.Name());
   }
   return &units_.emplace_back(std::move(staged), place, is_directory, target.exists());
 }
@@ -108,7 +114,7 @@ Status Copier::ForEachChild(const Item& directory, const Work& work) {
   if (directory.entry.is_link && std::ranges::any_of(entered_, is_same)) {
     return directory.Problem("Is a link to a directory that holds it");
   }
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, directory.Children());
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, shell_.ChildrenOf(directory));
   entered_.push_back(&directory);
   Status status;
   for (const Item& child : children) {
@@ -142,23 +148,16 @@ Status Copier::Write(const Part& file) const {
   return unit.staged.MoveTo(unit.target);
 }
 
-void Copier::WriteAll(const std::vector<const Part*>& files, int threads) {
-  std::atomic<size_t> next = 0;
+Status Copier::WriteAll(const std::vector<const Part*>& files, bool is_parallel) {
   std::mutex outcomes;
-  const auto work = [&] {
-    for (size_t i = next++; i < files.size(); i = next++) {
-      Status& outcome = files[i]->unit->outcome;
-      std::unique_lock lock(outcomes);
-      if (!outcome.ok()) continue;
-      lock.unlock();
-      const Status written = Write(*files[i]);
-      lock.lock();
-      outcome &= written;
-    }
-  };
-  std::vector<std::jthread> others;
-  for (int i = 1; i < threads && i < std::ssize(files); ++i) others.emplace_back(work);
-  work();
+  return ForEachIndex(files.size(), is_parallel, [&](size_t i) {
+    Status& outcome = files[i]->unit->outcome;
+    if (const std::scoped_lock lock(outcomes); !outcome.ok()) return Status::OK();
+    const Status written = Write(*files[i]);
+    const std::scoped_lock lock(outcomes);
+    outcome &= written;
+    return CheckStop(options_.stop);
+  });
 }
 
 Status Copier::Publish() {
@@ -182,7 +181,7 @@ Status Copier::Publish() {
       for (const Unit* unit : units) steps.push_back(MoveStep(unit->staged, unit->target));
     }
   }
-  return run_.Commit(steps);
+  return run_.Commit(steps, options_.stop);
 }
 
 Result<std::vector<Copier::Copied>> Copier::Finish() {
@@ -192,8 +191,8 @@ Result<std::vector<Copier::Copied>> Copier::Finish() {
     const Item& source = part.copied.source;
     if (!source.is_directory()) (source.size() < kLargeBytes ? small : large).push_back(&part);
   }
-  WriteAll(small, options_.threads);
-  WriteAll(large, std::min(options_.threads, kMostLargeFiles));
+  ARROW_RETURN_NOT_OK(WriteAll(small, options_.is_parallel));
+  ARROW_RETURN_NOT_OK(WriteAll(large, /*is_parallel=*/false));
   ARROW_RETURN_NOT_OK(CheckStop(options_.stop));
   ARROW_RETURN_NOT_OK(Publish());
   std::vector<Copied> copied;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ class Copier {
  public:
   struct Options {
     bool replaces_files = false;
-    int threads = 8;
+    bool is_parallel = true;
     std::stop_token stop;
   };
 
@@ -64,19 +65,20 @@ class Copier {
   };
 
   Status Merge(const Item& source, const Item& target);
+  Result<Location> StagingFor(const Item& target);
   Result<Unit*> Stage(const Item& target, bool is_directory);
   Status Plan(const Item& source, const Location& staged, const Location& target, Unit& unit);
   bool IsBehindLink() const;
   Status ForEachChild(const Item& directory, const Work& work);
-  void WriteAll(const std::vector<const Part*>& files, int threads);
+  Status WriteAll(const std::vector<const Part*>& files, bool is_parallel);
   Status Write(const Part& file) const;
   Status Publish();
 
   Shell& shell_;
   Options options_;
   Run run_;
-  // By the URL of the directory that they serve, and whether what they hold replaces something.
-  std::map<std::pair<std::string, bool>, Location> staging_;
+  std::map<std::string, Location> staging_;  // By the URL of the directory that each serves.
+  std::set<std::string> made_;               // The URLs of the directories in those.
   std::deque<Unit> units_;
   std::vector<Part> parts_;
   std::vector<const Item*> entered_;

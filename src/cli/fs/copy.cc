@@ -10,23 +10,11 @@
 #include "cli/fs/copier.h"
 #include "cli/fs/destination.h"
 #include "cli/fs/forms.h"
-#include "values/numbers.h"
 
 namespace ladle::fs_shell {
 namespace {
 
 enum class Sources { kKept, kRemoved };
-
-Result<Copier::Options> OptionsOf(Shell& shell) {
-  constexpr int64_t kMostThreads = 16;  // Each may hold a small file twice.
-  Copier::Options options = {.replaces_files = shell.Has("f")};
-  if (const std::optional<std::string> typed = shell.ValueOf("t")) {
-    const std::optional<int64_t> threads = ParseInteger(*typed);
-    if (!threads) return shell.Misuse(Error("-t takes a number of threads"));
-    options.threads = static_cast<int>(std::clamp<int64_t>(*threads, 1, kMostThreads));
-  }
-  return options;
-}
 
 Status Preserve(const Copier::Copied& copy) {
   Attributes* attributes = copy.target.file_system->attributes();
@@ -50,6 +38,8 @@ Status RemoveSource(const Copier::Copied& copy) {
     ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> left, source.location.List());
     if (!left.empty()) return Status::OK();
   }
+  // A link in the target's tree may lead back, so that the copy is the source.
+  if (IsWithin(copy.target, source.location)) return Status::OK();
   return source.location.Remove();
 }
 
@@ -63,7 +53,8 @@ Status CheckMovable(const Shell& shell, const Item& source, const Item& target) 
 
 Status CopyEach(Shell& shell, std::span<const Item> sources, const Item& destination,
                 Sources fate) {
-  ARROW_ASSIGN_OR_RAISE(Copier::Options options, OptionsOf(shell));
+  Copier::Options options = {.replaces_files = shell.Has("f"),
+                             .is_parallel = shell.ValueOf("t") != "1"};
   // A read from a pipe would not notice the request to stop.
   std::optional<InterruptScope> interrupts;
   if (std::ranges::none_of(sources, [](auto& s) { return s.entry.kind == Entry::Kind::kOther; })) {
@@ -77,7 +68,7 @@ Status CopyEach(Shell& shell, std::span<const Item> sources, const Item& destina
     const std::span<const Item> batch(sources.begin(), repeated);
     sources = sources.subspan(batch.size());
 
-    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> targets, TargetsOf(batch, destination));
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> targets, TargetsOf(shell, batch, destination));
     Copier copier(shell, options);
     for (size_t i = 0; i < batch.size(); ++i) {
       if (fate == Sources::kKept || shell.Check(CheckMovable(shell, batch[i], targets[i]))) {
@@ -139,7 +130,7 @@ Status GetMerged(Shell& shell) {
   std::vector<Item> files;
   for (const Item& source : shell.ExpandAll(AllButLast(shell))) {
     ARROW_ASSIGN_OR_RAISE(const std::vector<Item> inside,
-                          source.is_directory() ? source.Children() : std::vector{source});
+                          source.is_directory() ? shell.ChildrenOf(source) : std::vector{source});
     std::ranges::remove_copy_if(inside, std::back_inserter(files), &Item::is_directory);
   }
   if (shell.failed()) return Status::OK();

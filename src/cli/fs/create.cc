@@ -23,8 +23,9 @@ Status MakeDirectory(const Shell& shell, const Item& item) {
 
 // Calls `work` for what each pattern matches, and for each other path, whether it exists or not.
 Status ForEachName(Shell& shell, const Work& work) {
+  shell.SettleTogether(shell.operands());
   for (const std::string& typed : shell.operands()) {
-    if (HasWildcard(typed)) {
+    if (IsPattern(typed)) {
       for (const Item& match : shell.ExpandAll({&typed, 1})) shell.Check(work(match));
     } else {
       const Result<Item> item = shell.Look(typed);
@@ -43,6 +44,7 @@ Status WriteEmpty(const Item& file) {
 }  // namespace
 
 Status MakeDirectories(Shell& shell) {
+  shell.SettleTogether(shell.operands());
   for (const std::string& typed : shell.operands()) {
     const Result<Item> item = shell.Look(typed);
     shell.Check(item.ok() ? MakeDirectory(shell, *item) : item.status());

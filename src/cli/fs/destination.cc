@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "engine/run.h"
+#include "fs/batches.h"
 #include "fs/steps.h"
 
 namespace ladle::fs_shell {
 
 Result<Item> FindDestination(const Shell& shell, const std::string& typed, Side side) {
-  if (side == Side::kLocal || !HasWildcard(typed)) return shell.Look(typed, side);
+  if (side == Side::kLocal || !IsPattern(typed)) return shell.Look(typed, side);
   ARROW_ASSIGN_OR_RAISE(std::vector<Item> matches, shell.Expand(typed));
   if (matches.size() > 1) return Item{.shown = typed}.Problem("Too many matches");
   return std::move(matches.front());
@@ -35,19 +36,19 @@ Item FindAmong(const std::vector<Item>& children, const Item& directory, const s
                                                               : directory.Child({.name = name});
 }
 
-Result<std::vector<Item>> TargetsOf(std::span<const Item> sources, const Item& destination) {
+Result<std::vector<Item>> TargetsOf(const Shell& shell, std::span<const Item> sources,
+                                    const Item& destination) {
   if (!destination.is_directory()) return std::vector(sources.size(), destination);
-  // For fewer, a listing of a large directory would cost more than asking for each.
-  constexpr size_t kFewestToList = 32;
-  std::optional<std::vector<Item>> present;
-  if (sources.size() >= kFewestToList) {
-    ARROW_ASSIGN_OR_RAISE(present, destination.Children());
-  }
-  std::vector<Item> targets;
+  std::vector<Location> places;
   for (const Item& source : sources) {
-    const std::string name = source.location.Name();
-    ARROW_ASSIGN_OR_RAISE(targets.emplace_back(), present ? FindAmong(*present, destination, name)
-                                                          : destination.LookInside(name));
+    places.push_back(destination.location.Child(source.location.Name()));
+  }
+  if (AnyRemote(places)) ARROW_RETURN_NOT_OK(shell.Settle({places}));
+  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> entries, StatEach(places));
+  std::vector<Item> targets;
+  for (size_t i = 0; i < places.size(); ++i) {
+    entries[i].name = places[i].Name();
+    targets.push_back(destination.Child(std::move(entries[i])));
   }
   return targets;
 }

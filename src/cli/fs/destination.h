@@ -19,7 +19,8 @@ Status CheckDestination(const Item& destination, const std::string& typed, size_
 Item FindAmong(const std::vector<Item>& children, const Item& directory, const std::string& name);
 
 // Where each source goes: into the destination if that is a directory, and else in its place.
-Result<std::vector<Item>> TargetsOf(std::span<const Item> sources, const Item& destination);
+Result<std::vector<Item>> TargetsOf(const Shell& shell, std::span<const Item> sources,
+                                    const Item& destination);
 
 // To a name that is free, on the same file system. After a kill it is done or will be, or is not
 // begun.

@@ -106,7 +106,7 @@ Status Test(Shell& shell) {
   const std::string& typed = shell.operands().front();
   const Result<std::vector<Item>> matches = shell.Expand(typed);
   // Hadoop says that a path is missing only if it is a pattern.
-  if (!matches.status().IsKeyError() || HasWildcard(typed)) ARROW_RETURN_NOT_OK(matches);
+  if (!matches.status().IsKeyError() || IsPattern(typed)) ARROW_RETURN_NOT_OK(matches);
   if (!matches.ok() ||
       !std::ranges::all_of(*matches, [&](const Item& item) { return Passes(shell, item); })) {
     shell.FailSilently();

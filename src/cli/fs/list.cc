@@ -24,7 +24,7 @@ class Lister {
   }
 
   Status ListInside(const Item& directory) {
-    ARROW_ASSIGN_OR_RAISE(std::vector<Item> items, directory.Children());
+    ARROW_ASSIGN_OR_RAISE(std::vector<Item> items, shell_.ChildrenOf(directory));
     if (!items.empty() && !recursive() && !shell_.Has("C")) {
       ARROW_RETURN_NOT_OK(Print(fmt::format("Found {} items\n", items.size())));
     }

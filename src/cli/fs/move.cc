@@ -14,7 +14,8 @@ Status MoveOne(const Shell& shell, const Item& source, const Item& destination) 
   if (source.location.file_system != destination.location.file_system) {
     return source.Problem("Does not match target filesystem");
   }
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> targets, TargetsOf({&source, 1}, destination));
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> targets,
+                        TargetsOf(shell, {&source, 1}, destination));
   const Item& target = targets.front();
   if (target.exists()) return target.Problem("File exists");
   if (!source.entry.is_link && IsWithin(target.location, source.location)) {

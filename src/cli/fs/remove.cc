@@ -50,6 +50,7 @@ Status RemoveMatches(Shell& shell, const std::string& typed) {
 }  // namespace
 
 Status Remove(Shell& shell) {
+  shell.SettleTogether(shell.operands());
   for (const std::string& typed : shell.operands()) shell.Check(RemoveMatches(shell, typed));
   return Status::OK();
 }

@@ -31,9 +31,7 @@ Status ReadStream(FILE* input, std::string_view shown, const TakePiece& take) {
 
 }  // namespace
 
-bool HasWildcard(std::string_view typed) {
-  return Url::Parse(typed).path.find_first_of("*?[{\\") != std::string_view::npos;
-}
+bool IsPattern(std::string_view typed) { return HasWildcard(Url::Parse(typed).path); }
 
 Result<Item> Item::Look(Location location, std::string shown) {
   ARROW_ASSIGN_OR_RAISE(Entry entry, location.Stat());
@@ -48,27 +46,12 @@ Item Item::Child(Entry child) const {
   const std::string_view slash = shown.ends_with('/') ? "" : "/";
   return {location.Child(child.name),
           shown == "." ? child.name : fmt::format("{}{}{}", shown, slash, child.name),
-          std::move(child), shell};
+          std::move(child)};
 }
 
 Result<Item> Item::LookInside(std::string_view name) const {
   Item child = Child({.name = std::string(name)});
   return Look(std::move(child.location), std::move(child.shown));
-}
-
-Result<std::vector<Item>> Item::Children() const {
-  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> entries, location.List());
-  if (const Reach claimed = {ClaimedAmong(location, entries)};
-      shell != nullptr && !claimed.places.empty()) {
-    ARROW_RETURN_NOT_OK(shell->Settle(claimed));
-    ARROW_ASSIGN_OR_RAISE(entries, location.List());
-  }
-  std::vector<Item> children;
-  children.reserve(entries.size());
-  for (Entry& child : entries) {
-    if (!child.name.starts_with(kStagingPrefix)) children.push_back(Child(std::move(child)));
-  }
-  return children;
 }
 
 Status Item::Problem(std::string_view problem) const { return Error("`{}': {}", shown, problem); }
@@ -96,24 +79,13 @@ Result<std::string> Shell::Show(const Location& location, std::string_view typed
   const Url url = Url::Parse(typed);
   const bool is_relative = !url.path.starts_with('/');
   // The address stays as it was typed, even if the settings map it to another.
-  const std::string address(typed.substr(
-      0, typed.size() - (url.scheme.empty() || typed.ends_with(url.path) ? url.path.size() : 0)));
+  const std::string address =
+      url.scheme.empty() ? "" : fmt::format("{}://{}", url.scheme, url.authority);
   ARROW_ASSIGN_OR_RAISE(const Location start, Resolve(is_relative ? "." : address + "/", side));
   const std::string path =
       std::filesystem::path(location.UrlPath()).lexically_relative(start.UrlPath());
   if (is_relative) return path;
   return fmt::format("{}/{}", address, path == "." ? "" : path);
-}
-
-Result<Item> Shell::Look(const std::string& typed, Side side) const {
-  ARROW_ASSIGN_OR_RAISE(Location location, Resolve(typed, side));
-  ARROW_ASSIGN_OR_RAISE(std::string shown, Show(location, typed, side));
-  ARROW_ASSIGN_OR_RAISE(Item item, Item::Look(std::move(location), std::move(shown)));
-  item.shell = this;
-  // Only now, so as to wait just once for a server that is down.
-  ARROW_RETURN_NOT_OK(Settle({{item.location}}));
-  ARROW_ASSIGN_OR_RAISE(item.entry, item.location.Stat());
-  return item;
 }
 
 Status Shell::Settle(const Reach& reach) const {
@@ -126,16 +98,53 @@ Status Shell::Settle(const Reach& reach) const {
   return Status::OK();
 }
 
+void Shell::SettleTogether(std::span<const std::string> paths, Side side) {
+  Reach reach;
+  for (const std::string& typed : paths) {
+    const Result<Location> place = Resolve(typed, side);
+    if (place.ok() && !place->IsLocal() && !IsPattern(typed)) reach.places.push_back(*place);
+  }
+  // What is wrong with a path is reported when that is looked at.
+  if (reach.places.size() < 2 || !ladle::Settle(workspace_.journal, reach).ok()) return;
+  for (const Location& place : reach.places) settled_.insert(place.url);
+}
+
+Result<std::vector<Item>> Shell::ChildrenOf(const Item& directory) const {
+  ARROW_ASSIGN_OR_RAISE(std::vector<Entry> entries, directory.location.List());
+  if (const Reach claimed = {ClaimedAmong(directory.location, entries)}; !claimed.places.empty()) {
+    ARROW_RETURN_NOT_OK(Settle(claimed));
+    ARROW_ASSIGN_OR_RAISE(entries, directory.location.List());
+  }
+  std::vector<Item> children;
+  children.reserve(entries.size());
+  for (Entry& child : entries) {
+    if (!child.name.starts_with(kStagingPrefix))
+      children.push_back(directory.Child(std::move(child)));
+  }
+  return children;
+}
+
+Result<Item> Shell::Look(const std::string& typed, Side side) const {
+  ARROW_ASSIGN_OR_RAISE(Location location, Resolve(typed, side));
+  ARROW_ASSIGN_OR_RAISE(std::string shown, Show(location, typed, side));
+  ARROW_ASSIGN_OR_RAISE(Item item, Item::Look(std::move(location), std::move(shown)));
+  if (settled_.contains(item.location.url)) return item;
+  // Only now, so as to wait just once for a server that is down.
+  ARROW_RETURN_NOT_OK(Settle({{item.location}}));
+  ARROW_ASSIGN_OR_RAISE(item.entry, item.location.Stat());
+  return item;
+}
+
 Result<std::vector<Item>> Shell::Expand(const std::string& typed, Side side) const {
   std::vector<Item> items;
-  if (side == Side::kDefault && HasWildcard(typed)) {
+  if (side == Side::kDefault && IsPattern(typed)) {
     ARROW_ASSIGN_OR_RAISE(const Location pattern, Resolve(typed, side));
     ARROW_ASSIGN_OR_RAISE(const Reach reach, ReachOfPattern(pattern, /*recursive=*/false));
     ARROW_RETURN_NOT_OK(Settle(reach));
     ARROW_ASSIGN_OR_RAISE(std::vector<GlobMatch> matches, GlobEntries(pattern));
     for (GlobMatch& match : matches) {
       ARROW_ASSIGN_OR_RAISE(std::string shown, Show(match.location, typed, side));
-      items.push_back({std::move(match.location), std::move(shown), std::move(match.entry), this});
+      items.push_back({std::move(match.location), std::move(shown), std::move(match.entry)});
     }
   } else {
     ARROW_ASSIGN_OR_RAISE(Item item, Look(typed, side));
@@ -146,6 +155,7 @@ Result<std::vector<Item>> Shell::Expand(const std::string& typed, Side side) con
 }
 
 std::vector<Item> Shell::ExpandAll(std::span<const std::string> paths, Side side) {
+  SettleTogether(paths, side);
   std::vector<Item> items;
   for (const std::string& typed : paths) {
     Result<std::vector<Item>> matches = Expand(typed, side);
@@ -164,7 +174,7 @@ Status Shell::ForEachMatch(const Work& work) {
 Status Shell::Walk(const Item& item, const Work& work) {
   Check(work(item));
   if (!item.is_directory() || OutputIsLost()) return Status::OK();
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, item.Children());
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, ChildrenOf(item));
   for (const Item& child : children) {
     if (!OutputIsLost()) Check(child.entry.is_link ? work(child) : Walk(child, work));
   }

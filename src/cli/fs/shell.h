@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,15 +20,11 @@
 namespace ladle::fs_shell {
 
 // A path, and what was there when it was looked at.
-class Shell;
-
 struct Item {
   Location location;
   // In the form that the user typed: relative, absolute, or with a scheme.
   std::string shown;
   Entry entry;
-  // Finishes the commits that a listing comes across. May be null.
-  const Shell* shell = nullptr;
 
   static Result<Item> Look(Location location, std::string shown);
 
@@ -41,8 +38,6 @@ struct Item {
   // With what a listing said of it.
   Item Child(Entry child) const;
   Result<Item> LookInside(std::string_view name) const;
-  // In name order, without what commands are staging. It takes one listing.
-  Result<std::vector<Item>> Children() const;
 
   // As Hadoop words it: `path': problem
   Status Problem(std::string_view problem) const;
@@ -52,7 +47,7 @@ struct Item {
 // Where a bare path is.
 enum class Side { kDefault, kLocal };
 
-bool HasWildcard(std::string_view typed);
+bool IsPattern(std::string_view typed);
 
 // What followed a command's name.
 struct Call {
@@ -75,6 +70,13 @@ class Shell {
   bool Has(std::string_view option) const { return call_.options.contains(option); }
   std::optional<std::string> ValueOf(std::string_view option) const;
 
+  // Sees the commits there ended, so that the command finds old data or new.
+  Status Settle(const Reach& reach) const;
+  // Looking at a path settles it, but for many this takes far fewer calls.
+  void SettleTogether(std::span<const std::string> paths, Side side = Side::kDefault);
+  // In name order, without what commands are staging. It takes one listing.
+  Result<std::vector<Item>> ChildrenOf(const Item& directory) const;
+
   // Takes wildcards as they are.
   Result<Item> Look(const std::string& typed, Side side = Side::kDefault) const;
   // What exists and matches. If nothing does, that is a KeyError. As in Hadoop, local wildcards are
@@ -82,9 +84,6 @@ class Shell {
   Result<std::vector<Item>> Expand(const std::string& typed, Side side = Side::kDefault) const;
   // Reports those that match nothing.
   std::vector<Item> ExpandAll(std::span<const std::string> paths, Side side = Side::kDefault);
-
-  // Sees the commits there ended, so that the command finds old data or new.
-  Status Settle(const Reach& reach) const;
 
   // Calls `work` for what each operand matches. As in Hadoop, a failure does not stop the rest.
   Status ForEachMatch(const Work& work);
@@ -111,6 +110,7 @@ class Shell {
   const Workspace& workspace_;
   std::string command_;
   Call call_;
+  std::set<std::string> settled_;  // URLs.
   bool failed_ = false;
   bool misused_ = false;
   bool has_noted_ = false;

@@ -59,7 +59,7 @@ Status DiskUsage(Shell& shell) {
   };
   ARROW_RETURN_NOT_OK(shell.ForEachMatch([&](const Item& item) -> Status {
     if (shell.Has("s") || !item.is_directory()) return add(item);
-    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, item.Children());
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Item> children, shell.ChildrenOf(item));
     for (const Item& child : children) shell.Check(add(child));
     return Status::OK();
   }));

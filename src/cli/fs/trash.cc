@@ -105,7 +105,7 @@ Status Trash::Take(const Item& item) const {
 Status Trash::Expunge(bool everything) const {
   ARROW_ASSIGN_OR_RAISE(const Item root, Item::Look(root_, root_.url));
   if (!root.is_directory()) return Status::OK();
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> parts, root.Children());
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Item> parts, shell_->ChildrenOf(root));
   const int64_t now = NowNanos();
   for (const Item& part : parts) {
     const std::string& name = part.entry.name;

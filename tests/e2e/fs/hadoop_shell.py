@@ -3,7 +3,6 @@
 import base64
 import os
 import shlex
-import shutil
 import subprocess
 import uuid
 from pathlib import Path
@@ -35,20 +34,16 @@ LOCAL_FILES = {
 class Playground:
     """A user with a home on HDFS, and a local working directory."""
 
-    def __init__(self, server, local):
-        self.server, self.local = server, local
-        self.user = f"u{uuid.uuid4().hex[:8]}"
+    def __init__(self, server, folder):
+        self.server, self.user = server, f"u{uuid.uuid4().hex[:8]}"
+        self.local = local = folder / self.user
         self.home = cluster.HdfsFolder(server, server.url, "/tmp")
         self.home.path = f"/user/{self.user}"
         names = {"HOME": self.home.path, "USER": self.user, "URL": server.url, "LOCAL": local}
         script = Template(Path(__file__).with_name("commands.txt").read_text()).substitute(names)
         self.lines = [line for line in script.splitlines() if line and line[0] != "#"]
-
-    def reset(self):
-        self.home.remove()
         self.home.call("PUT", "", "MKDIRS", user="hdfs")
         self.home.call("PUT", "", "SETOWNER", user="hdfs", owner=self.user)
-        shutil.rmtree(self.local, ignore_errors=True)
         for name, content in LOCAL_FILES.items():
             (self.local / name).parent.mkdir(parents=True, exist_ok=True)
             (self.local / name).write_bytes(content)
@@ -68,7 +63,6 @@ class Playground:
 
     def through_hadoop(self):
         """The exit code, output and errors of each command."""
-        self.reset()
         answers = subprocess.run(
             resident_shell_command(self.server.conf),
             input="".join(
@@ -87,7 +81,7 @@ class Playground:
         ]
 
     def through_ladle(self, ladle):
-        self.reset()
+        ladle.folder = self.local
         results = []
         for user, words in self.commands():
             settings = {"HADOOP_USER_NAME": user, "HADOOP_CONF_DIR": str(self.server.conf)}

@@ -190,7 +190,7 @@ def test_a_killed_put_leaves_the_old_file_and_nothing_else(ladle, fs):
     with subprocess.Popen(command, env=ladle.environment, stdin=subprocess.PIPE) as put:
         put.stdin.write(bytes(1_000_000))
         put.stdin.flush()
-        while not list(ladle.path(".").glob(".*/a")):
+        while not list(ladle.path(".").glob(".*/*/a")):
             time.sleep(0.01)
         assert fs("-ls -C") == (0, "a\nd\n")
         put.send_signal(signal.SIGKILL)
@@ -242,6 +242,14 @@ def test_move_from_local_leaves_what_a_link_leads_to(ladle, fs):
     assert fs("-moveFromLocal out") == (0, "")
     assert not (ladle.folder / "out").exists()
     assert tree(ladle.path("out/link")) == tree(ladle.path("d")) != {}
+
+
+def test_move_from_local_keeps_a_file_that_a_link_leads_back_to(ladle, fs):
+    (ladle.folder / "d/back").mkdir(parents=True)
+    (ladle.folder / "d/back/f").write_text("only copy")
+    ladle.path("d/back").symlink_to(ladle.folder / "d/back")
+    assert fs("-moveFromLocal -f d .") == (0, "")
+    assert fs("-cat d/back/f") == (0, "only copy")
 
 
 def test_put_reads_a_pipe_by_its_name(ladle, fs):

@@ -134,6 +134,12 @@ def test_start_up_files_run_first_and_quietly(hive, ladle):
     hive.fails("select 1", "--database", "nowhere", code=88)
 
 
+def test_dfs_takes_the_sessions_settings(hive, ladle):
+    ladle.write("/f", "kept")
+    hive("set fs.trash.interval=60; dfs -rm /f")
+    assert ladle.path(".Trash/Current/f").read_text() == "kept"
+
+
 def test_dfs_and_programs_run_in_their_turn(hive, ladle):
     ladle.write("/d/a b", "from a file\n")
     assert hive("select 1; dfs -cat /d/*; dfs -cat '/d/a b'; !echo --x 'y;'; select 2") == [
