@@ -74,7 +74,8 @@ Status FinishUnclaimed(const Json& detail, const Resolver& resolve) {
   ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> stamps, StampsOf(steps));
   Unclaimed wanted;
   for (size_t i = 0; i < steps.size(); ++i) {
-    if (detail.at("stamps").at(i) == stamps[i]) wanted.push_back(steps[i]);
+    if (steps[i].kind == Kind::kMakeDirectory || detail.at("stamps").at(i) == stamps[i])
+      wanted.push_back(steps[i]);
   }
   return Mover().Apply(wanted);
 }
@@ -150,9 +151,13 @@ class RemoteCommit final : public Claims {
     return steps;
   }
 
-  std::optional<Status> Apply(const Step& /*step*/) override {
+  std::optional<Status> Apply(const Step& step) override {
     const size_t index = begun_++;
-    if (const auto* steps = std::get_if<Unclaimed>(&parts_[index])) return Mover().Apply(*steps);
+    if (const auto* steps = std::get_if<Unclaimed>(&parts_[index])) {
+      // What one would remove may be the new data, under another address of the same server.
+      return has_records_ ? journal_.handlers.at(step.kind).apply(step.detail)
+                          : Mover().Apply(*steps);
+    }
     if (const auto* publication = std::get_if<Publication>(&parts_[index]))
       return Publish(publication->targets);
     return std::nullopt;
@@ -188,7 +193,10 @@ class RemoteCommit final : public Claims {
       holds_.emplace(claim.file.url, std::move(hold));
     }
     ARROW_ASSIGN_OR_RAISE(rivals, FindClaims(reach));
-    std::erase_if(rivals, [&](const Claim& claim) { return holds_.contains(claim.file.url); });
+    // By the holder, as one of them may be found under another address too.
+    std::erase_if(rivals, [&](const Claim& claim) {
+      return !targets_.empty() && claim.holder == targets_[0]->claim.holder;
+    });
     return rivals.empty() ? std::nullopt : std::optional(rivals);
   }
 

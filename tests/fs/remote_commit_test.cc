@@ -209,7 +209,8 @@ class RemoteCommit : public testing::TestWithParam<bool> {
     scratch_.Write(data_ / ".ladle-staging-1/output/part-m-00000", "planted");
   }
 
-  ScratchHome scratch_;
+  // In memory, as each of the many commits syncs its store.
+  ScratchHome scratch_{"/dev/shm/"};
   stdfs::path data_ = scratch_.folder() / "server/data";
 };
 

@@ -16,8 +16,8 @@ namespace ladle {
 // While one lives, LADLE_HOME points into it, and no other variable that Ladle reads is set.
 class ScratchHome {
  public:
-  ScratchHome() {
-    std::string name = testing::TempDir() + "ladle-XXXXXX";
+  explicit ScratchHome(const std::string& parent = testing::TempDir()) {
+    std::string name = parent + "ladle-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) Must(SystemError(name));
     folder_ = std::filesystem::canonical(name);
     for (const char* variable : {"LADLE_ALLOW", "HADOOP_CONF_DIR", "HADOOP_HOME", "SQOOP_CONF_DIR"})

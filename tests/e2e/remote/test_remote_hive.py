@@ -113,3 +113,13 @@ def test_a_script_can_set_what_the_file_system_needs(ladle, remote):
         dfs -cat {remote / "t/*"};
     """
     assert ladle("hive", "-e", script).stdout == "7\n"
+
+
+@pytest.mark.parametrize("remote", ["hdfs"], indirect=True)
+def test_a_table_keeps_files_that_are_loaded_under_another_address(hive, remote):
+    alias = remote.server.web_url + remote.path
+    assert hive(f"""
+        CREATE TABLE t AS SELECT 7;
+        LOAD DATA INPATH '{alias}/t' OVERWRITE INTO TABLE t;
+        SELECT * FROM t;
+    """) == ["7"]
