@@ -1,6 +1,12 @@
 import pytest
 
 
+@pytest.fixture(params=["hdfs", "s3a"])
+def remote(request, folder_on):
+    """WebHDFS commits as HDFS does and is slow, so only a few tests ask for it."""
+    return folder_on(request.param)
+
+
 @pytest.fixture
 def hive(ladle, remote):
     """Runs a script with the warehouse in `remote`, and returns the lines that it prints."""

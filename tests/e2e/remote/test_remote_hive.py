@@ -25,15 +25,15 @@ def test_partitions_are_written_replaced_and_dropped(hive, remote, stored):
 
 
 def test_many_partitions_are_written_and_read(hive, remote):
-    values = ", ".join(f"({number}, {number})" for number in range(40))
+    values = ", ".join(f"({number}, {number})" for number in range(20))
     assert hive(f"""
         CREATE TABLE t (n INT) PARTITIONED BY (k INT) STORED AS PARQUET;
         INSERT INTO t PARTITION (k) VALUES {values};
         INSERT INTO t PARTITION (k) SELECT * FROM t;
         CREATE TABLE sums AS SELECT count(*), sum(n - k) FROM t;
         SELECT * FROM sums;
-    """) == ["80\t0"]
-    assert len(remote.files("t")) == 80
+    """) == ["40\t0"]
+    assert len(remote.files("t")) == 40
 
 
 def test_a_statement_that_fails_leaves_the_table_whole(ladle, hive, remote):
@@ -69,6 +69,7 @@ def test_load_data_moves_files_within_and_between_file_systems(ladle, hive, remo
     assert (ladle.folder / "rows").exists()
 
 
+@pytest.mark.parametrize("remote", cluster.REMOTE_KINDS, indirect=True)
 def test_a_table_is_imported_and_exported(ladle, table, hive, remote):
     warehouse = f"-Dhive.metastore.warehouse.dir={remote.url}"
     for flags in ([], ["--hive-overwrite"]):

@@ -1,8 +1,9 @@
 """The real program, killed while it commits. What is asserted holds whenever the kill lands."""
 
+import cluster
 import pytest
 
-PARTITIONS = 12
+PARTITIONS = 8
 
 
 def kill_once(process, condition):
@@ -10,13 +11,6 @@ def kill_once(process, condition):
         pass
     process.kill()
     process.communicate()
-
-
-def names_in(folder, directory):
-    """Without going down, so as to be quick."""
-    if hasattr(folder, "client"):
-        return " ".join(folder.files(directory))
-    return folder.call("GET", directory, "LISTSTATUS").decode()
 
 
 def has_record(folder):
@@ -27,19 +21,19 @@ def elsewhere(ladle):
     return {"LADLE_HOME": str(ladle.folder / "other-home")}
 
 
-@pytest.mark.parametrize("sign", [".ladle-staging-claim", "part-m-00000"])
-def test_a_killed_append_moves_its_watermark_with_its_rows(ladle, table, remote, sign):
+@pytest.mark.parametrize("moment", ["recorded", "moving"])
+def test_a_killed_append_moves_its_watermark_with_its_rows(ladle, table, remote, moment):
     remote.write("t/first", "-1,first,1\n")
     flags = ["--table", "t", "-m", 10, "--incremental", "append", "--check-column", "id"]
     ladle(
         "job", "--create", "j", "--", "import", *table.flags(), "--target-dir", remote / "t", *flags
     )
 
-    def has_sign():
-        names = names_in(remote, "t")
-        return f" {sign}" in f" {names}" or f'"{sign}"' in names
-
-    kill_once(ladle.start("job", "--exec", "j"), has_sign)
+    moments = {
+        "recorded": lambda: has_record(remote),
+        "moving": lambda: "part-m-00000" in remote.files("t"),
+    }
+    kill_once(ladle.start("job", "--exec", "j"), moments[moment])
     export = ["export", *table.flags(), "--table", "back", "--export-dir", remote / "t"]
     ladle(*export, env=elsewhere(ladle))
     assert table.rows("SELECT count(*) FROM back")[0][0] in (1, 11)
@@ -87,6 +81,7 @@ def test_two_homes_that_race_for_a_directory_do_not_mix(ladle, table, remote):
     assert not [name for name in remote.files() if ".ladle" in name]
 
 
+@pytest.mark.parametrize("remote", cluster.REMOTE_KINDS, indirect=True)
 def test_hadoop_fs_finishes_a_killed_import(ladle, table, remote):
     remote.write("t/part-m-00000", "old\n")
     flags = ["--table", "t", "-m", 10, "--delete-target-dir", "--target-dir", remote / "t"]

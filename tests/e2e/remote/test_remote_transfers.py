@@ -1,5 +1,6 @@
 """Sqoop's tools, with their files on HDFS and S3."""
 
+import cluster
 import pytest
 
 ALL = "SELECT * FROM {} ORDER BY id"
@@ -19,6 +20,7 @@ def exported(ladle, table, directory, *flags):
     "flags",
     ["--as-textfile", "-z", "--as-parquetfile", "--as-avrodatafile", "--as-sequencefile"],
 )
+@pytest.mark.parametrize("remote", cluster.REMOTE_KINDS, indirect=True)
 def test_each_format_goes_there_and_back(ladle, table, remote, flags):
     ladle(*importing(table, remote / "new/t", "-m", 2, flags))
     files = remote.files()
@@ -36,6 +38,7 @@ def test_a_directory_is_replaced_only_when_asked(ladle, table, remote):
     assert remote.files() == ["t/_SUCCESS", "t/part-m-00000"]
 
 
+@pytest.mark.parametrize("remote", cluster.REMOTE_KINDS, indirect=True)
 def test_a_failed_import_leaves_the_old_data_whole(ladle, table, remote):
     remote.write("t/part-m-00000", "0,old,1\n")
     table.execute("UPDATE t SET name = 'with, comma' WHERE id = 9")
