@@ -122,6 +122,7 @@ Result<std::vector<Intent>> ReadIntents(const Journal& journal, std::string_view
           "SELECT run_id, steps, steps_done, clean_up FROM intents WHERE ? IN ('', run_id)",
           {run_id}));
   std::vector<Intent> intents;
+  intents.reserve(rows.size());
   for (const Store::Row& row : rows) {
     intents.push_back(
         {row[0], Decode(row[1]), row[1].empty() ? 0 : std::stoul(row[2]), Decode(row[3])});

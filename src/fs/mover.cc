@@ -48,6 +48,7 @@ struct GraftPlan {
 Result<std::vector<Scion>> ChildrenOf(const Scion& stock) {
   ARROW_ASSIGN_OR_RAISE(const auto entries, stock.from.List());
   std::vector<Scion> children;
+  children.reserve(entries.size());
   for (const Entry& entry : entries)
     children.push_back(
         {stock.from.Child(entry.name), stock.to.Child(entry.name), entry.is_directory()});
@@ -185,12 +186,30 @@ Status Mover::Apply(std::span<const FileStep> steps) {
   return Status::OK();
 }
 
+// Each state on the way back is one from which the steps can still be finished.
+Status Mover::Undo() {
+  if (is_irreversible_) return Error("the changes cannot be undone");
+  for (; !renamed_.empty(); renamed_.pop_back()) {
+    ARROW_RETURN_NOT_OK(Fence());
+    ARROW_RETURN_NOT_OK(renamed_.back().second.MoveTo(renamed_.back().first));
+  }
+  return Status::OK();
+}
+
 // A call that fails may have been carried out all the same, so these two look.
 Status Mover::Rename(const Location& from, const Location& to) {
   ARROW_RETURN_NOT_OK(Fence());
   Status moved = from.MoveTo(to);
-  const Result<Entry> arrived = moved.ok() ? Result<Entry>(Entry()) : to.Stat();
-  if (moved.ok() || !arrived.ok() || arrived->exists()) ++changes_;
+  if (from.IsLocal()) return moved;
+  const bool has_renames = HasRenames(from);
+  if (!moved.ok()) {
+    const Result<Entry> witness = (has_renames ? from : to).Stat();
+    if (witness.ok() && witness->exists() == has_renames) return moved;
+    if (!witness.ok()) is_irreversible_ = true;
+  }
+  if (!has_renames) is_irreversible_ = true;
+  const std::scoped_lock lock(mutex_);
+  if (!is_irreversible_) renamed_.emplace_back(from, to);
   return moved;
 }
 
@@ -203,7 +222,8 @@ Status Mover::Remove(const Location& place) {
   if (is_piecemeal) ARROW_RETURN_NOT_OK(Remove(place.Child(kSuccessMarker)));
   ARROW_RETURN_NOT_OK(Fence());
   Status removed = place.Remove();
-  if (removed.ok() || is_piecemeal || !place.Stat().ValueOr(Entry()).exists()) ++changes_;
+  if (removed.ok() || is_piecemeal || !place.Stat().ValueOr(Entry()).exists())
+    is_irreversible_ = true;
   return removed;
 }
 
@@ -240,7 +260,10 @@ Status Mover::Replace(const FileStep& step) {
   ARROW_ASSIGN_OR_RAISE(const Entry present, Look(target));
   ARROW_ASSIGN_OR_RAISE(const Entry source, Look(staged));
   if (!source.exists()) return Move(staged, target);
-  if (!target.IsLocal() && source.is_file() && present.is_file()) return Rename(staged, target);
+  if (!target.IsLocal() && source.is_file() && present.is_file()) {
+    is_irreversible_ = true;
+    return Rename(staged, target);
+  }
   if (!HasRenames(target)) {
     ARROW_ASSIGN_OR_RAISE(const Entry emptied, PlaceForOld(staged).Stat());
     if (!emptied.exists()) {
@@ -274,8 +297,7 @@ Status Mover::SwapByRenames(const Location& staged, const Location& target, cons
     ARROW_RETURN_NOT_OK(Sync(target.Parent()));
   }
   Status moved = Move(staged, target);
-  // The way there and the way back were two changes.
-  if (!moved.ok() && Move(old, target).ok()) changes_ -= 2;
+  if (!moved.ok() && target.IsLocal()) moved &= Move(old, target);
   return moved;
 }
 

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <filesystem>
 #include <functional>
+#include <mutex>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "fs/file_step.h"
 
@@ -38,8 +40,8 @@ class Mover {
   // In order, but for neighbours of one kind on a server, which go side by side.
   Status Apply(std::span<const FileStep> steps);
 
-  // False if all the files are still where they were.
-  bool has_changed_any() const { return changes_ > 0; }
+  // On a server, after a failure: puts all the files back where they were, if renames can.
+  Status Undo();
 
  private:
   Status Rename(const Location& from, const Location& to);
@@ -51,7 +53,9 @@ class Mover {
   Status Fence() const { return options_.fence ? options_.fence() : Status::OK(); }
 
   Options options_;
-  std::atomic<int64_t> changes_ = 0;
+  std::atomic<bool> is_irreversible_ = false;
+  std::mutex mutex_;
+  std::vector<std::pair<Location, Location>> renamed_;
 };
 
 }  // namespace ladle

@@ -1,6 +1,7 @@
 #include "fs/remote_commit.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <random>
 #include <ranges>
@@ -202,30 +203,29 @@ class RemoteCommit final : public Claims {
 
   Status Publish(std::span<const Claimed> targets) {
     const bool had_records = std::exchange(has_records_, true);
-    bool has_changed = false;
+    std::deque<Mover> movers;
     const Status published = [&]() -> Status {
       for (const auto& [claim, steps] : targets) {
         ARROW_RETURN_NOT_OK(HoldOf(claim).Check());
         ARROW_RETURN_NOT_OK(WriteRecord(claim, steps));
       }
       for (const auto& [claim, steps] : targets) {
-        Mover mover({.fence = [&hold = HoldOf(claim)] { return hold.Check(); }});
-        const Status applied = mover.Apply(steps);
-        has_changed |= mover.has_changed_any();
-        ARROW_RETURN_NOT_OK(applied);
+        const auto fence = [&hold = HoldOf(claim)] { return hold.Check(); };
+        ARROW_RETURN_NOT_OK(movers.emplace_back(Mover::Options{.fence = fence}).Apply(steps));
       }
       return Status::OK();
     }();
     if (published.ok()) {
       for (const Claimed& target : targets) done_.insert(holds_.extract(target.claim.file.url));
-    } else if (!has_changed && Retract(targets).ok()) {
+    } else if (Retract(targets, movers).ok()) {
       has_records_ = had_records;
     }
     return published;
   }
 
-  // The first goes last, as it decides for all.
-  Status Retract(std::span<const Claimed> targets) {
+  Status Retract(std::span<const Claimed> targets, std::deque<Mover>& movers) {
+    for (Mover& mover : std::views::reverse(movers)) ARROW_RETURN_NOT_OK(mover.Undo());
+    // The first record goes last, as it decides for all.
     for (const Claimed& target : std::views::reverse(targets)) {
       ARROW_RETURN_NOT_OK(HoldOf(target.claim).Check());
       ARROW_RETURN_NOT_OK(NoteIn(target.claim.desk(), kRecordNote).Remove());

@@ -18,6 +18,8 @@ class FragileServer final : public FileSystem {
 
   // Called before and after each change. A failure after it is an answer that got lost.
   std::function<Status()> moment = [] { return Status::OK(); };
+  // Nothing may be moved to this URL.
+  std::string forbidden;
 
   bool has_renames() const override { return has_renames_; }
   Result<Entry> Stat(const Location& place) override { return local_->Stat(place); }
@@ -29,6 +31,7 @@ class FragileServer final : public FileSystem {
   }
 
   Status MoveTo(const Location& from, const Location& to) override {
+    if (to.url == forbidden) return Error("permission denied");
     if (has_renames_) {
       return Change([&] {
         return std::filesystem::is_directory(to.path) ? Error("{} is in the way", to.url)

@@ -56,7 +56,7 @@ struct Host {
 
   Result<Location> Stage(const Location& staging, const std::string& name,
                          const Tree& files) const {
-    const Location staged = staging.Child(name);
+    Location staged = staging.Child(name);
     // Not through the server, as nothing can go wrong yet.
     for (const auto& [path, content] : files) {
       const Location file = {LocalFileSystem(), staged.Child(path).path, "file:/staged"};
@@ -320,6 +320,7 @@ TEST_P(RemoteCommit, RacingHostsTakeTurnsAndAReaderFindsWholeCommits) {
   constexpr int kRounds = 4;
   std::atomic<int> writing = kWriters;
   std::vector<std::jthread> threads;
+  threads.reserve(kWriters);
   for (int writer = 0; writer < kWriters; ++writer) {
     threads.emplace_back([&, host = Open(fmt::format("writer{}", writer))] {
       host->journal.lease = 10s;
@@ -335,6 +336,15 @@ TEST_P(RemoteCommit, RacingHostsTakeTurnsAndAReaderFindsWholeCommits) {
   }
   threads.clear();
   EXPECT_EQ(Raw().size(), kOld.size() + kStaged.size() * kWriters * kRounds);
+  EXPECT_THAT(Litter(), IsEmpty());
+}
+
+TEST_P(RemoteCommit, RenamesAreUndoneIfALaterOneIsRefused) {
+  if (!GetParam()) return;
+  const auto host = Open("first");
+  host->server->forbidden = host->table.Child("k=3").url;
+  EXPECT_EQ(FailureOf(host->WritePartitions()), "permission denied");
+  EXPECT_EQ(Raw(), kOld);
   EXPECT_THAT(Litter(), IsEmpty());
 }
 

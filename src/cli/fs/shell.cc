@@ -82,14 +82,13 @@ Result<std::string> Shell::Show(const Location& location, std::string_view typed
   const std::string address =
       url.scheme.empty() ? "" : fmt::format("{}://{}", url.scheme, url.authority);
   ARROW_ASSIGN_OR_RAISE(const Location start, Resolve(is_relative ? "." : address + "/", side));
-  const std::string path =
-      std::filesystem::path(location.UrlPath()).lexically_relative(start.UrlPath());
+  std::string path = std::filesystem::path(location.UrlPath()).lexically_relative(start.UrlPath());
   if (is_relative) return path;
   return fmt::format("{}/{}", address, path == "." ? "" : path);
 }
 
 Status Shell::Settle(const Reach& reach) const {
-  const Status settled = ladle::Settle(workspace_.journal, reach).status();
+  Status settled = ladle::Settle(workspace_.journal, reach).status();
   // With these the user finds and mends what keeps a commit from being finished.
   constexpr auto kMending = std::to_array<std::string_view>(
       {"ls", "lsr", "getfacl", "setfacl", "chmod", "chown", "chgrp"});

@@ -86,8 +86,7 @@ struct Warehouse::Engine {
   }
 
   // They keep their connections until a SET changes them.
-  const FileSystems& FileSystemsWith(const Configuration::Values& settings,
-                                     const FileSystems& usual) {
+  FileSystems FileSystemsWith(const Configuration::Values& settings, const FileSystems& usual) {
     if (settings.empty()) return usual;
     if (std::exchange(file_system_settings, settings) != settings) {
       file_systems = usual;
