@@ -31,7 +31,9 @@ def test_a_transactional_table_is_imported_and_exported_through_the_server(share
     pets("import", *table, *day, "--create-hcatalog-table", *stanza)
     assert "HiveServer2 wrote 2 row(s)" in pets("import", *table, *day)
     assert all(name.startswith("t/day=it%27s/delta_") for name in shared.files())
-    assert "MERGE" in pets("import", *table, *day, "--merge-key", "id", fails=True)
+    sqlite.execute("CREATE TABLE news (id INTEGER PRIMARY KEY, name DATETIME)")
+    merging = ["--incremental", "lastmodified", "--check-column", "name", "--merge-key", "id"]
+    assert "MERGE" in pets("import", *table, *day, *merging, table="news", fails=True)
 
     sqlite.execute("CREATE TABLE back (day TEXT, id INTEGER, name TEXT)")
     pets("export", *table, *day, table="back")
