@@ -8,6 +8,8 @@
 #include "hive/catalog/imported_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
+#include "hive/embedded/catalog_choice.h"
+#include "hive/embedded/delegate.h"
 #include "hive/embedded/place.h"
 #include "hive/embedded/server_sink.h"
 #include "hive/embedded/table_sink.h"
@@ -32,11 +34,29 @@ using hive::embedded::TableTarget;
 using Creation = HiveOutput::Creation;
 using Manner = HiveOutput::Manner;
 
-Result<std::shared_ptr<CatalogSession>> OpenSession(const HiveTable& table,
-                                                    const Attempt& attempt) {
+Result<hive::ServerUrl> UrlOf(const HiveServer& server, const Settings& settings) {
+  ARROW_ASSIGN_OR_RAISE(auto url, hive::ServerUrl::Parse(server.url.Reveal(), settings));
+  if (url.hosts.empty()) return url;
+  url.Default("user", Secret(server.user.empty() ? settings.user : server.user));
+  url.Default("password", server.password);
+  if (server.keytab) url.keytab = {server.user, *server.keytab};
+  return url;
+}
+
+Result<std::shared_ptr<CatalogSession>> OpenSession(const HiveTable& table, const Attempt& attempt,
+                                                    const std::optional<HiveServer>& server = {}) {
   const Workspace& workspace = attempt.workspace;
-  return CatalogSession::Open(workspace.settings, workspace.file_systems, workspace.journal,
-                              attempt.rules, table.settings, attempt.stop);
+  ARROW_ASSIGN_OR_RAISE(
+      auto session,
+      CatalogSession::Open(workspace.settings, workspace.file_systems, workspace.journal,
+                           attempt.rules, table.settings, attempt.stop));
+  if (!server) return session;
+  ARROW_ASSIGN_OR_RAISE(auto url, UrlOf(*server, workspace.settings));
+  if (!url.hosts.empty() && !hive::embedded::NamesMetastore(session->context().configuration)) {
+    return Error("--hcatalog-table needs the metastore of --hs2-url too; set hive.metastore.uris");
+  }
+  session->NameServer(std::make_shared<hive::ServerUrl>(std::move(url)));
+  return session;
 }
 
 hive::TableName NameOf(const HiveTable& table) {
@@ -164,8 +184,7 @@ Result<std::unique_ptr<Sink>> OpenThroughServer(HiveOutput output,
 
 Result<std::unique_ptr<Sink>> OpenByUrl(HiveOutput output, Attempt& attempt) {
   const HiveServer server = *std::exchange(output.server, std::nullopt);
-  const Settings& settings = attempt.workspace.settings;
-  ARROW_ASSIGN_OR_RAISE(auto url, hive::ServerUrl::Parse(server.url.Reveal(), settings));
+  ARROW_ASSIGN_OR_RAISE(auto url, UrlOf(server, attempt.workspace.settings));
   HiveTable& table = output.table;
   if (server.chooses_database && !url.database.empty()) table.database = ToLower(url.database);
   if (url.hosts.empty()) {
@@ -177,12 +196,19 @@ Result<std::unique_ptr<Sink>> OpenByUrl(HiveOutput output, Attempt& attempt) {
         "changed rows cannot be merged through --hs2-url; leave it out and name the metastore in "
         "hive-site.xml, or import them into another table");
   }
-  url.Default("user", Secret(server.user.empty() ? settings.user : server.user));
-  url.Default("password", server.password);
-  if (server.keytab) url.keytab = {server.user, *server.keytab};
-  table.settings["hive.metastore.uris"] = table.settings["javax.jdo.option.ConnectionURL"] = "";
-  ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(table, attempt));
-  return OpenOnServer(url, output, session, LoadOf(output, attempt.spec, session->context()));
+  HiveTable unlisted = table;
+  unlisted.settings["hive.metastore.uris"] = unlisted.settings["javax.jdo.option.ConnectionURL"] =
+      "";
+  ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(unlisted, attempt));
+  auto sink = OpenOnServer(url, output, session, LoadOf(output, attempt.spec, session->context()));
+  if (!sink.status().IsInvalid()) return sink;
+  // With the metastore's help, INSERT can fill a table that takes no files.
+  const auto listed = OpenSession(table, attempt, server);
+  const bool takes_inserts =
+      listed.ok() &&
+      hive::NeedsServer(
+          (*listed)->context().RequireTable(NameOf(table), hive::Access::kWrite).status());
+  return takes_inserts ? OpenThroughServer(output, *listed, attempt.spec) : std::move(sink);
 }
 
 // Nothing unless the job is to merge.
@@ -240,14 +266,15 @@ Result<std::optional<HiveTable>> EscapedTableAt(const NamedCatalog& named,
 }  // namespace
 
 Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt) {
-  ARROW_ASSIGN_OR_RAISE(auto session, OpenSession(input.table, attempt));
+  ARROW_ASSIGN_OR_RAISE(auto session, OpenSession(input.table, attempt, input.server));
   return MakeTableSource(std::move(session), NameOf(input.table), input.table.partition);
 }
 
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt) {
-  if (output.server) return OpenByUrl(output, attempt);
-  ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(output.table, attempt));
-  if (attempt.through_server) return OpenThroughServer(output, session, attempt.spec);
+  if (output.server && output.manner != Manner::kHCatalog) return OpenByUrl(output, attempt);
+  ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(output.table, attempt, output.server));
+  if (attempt.through_server && hive::embedded::HasDelegate(session->context()))
+    return OpenThroughServer(output, session, attempt.spec);
   const CatalogContext& context = session->context();
   ARROW_ASSIGN_OR_RAISE(auto sink,
                         TableSink::Claim(session, LoadOf(output, attempt.spec, context)));

@@ -58,10 +58,6 @@ struct HiveTable {
   std::map<std::string, std::string, std::less<>> settings;    // They beat hive-site.xml.
 };
 
-struct HiveInput {
-  HiveTable table;
-};
-
 struct HiveServer {
   Secret url;
   std::string user;  // Empty for that of the process. With a keytab, its principal.
@@ -70,13 +66,19 @@ struct HiveServer {
   bool chooses_database = false;  // Whether the URL's database beats the table's.
 };
 
+struct HiveInput {
+  HiveTable table;
+  std::optional<HiveServer> server;  // It reads the table, if Ladle cannot.
+};
+
 struct HiveOutput {
   // Sqoop's three: --hive-import, --hcatalog-table and create-hive-table.
   enum class Manner { kLoad, kHCatalog, kDefinition };
   enum class Creation { kNever, kIfMissing, kOnly, kAnew };
 
   HiveTable table;
-  std::optional<HiveServer> server;  // It creates and loads the table, in place of the catalog.
+  // It creates and loads the table, in place of the catalog. For kHCatalog, only if Ladle cannot.
+  std::optional<HiveServer> server;
   Manner manner = Manner::kLoad;
   Creation creation = Creation::kIfMissing;
   bool overwrite = false;

@@ -98,8 +98,9 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
                  .through_server = through_server},
                 control);
   };
+  const auto* table = std::get_if<HiveOutput>(&spec.to);
   const bool may_use_server =
-      std::holds_alternative<HiveOutput>(spec.to) && hive::DefaultServerUrl(workspace.settings);
+      table != nullptr && (table->server || hive::DefaultServerUrl(workspace.settings));
   for (int attempt = 1;; ++attempt) {
     Result<JobResult> result = make(/*through_server=*/false);
     if (may_use_server && hive::NeedsServer(result.status())) {

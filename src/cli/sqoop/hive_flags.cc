@@ -142,6 +142,14 @@ Status CheckServerFlags(const Options& options) {
   return Status::OK();
 }
 
+std::optional<HiveServer> ServerOf(const Options& options) {
+  if (!options.hs2_url) return std::nullopt;
+  return HiveServer{.url = Secret(*options.hs2_url),
+                    .user = options.hs2_user.value_or(""),
+                    .password = Secret(options.hs2_password.value_or("")),
+                    .keytab = options.hs2_keytab};
+}
+
 // All that --hive-import and create-hive-table share.
 Result<HiveOutput> NamedOutput(const Options& options, Manner manner) {
   if (!options.hive_table && !options.table) return Error("a --query needs a --hive-table");
@@ -155,13 +163,9 @@ Result<HiveOutput> NamedOutput(const Options& options, Manner manner) {
       .location = options.external_table_dir};
   ARROW_ASSIGN_OR_RAISE(output.table, TableOf(options, name, options.hive_database));
   ARROW_RETURN_NOT_OK(CheckServerFlags(options));
-  if (options.hs2_url) {
-    output.server = {.url = Secret(*options.hs2_url),
-                     .user = options.hs2_user.value_or(""),
-                     .password = Secret(options.hs2_password.value_or("")),
-                     .keytab = options.hs2_keytab,
-                     .chooses_database = !options.hive_database && name.find('.') == name.npos};
-  }
+  output.server = ServerOf(options);
+  if (output.server)
+    output.server->chooses_database = !options.hive_database && name.find('.') == name.npos;
   ARROW_ASSIGN_OR_RAISE(output.mapped, MappedTypes(options));
   if (!options.as_parquetfile && !options.as_orcfile && !options.as_avrodatafile) {
     ARROW_ASSIGN_OR_RAISE(output.text, TableText(options));
@@ -170,7 +174,8 @@ Result<HiveOutput> NamedOutput(const Options& options, Manner manner) {
 }
 
 Result<HiveOutput> HCatalogOutput(const Options& options) {
-  HiveOutput output = {.manner = Manner::kHCatalog,
+  HiveOutput output = {.server = ServerOf(options),
+                       .manner = Manner::kHCatalog,
                        .creation = options.create_hcatalog_table            ? Creation::kOnly
                                    : options.drop_and_create_hcatalog_table ? Creation::kAnew
                                                                             : Creation::kNever,
@@ -189,7 +194,8 @@ Result<HiveOutput> HCatalogOutput(const Options& options) {
 Status CheckHiveFlags(const Options& options) {
   if (!options.hive_import) {
     if (options.external_table_dir) return Error("--external-table-dir needs --hive-import");
-    if (options.hs2_url) return Error("--hs2-url needs --hive-import");
+    if (options.hs2_url && !options.hcatalog_table)
+      return Error("--hs2-url needs --hive-import or --hcatalog-table");
     ARROW_RETURN_NOT_OK(CheckServerFlags(options));
     WarnIfGiven(options,
                 {&Options::hive_overwrite, &Options::hive_table, &Options::hive_database,
@@ -248,7 +254,7 @@ Result<HiveOutput> HiveDefinitionOf(const Options& options) {
 }
 
 Result<HiveInput> HiveInputOf(const Options& options) {
-  HiveInput input;
+  HiveInput input = {.server = ServerOf(options)};
   ARROW_ASSIGN_OR_RAISE(input.table,
                         TableOf(options, *options.hcatalog_table, options.hcatalog_database));
   return input;

@@ -16,6 +16,10 @@
 #include "hive/embedded/configuration.h"
 #include "values/rules.h"
 
+namespace ladle::hive {
+struct ServerUrl;
+}
+
 namespace ladle::hive::embedded {
 
 // How a remote commit names the table that it is about, or with none the database.
@@ -30,6 +34,7 @@ struct CatalogContext {
   std::string& database;  // The current one.
   const Rules& rules;
   std::stop_token stop;
+  std::shared_ptr<const ServerUrl> server = {};  // A job's own, in place of the settings' default.
 
   const std::string& DatabaseOf(const TableName& name) const {
     return name.database.empty() ? database : name.database;
@@ -70,6 +75,7 @@ class CatalogSession {
                                                       std::stop_token stop);
 
   const CatalogContext& context() const { return *context_; }
+  void NameServer(std::shared_ptr<const ServerUrl> server) { context_->server = std::move(server); }
 
  private:
   Configuration configuration_;

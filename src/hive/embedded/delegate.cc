@@ -22,6 +22,11 @@ bool HasDelegate(const Settings& settings, const Configuration& configuration) {
          DefaultServerUrl(settings).value_or("").starts_with(kServerScheme);
 }
 
+bool HasDelegate(const CatalogContext& context) {
+  if (context.server == nullptr) return HasDelegate(context.settings, context.configuration);
+  return NamesMetastore(context.configuration) && !context.server->hosts.empty();
+}
+
 void CopyTexts(const TextColumn& texts, ColumnBuilder& builder) {
   for (size_t row = 0; row < texts.size(); ++row) {
     const auto at = static_cast<int64_t>(row);
@@ -34,8 +39,10 @@ Result<std::unique_ptr<ServerResult>> Delegate::Run(std::string_view statement,
   Configuration::Values changed = configuration_.Overrides();
   std::erase_if(changed, [](const auto& entry) { return ConcernsOnlyClient(entry.first); });
   if (session_ == nullptr || !session_->usable() || changed != sent_) {
-    ARROW_ASSIGN_OR_RAISE(ServerUrl url,
-                          ServerUrl::Parse(DefaultServerUrl(settings_).value_or(""), settings_));
+    ARROW_ASSIGN_OR_RAISE(
+        ServerUrl url, url_ != nullptr
+                           ? *url_
+                           : ServerUrl::Parse(DefaultServerUrl(settings_).value_or(""), settings_));
     url.Default("user", Secret(settings_.user));
     for (const auto& [name, value] : changed) url.settings[name] = value;
     ARROW_ASSIGN_OR_RAISE(session_, ServerSession::Open(url, stop));

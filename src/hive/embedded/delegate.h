@@ -7,6 +7,7 @@
 
 #include "base/settings.h"
 #include "base/status.h"
+#include "hive/embedded/catalog_context.h"
 #include "hive/embedded/configuration.h"
 #include "hive/remote/server.h"
 #include "values/batch.h"
@@ -15,6 +16,8 @@ namespace ladle::hive::embedded {
 
 // Whether the configuration names a metastore, and the settings a server.
 bool HasDelegate(const Settings& settings, const Configuration& configuration);
+// Or the job does.
+bool HasDelegate(const CatalogContext& context);
 
 // Fills a column of strings or bytes, whose batch has been started.
 void CopyTexts(const TextColumn& texts, ColumnBuilder& builder);
@@ -25,6 +28,8 @@ class Delegate {
   // Both must outlive it.
   Delegate(const Settings& settings, const Configuration& configuration)
       : settings_(settings), configuration_(configuration) {}
+  explicit Delegate(const CatalogContext& context)
+      : settings_(context.settings), configuration_(context.configuration), url_(context.server) {}
 
   // With the settings that the user has changed. Drop the result before the next call.
   Result<std::unique_ptr<ServerResult>> Run(std::string_view statement,
@@ -33,6 +38,7 @@ class Delegate {
  private:
   const Settings& settings_;
   const Configuration& configuration_;
+  std::shared_ptr<const ServerUrl> url_;
   Configuration::Values sent_;
   std::unique_ptr<ServerSession> session_;
 };

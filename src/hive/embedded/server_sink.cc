@@ -119,7 +119,7 @@ class ServerSink final : public Sink {
       ARROW_RETURN_NOT_OK(
           directory_.Child(receipt.staged).MoveTo(directory_.Child(receipt.staged.substr(1))));
     }
-    Delegate delegate(context_.settings, context_.configuration);
+    Delegate delegate(context_);
     for (const std::string& statement : statements_)
       ARROW_RETURN_NOT_OK(delegate.Run(statement, stop));
     context_.rules.summary->Note(fmt::format(

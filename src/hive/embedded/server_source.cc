@@ -15,7 +15,7 @@ namespace {
 class ServerReader final : public Reader {
  public:
   ServerReader(const CatalogContext& context, const Schema& columns)
-      : delegate_(context.settings, context.configuration), columns_(columns), bytes_(columns) {
+      : delegate_(context), columns_(columns), bytes_(columns) {
     for (const Column& column : columns) parsers_.emplace_back(column, context.rules);
   }
 

@@ -172,7 +172,7 @@ class TableSource final : public Source {
     ARROW_ASSIGN_OR_RAISE(const std::optional<Table> table, context.FindTable(name_));
     if (!table) return context.NoSuchTable(name_);
     const Status readable = CheckAccess(*table, Access::kRead);
-    const bool has_delegate = HasDelegate(context.settings, context.configuration);
+    const bool has_delegate = HasDelegate(context);
     if (!has_delegate || !NeedsServer(readable)) ARROW_RETURN_NOT_OK(readable);
     ARROW_ASSIGN_OR_RAISE(selection_,
                           Select(*table, request.sink_schema, context.RulesFor(*table)));

@@ -145,8 +145,7 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
 
 Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Results& results,
                       std::shared_ptr<Summary> summary, const std::stop_token& stop) {
-  const Status own =
-      parsed.ok() ? Execute(*parsed, results, std::move(summary), stop) : parsed.status();
+  Status own = parsed.ok() ? Execute(*parsed, results, std::move(summary), stop) : parsed.status();
   if ((parsed.ok() && !NeedsServer(own)) ||
       !embedded::HasDelegate(surroundings_.settings, surroundings_.configuration))
     return own;

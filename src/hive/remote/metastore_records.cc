@@ -23,8 +23,8 @@ Properties ToProperties(const Value& map) {
 
 // One that Ladle cannot reach stays as it is, and is refused when its files are needed.
 std::string ToUrl(const Value& location, const FileSystems& file_systems) {
-  Result<Location> resolved = file_systems.Resolve(location.text());
-  return resolved.ok() ? std::move(resolved->url) : location.text();
+  const Result<Location> resolved = file_systems.Resolve(location.text());
+  return resolved.ok() ? resolved->url : location.text();
 }
 
 Storage ToStorage(const Value& record, const FileSystems& file_systems) {

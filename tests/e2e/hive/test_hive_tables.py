@@ -175,3 +175,14 @@ def test_an_unknown_name_gets_the_nearest(hive):
 
 def test_an_immutable_table_is_refused_rather_than_left_open_to_inserts(hive):
     assert "immutable" in hive.fails("create table t (a int) tblproperties ('immutable'='true')")
+
+
+def test_repair_adds_the_partitions_whose_directories_are_there(hive):
+    hive("create table t (a int) partitioned by (d string, h int)")
+    hive.write("t/d=a%2Fb/H=1/rows", "1\n")
+    hive.write("t/_hidden/rows", "2\n")
+    assert hive("msck repair table t; msck repair table t; select * from t") == ["1\ta/b\t1"]
+    hive.write("t/d=c/stray/rows", "3\n")
+    assert "is not named h=VALUE" in hive.fails("msck repair table t")
+    skipping = "set hive.msck.path.validation=skip; msck repair table t; show partitions t"
+    assert hive(skipping) == ["d=a%2Fb/h=1"]

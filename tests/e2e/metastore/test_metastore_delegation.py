@@ -1,16 +1,12 @@
 """What Ladle leaves to HiveServer2."""
 
-import pytest
+from real_hive import TRANSACTIONS, server_url
 
 ACID = "stored as orc tblproperties ('transactional'='true')"
 
 
-@pytest.fixture(autouse=True)
-def _with_server(shared):
-    shared.set_server()
-
-
 def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
+    shared.set_server()
     script = f"""
         create table t (a int, b array<string>) {ACID};
         insert into t select 1, array('x');
@@ -25,6 +21,7 @@ def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
 
 
 def test_a_transactional_table_is_imported_and_exported_through_the_server(shared, pets, sqlite):
+    shared.set_server()
     table = ["--hcatalog-database", shared.name, "--hcatalog-table", "t"]
     day = ["--hcatalog-partition-keys", "day", "--hcatalog-partition-values", "it's"]
     stanza = ["--hcatalog-storage-stanza", f"clustered by (id) into 2 buckets {ACID}"]
@@ -43,18 +40,21 @@ def test_a_transactional_table_is_imported_and_exported_through_the_server(share
 
 def test_values_of_every_type_survive_the_way_there_and_back(shared, database_on, ladle):
     source = database_on("postgres")
-    columns = "k int, b boolean, f real, d float8, n numeric(9,2), s text, y bytea, day date, at timestamp"
-    row = "7, true, 1.1, 'NaN', -1.5, E'a\\n\\001é', '\\x00ff', '2020-01-02', '1999-01-02 03:04:05.678901'"
+    columns = """k int, b boolean, f real, d float8, n numeric(9,2), s text, y bytea,
+        day date, at timestamp"""
+    row = r"""7, true, 1.1, 'NaN', -1.5, E'a\n\001é', '\x00ff',
+        '2020-01-02', '1999-01-02 03:04:05.678901'"""
     source.execute(
         f"CREATE TABLE t ({columns})",
         "CREATE TABLE back (LIKE t)",
         f"INSERT INTO t VALUES ({row}), ({', '.join(['NULL'] * 9)})",
     )
-    shared(
-        "create table t (b boolean, f float, d double, n decimal(9,2), s string, y binary, "
-        f"day date, `at` timestamp) partitioned by (k int) {ACID}"
+    shared.real(
+        f"{TRANSACTIONS}create table t (b boolean, f float, d double, n decimal(9,2), "
+        f"s string, y binary, day date, `at` timestamp) partitioned by (k int) {ACID}"
     )
     flags = [*source.flags(), "--hcatalog-database", shared.name, "--hcatalog-table", "t", "-m1"]
+    flags += ["--hs2-url", server_url(shared.server)]
     ladle("import", *flags, "--table", "t")
     ladle("export", *flags, "--table", "back")
     texts = [source.rows(f"SELECT x::text FROM {name} x ORDER BY 1") for name in ("t", "back")]
@@ -62,7 +62,15 @@ def test_values_of_every_type_survive_the_way_there_and_back(shared, database_on
 
 
 def test_a_bucketed_text_table_refuses_a_value_that_hive_would_break(shared, pets, sqlite):
+    shared.set_server()
     shared("create table pets (id int, name string) clustered by (id) into 2 buckets")
     sqlite.insert("pets", [(3, "two\nlines")])
     assert "two" in pets("import", "--hive-import", "--hive-database", shared.name, fails=True)
     assert shared.files() == []
+
+
+def test_the_server_of_a_flag_writes_buckets(shared, pets):
+    shared.real("create table pets (id int, name string) clustered by (id) into 2 buckets")
+    pets("import", "--hive-import", "--hs2-url", server_url(shared.server, shared.name))
+    assert shared.files() == ["pets/000000_0", "pets/000001_0"]
+    assert shared("select id from pets order by id") == ["1", "2"]

@@ -59,7 +59,8 @@ def test_views_are_expanded(shared):
 def test_tables_beyond_ladle_are_described_but_never_misread(shared, pets):
     shared.real(
         f"{TRANSACTIONS}"
-        "create table acid (id int, name string) stored as orc tblproperties ('transactional'='true'); "
+        "create table acid (id int, name string) stored as orc "
+        "tblproperties ('transactional'='true'); "
         "create table adding (id int) tblproperties ('transactional'='true', "
         "'transactional_properties'='insert_only'); "
         f"create table csv (id string) row format serde '{CSV_SERDE}'; "
