@@ -107,6 +107,7 @@ Result<std::vector<GlobMatch>> GlobEntries(const Location& pattern) {
 Result<std::vector<Location>> Glob(const Location& pattern) {
   ARROW_ASSIGN_OR_RAISE(std::vector<GlobMatch> matches, GlobEntries(pattern));
   std::vector<Location> places;
+  places.reserve(matches.size());
   for (GlobMatch& match : matches) places.push_back(std::move(match.location));
   return places;
 }

@@ -24,7 +24,7 @@ bool IsPublishedAlone(const Location& target, bool is_directory) {
 }  // namespace
 
 Status Fill(const OutputFile& file, const Contents& contents) {
-  const Status written = contents([&](std::string_view piece) { return file->Write(piece); });
+  Status written = contents([&](std::string_view piece) { return file->Write(piece); });
   if (written.ok()) return file->Close();
   std::ignore = file->Abort();
   return written;

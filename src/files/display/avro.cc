@@ -1,6 +1,5 @@
 // Avro's own JSON encoding, straight from its binary one. Logical types play no part in it.
-#include <cstring>
-
+#include "base/unaligned.h"
 #include "files/avro/container.h"
 #include "files/avro/encoding.h"
 #include "files/avro/schema.h"
@@ -96,9 +95,7 @@ class Printer {
   bool Floating() {
     const std::optional<std::string_view> run = writables::TakeRun(bytes_, sizeof(T));
     if (!run) return false;
-    T value;
-    std::memcpy(&value, run->data(), sizeof value);
-    AppendJsonNumber(FloatingText(value), out_);
+    AppendJsonNumber(FloatingText(LoadBytes<T>(&run->front())), out_);
     return true;
   }
 

@@ -158,7 +158,7 @@ Status ShowNestedParquet(const DataFile& file, const Schema& columns, const Take
   ARROW_ASSIGN_OR_RAISE(const auto batches, reader->GetRecordBatchReader());
   const auto schema = ToArrow(columns);
   const auto next = [&]() -> Result<Batch> {
-    ARROW_ASSIGN_OR_RAISE(const Batch batch, batches->Next());
+    ARROW_ASSIGN_OR_RAISE(Batch batch, batches->Next());
     if (batch == nullptr) return batch;
     ARROW_RETURN_NOT_OK(batch->Validate());
     arrow::ArrayVector arrays;

@@ -45,7 +45,7 @@ void AppendJsonString(std::string_view utf8, std::string& out) {
   out += '"';
   for (int32_t at = 0; at < size;) {
     UChar32 character = 0;
-    U8_NEXT_OR_FFFD(bytes, at, size, character);
+    U8_NEXT_OR_FFFD(bytes, at, size, character);  // NOLINT(bugprone-inc-dec-in-conditions)
     AppendCharacter(character, out);
   }
   out += '"';

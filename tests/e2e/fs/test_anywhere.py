@@ -1,5 +1,6 @@
 """`ladle fs` on each kind of file system, and between them."""
 
+import itertools
 import random
 import re
 import signal
@@ -102,7 +103,7 @@ def test_a_killed_put_leaves_the_old_file(ladle, remote):
 def test_a_directory_is_copied_from_each_file_system_to_the_next(ladle, folder_on):
     folders = [folder_on(kind) for kind in ("ladle", "hdfs", "s3a", "webhdfs", "file")]
     write_all(folders[0], {f"top/{name}": content for name, content in FILES.items()})
-    for source, target in zip(folders, folders[1:], strict=False):
+    for source, target in itertools.pairwise(folders):
         ladle("fs", "-cp", source / "top", target.url)
     assert contents(folders[-1], "top") == FILES
     refusal = ladle.fails("fs", "-mv", folders[1] / "top", folders[2] / "moved")

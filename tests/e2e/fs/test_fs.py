@@ -1,4 +1,4 @@
-"""`ladle fs` on this machine. The messages and exit codes are those of Hadoop 3.3.6's `hadoop fs`."""
+"""`ladle fs` on this machine. The messages and exit codes are those of Hadoop 3.3.6."""
 
 import os
 import re
