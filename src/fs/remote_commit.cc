@@ -1,6 +1,7 @@
 #include "fs/remote_commit.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <random>
 #include <ranges>
@@ -74,7 +75,8 @@ Status FinishUnclaimed(const Json& detail, const Resolver& resolve) {
   ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> stamps, StampsOf(steps));
   Unclaimed wanted;
   for (size_t i = 0; i < steps.size(); ++i) {
-    if (detail.at("stamps").at(i) == stamps[i]) wanted.push_back(steps[i]);
+    if (steps[i].kind == Kind::kMakeDirectory || detail.at("stamps").at(i) == stamps[i])
+      wanted.push_back(steps[i]);
   }
   return Mover().Apply(wanted);
 }
@@ -150,9 +152,13 @@ class RemoteCommit final : public Claims {
     return steps;
   }
 
-  std::optional<Status> Apply(const Step& /*step*/) override {
+  std::optional<Status> Apply(const Step& step) override {
     const size_t index = begun_++;
-    if (const auto* steps = std::get_if<Unclaimed>(&parts_[index])) return Mover().Apply(*steps);
+    if (const auto* steps = std::get_if<Unclaimed>(&parts_[index])) {
+      // What one would remove may be the new data, under another address of the same server.
+      return has_records_ ? journal_.handlers.at(step.kind).apply(step.detail)
+                          : Mover().Apply(*steps);
+    }
     if (const auto* publication = std::get_if<Publication>(&parts_[index]))
       return Publish(publication->targets);
     return std::nullopt;
@@ -188,36 +194,38 @@ class RemoteCommit final : public Claims {
       holds_.emplace(claim.file.url, std::move(hold));
     }
     ARROW_ASSIGN_OR_RAISE(rivals, FindClaims(reach));
-    std::erase_if(rivals, [&](const Claim& claim) { return holds_.contains(claim.file.url); });
+    // By the holder, as one of them may be found under another address too.
+    std::erase_if(rivals, [&](const Claim& claim) {
+      return !targets_.empty() && claim.holder == targets_[0]->claim.holder;
+    });
     return rivals.empty() ? std::nullopt : std::optional(rivals);
   }
 
   Status Publish(std::span<const Claimed> targets) {
     const bool had_records = std::exchange(has_records_, true);
-    bool has_changed = false;
+    std::deque<Mover> movers;
     const Status published = [&]() -> Status {
       for (const auto& [claim, steps] : targets) {
         ARROW_RETURN_NOT_OK(HoldOf(claim).Check());
         ARROW_RETURN_NOT_OK(WriteRecord(claim, steps));
       }
       for (const auto& [claim, steps] : targets) {
-        Mover mover({.fence = [&hold = HoldOf(claim)] { return hold.Check(); }});
-        const Status applied = mover.Apply(steps);
-        has_changed |= mover.has_changed_any();
-        ARROW_RETURN_NOT_OK(applied);
+        const auto fence = [&hold = HoldOf(claim)] { return hold.Check(); };
+        ARROW_RETURN_NOT_OK(movers.emplace_back(Mover::Options{.fence = fence}).Apply(steps));
       }
       return Status::OK();
     }();
     if (published.ok()) {
       for (const Claimed& target : targets) done_.insert(holds_.extract(target.claim.file.url));
-    } else if (!has_changed && Retract(targets).ok()) {
+    } else if (Retract(targets, movers).ok()) {
       has_records_ = had_records;
     }
     return published;
   }
 
-  // The first goes last, as it decides for all.
-  Status Retract(std::span<const Claimed> targets) {
+  Status Retract(std::span<const Claimed> targets, std::deque<Mover>& movers) {
+    for (Mover& mover : std::views::reverse(movers)) ARROW_RETURN_NOT_OK(mover.Undo());
+    // The first record goes last, as it decides for all.
     for (const Claimed& target : std::views::reverse(targets)) {
       ARROW_RETURN_NOT_OK(HoldOf(target.claim).Check());
       ARROW_RETURN_NOT_OK(NoteIn(target.claim.desk(), kRecordNote).Remove());
