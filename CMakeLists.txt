@@ -14,8 +14,7 @@ find_package(simdutf REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
   arrow parquet libpq libmariadb odbc sqlite3 libedit libpcre2-8 icu-i18n icu-uc libcrypto libssl libsodium)
-pkg_check_modules(network REQUIRED IMPORTED_TARGET libcurl thrift krb5 krb5-gssapi)
-find_library(xml2 xml2 REQUIRED)
+pkg_check_modules(network REQUIRED IMPORTED_TARGET libcurl libxml-2.0 thrift krb5 krb5-gssapi)
 find_library(aws_core aws-cpp-sdk-core REQUIRED)
 find_library(aws_crt aws-crt-cpp REQUIRED)
 find_library(aws_s3 aws-cpp-sdk-s3 REQUIRED)
@@ -36,7 +35,7 @@ target_include_directories(ladle_core PUBLIC src)
 target_link_libraries(ladle_core PUBLIC
   PkgConfig::libraries ${duckdb} fmt::fmt pugixml::pugixml simdutf::simdutf Threads::Threads
   PkgConfig::codecs ${bzip2} ${snappy} ${orc} ${crates} ${CMAKE_DL_LIBS}
-  PkgConfig::network ${xml2} ${aws_core} ${aws_crt} ${aws_s3})
+  PkgConfig::network ${aws_core} ${aws_crt} ${aws_s3})
 set_source_files_properties(src/base/version.cc PROPERTIES
   COMPILE_DEFINITIONS LADLE_VERSION="${PROJECT_VERSION}")
 use_precompiled_header(ladle_core HEADERS cmake/precompiled.h)

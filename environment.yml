@@ -13,7 +13,7 @@ dependencies:
   - ninja=1.13
   - ccache=4.14
   - pkg-config=0.29
-  # For `cargo info`, which fetches DuckDB's headers: the libduckdb package has none.
+  # For crates/, and for `cargo info`, which fetches DuckDB's headers: libduckdb has none.
   - rust=1.96
 
   - libarrow=25.0
@@ -38,6 +38,7 @@ dependencies:
   - openssl=3.6
   - pugixml=1.15
   - libcurl=8.23
+  - libxml2-devel=2.15
   - aws-sdk-cpp=1.11
   - krb5=1.22
   - libthrift=0.22
