@@ -39,7 +39,7 @@ std::string SelectOf(const HiveRows& rows) {
 }
 
 Result<Schema> ChosenColumns(const HiveRows& rows, Attempt& attempt) {
-  ARROW_ASSIGN_OR_RAISE(const auto table, Open(HiveInput{rows.table}, attempt));
+  ARROW_ASSIGN_OR_RAISE(const auto table, Open(HiveInput{.table = rows.table}, attempt));
   ARROW_ASSIGN_OR_RAISE(const auto snapshot, table->Pin({.stop = attempt.stop}));
   const Schema& all = snapshot->schema();
   Schema chosen;
@@ -55,7 +55,7 @@ Result<Schema> ChosenColumns(const HiveRows& rows, Attempt& attempt) {
 }
 
 Status CheckEmpty(const HiveTable& name, Attempt& attempt) {
-  ARROW_ASSIGN_OR_RAISE(const auto table, Open(HiveInput{name}, attempt));
+  ARROW_ASSIGN_OR_RAISE(const auto table, Open(HiveInput{.table = name}, attempt));
   ARROW_ASSIGN_OR_RAISE(const auto snapshot, table->Pin({.stop = attempt.stop}));
   ARROW_ASSIGN_OR_RAISE(const std::vector<Split> splits, snapshot->Divide(1));
   for (const Split& split : splits) {
@@ -84,7 +84,7 @@ Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt) {
   if (!rows.columns.empty()) {
     ARROW_ASSIGN_OR_RAISE(columns, ChosenColumns(rows, attempt));
   }
-  ARROW_ASSIGN_OR_RAISE(auto table, Open(HiveInput{rows.table}, attempt));
+  ARROW_ASSIGN_OR_RAISE(auto table, Open(HiveInput{.table = rows.table}, attempt));
   return std::make_unique<OwnColumns>(std::move(table), std::move(columns));
 }
 
