@@ -25,6 +25,7 @@ LAYERS = [
     "files",
     "query",
     "hive",
+    "dataset",
     "hbase",
     "crawl",
     "jobs",

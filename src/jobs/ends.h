@@ -44,6 +44,7 @@ struct Attempt {
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const CrawlSpec& input, Attempt& attempt);
+Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt);
@@ -55,6 +56,7 @@ std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, st
 
 Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attempt);
+Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const HiveTarget& target, Attempt& attempt);

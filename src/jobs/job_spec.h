@@ -11,6 +11,7 @@
 #include "base/loss.h"
 #include "base/secret.h"
 #include "crawl/spec.h"
+#include "dataset/spec.h"
 #include "files/directory_options.h"
 #include "files/format.h"
 #include "jobs/sqoop_types.h"
@@ -118,8 +119,12 @@ struct HiveTarget {
 };
 
 struct JobSpec {
-  std::variant<DatabaseInput, CrawlSpec, FilesInput, HiveInput, HiveRows, MergeInput> from;
-  std::variant<DatabaseOutput, DatabaseTarget, DirectoryOutput, HiveOutput, HiveTarget> to;
+  std::variant<DatabaseInput, CrawlSpec, FilesInput, HiveInput, HiveRows, MergeInput,
+               dataset::SourceSpec>
+      from;
+  std::variant<DatabaseOutput, DatabaseTarget, DirectoryOutput, HiveOutput, HiveTarget,
+               dataset::TargetSpec>
+      to;
   // The column by which the rows replace those that the target has. May be empty. A target that
   // is appended to refuses a key that it has.
   std::string merge_key;

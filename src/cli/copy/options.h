@@ -24,6 +24,10 @@ struct Options {
   Values operands;
   Values tables, allow, definitions;
   Value query, columns, where, as_text, to_table, key, mode;
+  Values types;
+  Value format, from_format, compression, partition_by;
+  Value separator, quote, backslashes, skip, header, no_header, names, null, keep_empty_rows;
+  Value date_order, decimal_comma;
   Value prompt, from_password_file, to_password_file;
   Values fields, joins, next, sites;
   Value each, empty_pages, ignore_robots, rate, retries, max_pages, max_page_size;

@@ -66,7 +66,7 @@ Status SetSource(const Side& side, const Options& options, Workspace& /*workspac
     case Side::Kind::kFiles:
       break;
   }
-  return Error("files cannot be a source yet");
+  return SetFilesSource(side, options, job);
 }
 
 Status SetTarget(const Side& side, const Options& options, Workspace& /*workspace*/, JobSpec& job) {
@@ -83,7 +83,7 @@ Status SetTarget(const Side& side, const Options& options, Workspace& /*workspac
     case Side::Kind::kFiles:
       break;
   }
-  return Error("files cannot be a target yet");
+  return SetFilesTarget(side, options, job);
 }
 
 Result<std::string> SourceTable(const Options& options) {

@@ -12,6 +12,10 @@ namespace ladle::copy {
 Status SetDatabaseSource(const Side& side, const Options& options, JobSpec& job);
 Status SetDatabaseTarget(const Side& side, const Options& options, JobSpec& job);
 
+Status SetFilesSource(const Side& side, const Options& options, JobSpec& job);
+// After the source has been set.
+Status SetFilesTarget(const Side& side, const Options& options, JobSpec& job);
+
 Status SetHiveSource(const Side& side, const Options& options, JobSpec& job);
 Status SetHiveTarget(const Side& side, const Options& options, JobSpec& job);
 

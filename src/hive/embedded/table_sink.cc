@@ -156,8 +156,11 @@ Result<Stage> TableSink::Prepare(const Schema& schema, Run& run, std::stop_token
     if (run.is_rehearsal() && !key) key = kDefaultPartition;
   }
   ARROW_ASSIGN_OR_RAISE(files_, TableFiles::Begin(context_, *change_, std::move(written)));
-  if (files_->is_dynamic())
-    grouping_.emplace(*files_, fitter.schema(), context_.settings.home, load_.writers);
+  if (files_->is_dynamic()) {
+    grouping_.emplace(fitter.schema(), table.columns.size(),
+                      std::bind_front(&TableFiles::CheckCount, files_.get()),
+                      context_.settings.home, load_.writers);
+  }
   return stage;
 }
 
@@ -185,7 +188,7 @@ Result<std::unique_ptr<Writer>> TableSink::Open(const Stage& stage, int split, i
       std::unique_ptr<Writer> writer,
       TableWriter::Open(*files_, fmt::format("{}-m-{:05}", load_.base_name, split),
                         fmt::format("{}.{}", split, attempt)));
-  if (grouping_) writer = GroupByPartition(*grouping_, std::move(writer), stop);
+  if (grouping_) writer = GroupByKeys(*grouping_, std::move(writer), stop);
   return MakeFittingWriter(std::move(fitter), std::move(writer));
 }
 

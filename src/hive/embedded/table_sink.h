@@ -8,9 +8,9 @@
 
 #include "base/status.h"
 #include "engine/connector.h"
+#include "engine/grouping_writer.h"
 #include "hive/embedded/catalog_context.h"
 #include "hive/embedded/change.h"
-#include "hive/embedded/grouping_writer.h"
 #include "hive/embedded/key_texts.h"
 #include "hive/embedded/row_fitter.h"
 #include "hive/embedded/table_writer.h"

@@ -1,4 +1,4 @@
-#include "hive/embedded/grouping_writer.h"
+#include "engine/grouping_writer.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,7 +11,7 @@
 #include "engine/packed_rows.h"
 #include "engine/sorter.h"
 
-namespace ladle::hive::embedded {
+namespace ladle {
 namespace {
 
 constexpr size_t kBudgetBytes = size_t{64} << 20;
@@ -34,7 +34,7 @@ class GroupingWriter final : public Writer {
                           sorter_->Reserve(std::reduce(sizes_.begin(), sizes_.end()) +
                                            count * (SortRecord::kHeaderBytes + sizeof(uint64_t))));
     std::vector<ColumnView> keys;
-    for (size_t i = grouping_.files.target().table.columns.size(); i < grouping_.schema.size(); ++i)
+    for (size_t i = grouping_.first_key; i < grouping_.schema.size(); ++i)
       keys.emplace_back(*batch.column_data()[i]);
     std::vector<char*> rows(count);
     for (size_t row = 0; row < count; ++row) {
@@ -47,7 +47,7 @@ class GroupingWriter final : public Writer {
       out = rows[row] + sizes_[row];
     }
     PackRows(grouping_.schema, batch, rows);
-    return grouping_.files.CheckCount(numbers_.size());
+    return grouping_.check_count(numbers_.size());
   }
 
   Result<Receipt> Finish() override {
@@ -92,7 +92,7 @@ class GroupingWriter final : public Writer {
   std::unique_ptr<Writer> inner_;
   std::stop_token stop_;
   std::unique_ptr<Sorter> sorter_;
-  std::unordered_map<std::string, uint64_t> numbers_;  // Of the partitions, as they turned up.
+  std::unordered_map<std::string, uint64_t> numbers_;  // Of the groups, as they turned up.
   uint32_t rows_ = 0;
   std::string name_;
   std::vector<size_t> sizes_;
@@ -100,9 +100,9 @@ class GroupingWriter final : public Writer {
 
 }  // namespace
 
-std::unique_ptr<Writer> GroupByPartition(Grouping& grouping, std::unique_ptr<Writer> inner,
-                                         const std::stop_token& stop) {
+std::unique_ptr<Writer> GroupByKeys(Grouping& grouping, std::unique_ptr<Writer> inner,
+                                    const std::stop_token& stop) {
   return std::make_unique<GroupingWriter>(grouping, std::move(inner), stop);
 }
 
-}  // namespace ladle::hive::embedded
+}  // namespace ladle

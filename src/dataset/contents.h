@@ -1,0 +1,46 @@
+// What the files of a source hold, apart from the columns that their directories give.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "dataset/evidence.h"
+#include "dataset/spec.h"
+#include "engine/connector.h"
+#include "files/data_file.h"
+#include "values/rules.h"
+
+namespace ladle::dataset {
+
+struct Wanted {
+  std::string name;             // As the files have it.
+  std::optional<Column> given;  // By a flag, or by the target.
+};
+
+// Its calls are made in this order. The last is thread-safe.
+class Contents {
+ public:
+  virtual ~Contents() = default;
+
+  virtual Result<std::vector<std::string>> FindNames(const PinRequest& request) = 0;
+  // The columns that the readers give.
+  virtual Result<Schema> Choose(std::vector<Wanted> wanted) = 0;
+  virtual std::span<const FileRange> ranges() const = 0;
+  virtual Result<std::optional<int>> MostReaders() const { return std::nullopt; }
+  // For an element of ranges().
+  virtual Result<std::unique_ptr<Reader>> Read(const FileRange& range) = 0;
+};
+
+// Of CSV or JSON Lines. The spec has its kind.
+std::unique_ptr<Contents> TextContents(std::vector<DataFile> files, SourceSpec spec, Guess guess,
+                                       Rules rules);
+
+// Of Parquet, ORC or Avro.
+std::unique_ptr<Contents> ContainerContents(std::vector<DataFile> files, Format format,
+                                            Rules rules);
+
+}  // namespace ladle::dataset

@@ -1,0 +1,283 @@
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "dataset/cell_parser.h"
+#include "dataset/contents.h"
+#include "dataset/names.h"
+#include "files/ranges.h"
+
+namespace ladle::dataset {
+namespace {
+
+// Each split may become a file of the target.
+constexpr int64_t kMostRangesOfAFile = 64;
+
+// What reading every row has shown, for each column in the order that they turned up.
+using Survey = std::vector<std::pair<std::string, Evidence>>;
+
+auto FindIn(auto& survey, const std::string& name) {
+  return std::ranges::find(survey, name, &Survey::value_type::first);
+}
+
+class ParsingReader final : public Reader {
+ public:
+  ParsingReader(std::unique_ptr<CellReader> cells, std::string url, const Schema& columns,
+                std::vector<CellParser> parsers)
+      : cells_(std::move(cells)),
+        url_(std::move(url)),
+        arrow_schema_(ToArrow(columns)),
+        parsers_(std::move(parsers)) {}
+
+  Result<Batch> Next() override {
+    ARROW_ASSIGN_OR_RAISE(latest_, cells_->Next());
+    if (latest_ == nullptr) return nullptr;
+    arrow::ArrayDataVector columns(parsers_.size());
+    for (size_t i = 0; i < columns.size(); ++i) {
+      ARROW_ASSIGN_OR_RAISE(columns[i], parsers_[i].Parse(latest_->columns[i].cells));
+    }
+    return arrow::RecordBatch::Make(arrow_schema_, std::ssize(latest_->lines), std::move(columns));
+  }
+
+  std::string Locate(int64_t row) override {
+    return latest_ == nullptr ? url_ : PlaceOf(url_, latest_->lines[row]);
+  }
+
+ private:
+  std::unique_ptr<CellReader> cells_;
+  std::string url_;
+  std::shared_ptr<arrow::Schema> arrow_schema_;
+  std::vector<CellParser> parsers_;
+  CellBatch* latest_ = nullptr;
+};
+
+class Texts final : public Contents {
+ public:
+  Texts(std::vector<DataFile> files, SourceSpec spec, Guess guess, Rules rules)
+      : files_(std::move(files)),
+        spec_(std::move(spec)),
+        is_json_(spec_.kind == FileKind::kJsonLines),
+        guess_(guess),
+        rules_(std::move(rules)),
+        layouts_(files_.size()) {}
+
+  Result<std::vector<std::string>> FindNames(const PinRequest& request) override {
+    stop_ = request.stop;
+    readers_ = request.readers;
+    const std::vector<std::string> known = NamesOf(request.sink_schema.value_or(Schema()));
+    if (!is_json_) ARROW_RETURN_NOT_OK(FindLayouts(known));
+    for (size_t i = 0; i < files_.size(); ++i) ARROW_RETURN_NOT_OK(Cut(i));
+    std::vector<std::string> names;
+    const auto add = [&](const std::string& name) {
+      if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+    };
+    if (!is_json_) {
+      for (const Layout& layout : layouts_) std::ranges::for_each(layout.names, add);
+      return names;
+    }
+    ARROW_ASSIGN_OR_RAISE(survey_, Examine({}));
+    for (const auto& [name, evidence] : *survey_) names.push_back(name);
+    if (!names.empty()) return names;
+    rules_.summary->Note("The source has no keys and no values.");
+    return known;
+  }
+
+  Result<Schema> Choose(std::vector<Wanted> wanted) override {
+    wanted_ = std::move(wanted);
+    for (const Wanted& one : wanted_)
+      ARROW_RETURN_NOT_OK(CheckAllHave(names_.emplace_back(one.name)));
+    const bool guesses = guess_ != Guess::kNothing &&
+                         std::ranges::any_of(wanted_, [](const Wanted& one) { return !one.given; });
+    if (guesses && !survey_) {
+      ARROW_ASSIGN_OR_RAISE(survey_, Examine(Questions(/*only_dates=*/false)));
+    }
+    for (const auto& [name, given] : wanted_) {
+      Column& column = columns_.emplace_back(
+          given.value_or(Column{.name = name, .type = Type::Of(Kind::kString)}));
+      if (given || !survey_ || FindIn(*survey_, name) == survey_->end()) continue;
+      const Evidence& evidence = FindIn(*survey_, name)->second;
+      column = evidence.Conclusion();
+      column.name = name;
+      if (IsTemporal(column.type.kind)) ARROW_RETURN_NOT_OK(evidence.Order(name));
+    }
+    return columns_;
+  }
+
+  std::span<const FileRange> ranges() const override { return ranges_; }
+
+  Result<std::unique_ptr<Reader>> Read(const FileRange& range) override {
+    ARROW_ASSIGN_OR_RAISE(auto cells, OpenCells(&range - ranges_.data(), names_, rules_.summary));
+    std::vector<CellParser> parsers;
+    parsers.reserve(columns_.size());
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      parsers.emplace_back(
+          columns_[i], spec_.spelling.decimal_comma, [this, i] { return OrderOf(i); }, rules_);
+    }
+    return std::make_unique<ParsingReader>(std::move(cells), range.file.location.url, columns_,
+                                           std::move(parsers));
+  }
+
+ private:
+  struct Origin {
+    size_t file = 0;
+    TextStart start;
+  };
+
+  Status FindLayouts(std::span<const std::string> known) {
+    ARROW_RETURN_NOT_OK(ForEachIndex(files_.size(), !files_[0].location.IsLocal(), [&](size_t i) {
+      ARROW_RETURN_NOT_OK(CheckStop(stop_));
+      return FindLayout(files_[i], spec_, known, splitter_).Value(&layouts_[i]);
+    }));
+    const std::vector<std::string> first = layouts_[0].names;
+    for (Layout& layout : layouts_) {
+      if (!layout.title.empty()) {
+        rules_.summary->Note(fmt::format("{} was taken for the header, below the title {}.",
+                                         PlaceOf(layout.url, layout.top_line), layout.title));
+      }
+      const std::vector<std::string> own = layout.names;
+      for (const std::string& name : first) {
+        const std::optional<size_t> index = FindName(own, name);
+        if (index && !name.empty() && FindName(first, own[*index]) == FindName(first, name))
+          layout.names[*index] = name;
+      }
+    }
+    return Status::OK();
+  }
+
+  Status CheckAllHave(const std::string& name) const {
+    for (const Layout& layout : layouts_) {
+      if (is_json_ || std::ranges::count(layout.names, name) > 0) continue;
+      return Error("{} lacks the column {}, which other files have; leave it out with --columns",
+                   PlaceOf(layout.url, layout.top_line), name);
+    }
+    return Status::OK();
+  }
+
+  Result<RecordReader> OpenRecords(size_t index) const {
+    const auto& [file, start] = origins_[index];
+    return RecordReader::Open(ranges_[index], start, spec_.encoding, layouts_[file].dialect);
+  }
+
+  Result<std::unique_ptr<CellReader>> OpenCells(size_t index, std::span<const std::string> names,
+                                                std::shared_ptr<Summary> summary) {
+    ARROW_ASSIGN_OR_RAISE(RecordReader records, OpenRecords(index));
+    if (is_json_) {
+      return ReadJsonCells(std::move(records), ranges_[index].file.location.url, names,
+                           /*adds_names=*/!survey_);
+    }
+    return ReadCsvCells(std::move(records), layouts_[origins_[index].file], names, splitter_,
+                        std::move(summary));
+  }
+
+  // Only a pass through a file tells where its records start, and that is quick only here.
+  Status Cut(size_t index) {
+    const DataFile& file = files_[index];
+    ranges_.push_back({file, 0, file.size});
+    origins_.push_back({index, {.first_line = layouts_[index].first_line}});
+    const int64_t step = std::max(kSplitBytes, file.size / kMostRangesOfAFile);
+    if (readers_ == 1 || !file.location.IsLocal() || file.size < 2 * step) return Status::OK();
+    ARROW_ASSIGN_OR_RAISE(RecordReader records, OpenRecords(ranges_.size() - 1));
+    while (const std::optional<TextStart> start = records.NextStart()) {
+      if (start->offset + step / 2 > file.size) break;
+      if (start->offset >= ranges_.back().begin + step) {
+        ARROW_RETURN_NOT_OK(CheckStop(stop_));
+        ranges_.back().end = start->offset;
+        ranges_.push_back({file, start->offset, file.size});
+        origins_.push_back({index, *start});
+      }
+      ARROW_RETURN_NOT_OK(records.Next(nullptr));
+    }
+    return Status::OK();
+  }
+
+  // About the columns that have no type, or about the dates among those that have.
+  Survey Questions(bool only_dates) const {
+    Survey questions;
+    for (const auto& [name, given] : wanted_) {
+      if (only_dates ? given && IsTemporal(given->type.kind) : !given)
+        questions.emplace_back(name, Evidence(guess_, spec_.spelling, only_dates));
+    }
+    return questions;
+  }
+
+  Result<Survey> ExamineRange(size_t index, Survey survey) {
+    std::vector<std::string> names;
+    for (const auto& [name, evidence] : survey) names.push_back(name);
+    ARROW_ASSIGN_OR_RAISE(const auto cells, OpenCells(index, names, std::make_shared<Summary>()));
+    while (true) {
+      ARROW_RETURN_NOT_OK(CheckStop(stop_));
+      ARROW_ASSIGN_OR_RAISE(const CellBatch* batch, cells->Next());
+      if (batch == nullptr) return survey;
+      for (size_t i = 0; const CellColumn& column : batch->columns) {
+        if (i == survey.size()) survey.emplace_back(column.name, Evidence(guess_, spec_.spelling));
+        survey[i++].second.Add(column, ranges_[index].file.location.url, batch->lines,
+                               layouts_[origins_[index].file].is_all_quoted);
+      }
+    }
+  }
+
+  // Reads all the rows. Of several failures, it gives the first in the files.
+  Result<Survey> Examine(const Survey& questions) {
+    std::vector<Result<Survey>> answers(ranges_.size(), Survey());
+    std::atomic<size_t> next = 0;
+    ARROW_RETURN_NOT_OK(InParallel(std::min<size_t>(readers_, ranges_.size()), [&](size_t) {
+      for (size_t i = next++; i < answers.size(); i = next++) {
+        answers[i] = ExamineRange(i, questions);
+        if (!answers[i].ok()) next = answers.size();
+      }
+      return Status::OK();
+    }));
+    Survey survey = questions;
+    for (const Result<Survey>& answer : answers) {
+      ARROW_RETURN_NOT_OK(answer);
+      for (const auto& found : *answer) {
+        const auto same = FindIn(survey, found.first);
+        same == survey.end() ? survey.push_back(found) : same->second.Add(found.second);
+      }
+    }
+    return survey;
+  }
+
+  // Most files that go into a table have no date that needs it, and so are read only once.
+  Result<DateOrder> OrderOf(size_t column) {
+    const auto& [name, given] = wanted_[column];
+    if (spec_.spelling.date_order != DateOrder::kUnknown) return spec_.spelling.date_order;
+    if (!given) return FindIn(*survey_, name)->second.Order(name);
+    const std::scoped_lock lock(dates_mutex_);
+    if (!dates_) dates_ = Examine(Questions(/*only_dates=*/true));
+    ARROW_RETURN_NOT_OK(*dates_);
+    return FindIn(**dates_, name)->second.Order(name);
+  }
+
+  std::vector<DataFile> files_;
+  SourceSpec spec_;
+  bool is_json_;
+  Guess guess_;
+  Rules rules_;
+  std::stop_token stop_;
+  int readers_ = 1;
+  query::CsvSplitter splitter_;
+  std::vector<Layout> layouts_;  // Of each file. That of JSON has nothing set.
+  std::vector<FileRange> ranges_;
+  std::vector<Origin> origins_;  // Of each range.
+  std::optional<Survey> survey_;
+  // These three go together.
+  std::vector<Wanted> wanted_;
+  std::vector<std::string> names_;
+  Schema columns_;
+
+  std::mutex dates_mutex_;
+  std::optional<Result<Survey>> dates_;
+};
+
+}  // namespace
+
+std::unique_ptr<Contents> TextContents(std::vector<DataFile> files, SourceSpec spec, Guess guess,
+                                       Rules rules) {
+  return std::make_unique<Texts>(std::move(files), std::move(spec), guess, std::move(rules));
+}
+
+}  // namespace ladle::dataset

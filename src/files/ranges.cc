@@ -1,0 +1,101 @@
+#include "files/ranges.h"
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "files/orc/reader.h"
+#include "files/parquet/reader.h"
+
+namespace ladle {
+namespace {
+
+constexpr int64_t kColumnReadersBytes = int64_t{96} << 20;
+
+class RangesReader final : public Reader {
+ public:
+  RangesReader(std::vector<const FileRange*> ranges, RangeOpener open, std::stop_token stop)
+      : ranges_(std::move(ranges)), open_(std::move(open)), stop_(std::move(stop)) {}
+
+  Result<Batch> Next() override {
+    while (true) {
+      ARROW_RETURN_NOT_OK(CheckStop(stop_));
+      if (current_) {
+        Result<Batch> batch = current_->Next();
+        if (batch.ok() && *batch) return batch;
+        // A server reads by name, so its file can be swapped even while it is open.
+        const DataFile& file = ranges_[next_ - 1]->file;
+        if (!file.location.IsLocal()) ARROW_RETURN_NOT_OK(CheckUnchanged({&file, 1}));
+        ARROW_RETURN_NOT_OK(batch);
+      }
+      if (next_ == ranges_.size()) return nullptr;
+      const FileRange& range = *ranges_[next_++];
+      auto reader = open_(range);
+      // Only now, since a local file that is open can no longer be swapped.
+      if (range.file.location.IsLocal() || !reader.ok())
+        ARROW_RETURN_NOT_OK(CheckUnchanged({&range.file, 1}));
+      ARROW_ASSIGN_OR_RAISE(current_, std::move(reader));
+    }
+  }
+
+  std::string Locate(int64_t row) override { return current_->Locate(row); }
+
+ private:
+  std::vector<const FileRange*> ranges_;
+  RangeOpener open_;
+  std::stop_token stop_;
+  size_t next_ = 0;
+  std::unique_ptr<Reader> current_;
+};
+
+}  // namespace
+
+Result<std::optional<int>> MostFileReaders(std::span<const FileRange> ranges,
+                                           const Format& format) {
+  const bool is_orc = std::holds_alternative<Orc>(format);
+  if (ranges.empty() || (!is_orc && !std::holds_alternative<Parquet>(format))) return std::nullopt;
+  std::vector<int64_t> bytes(ranges.size(), 1);
+  const bool is_remote = !ranges[0].file.location.IsLocal();
+  ARROW_RETURN_NOT_OK(ForEachIndex(ranges.size(), is_remote, [&](size_t i) {
+    if (ranges[i].begin != 0) return Status::OK();
+    return (is_orc ? OrcReaderBytes : ParquetReaderBytes)(ranges[i].file).Value(&bytes[i]);
+  }));
+  const int64_t most_bytes = std::max<int64_t>(std::ranges::max(bytes), 1);
+  return static_cast<int>(std::max<int64_t>(kColumnReadersBytes / most_bytes, 1));
+}
+
+Result<std::vector<Split>> RangesSnapshot::Divide(int /*wanted*/) {
+  std::vector<Split> splits(1);
+  int64_t bytes = 0;
+  for (size_t i = 0; i < ranges_.size(); ++i) {
+    if (bytes >= kSplitBytes) {
+      splits.push_back({.index = static_cast<int>(splits.size())});
+      bytes = 0;
+    }
+    splits.back().ranges.push_back(std::to_string(i));
+    bytes += ranges_[i].end - ranges_[i].begin;
+  }
+  return splits;
+}
+
+std::string RangesSnapshot::Name() const {
+  const auto files = std::ranges::count(ranges_, 0, &FileRange::begin);
+  return fmt::format("{} {}", files, files == 1 ? "file" : "files");
+}
+
+std::vector<std::string> RangesSnapshot::Describe(const Split& split) const {
+  std::vector<std::string> pieces;
+  for (const std::string& index : split.ranges) {
+    const auto& [file, begin, end] = ranges_[std::stoul(index)];
+    pieces.push_back(fmt::format("{}, bytes {} to {}", file.location.url, begin, end));
+  }
+  return pieces;
+}
+
+std::unique_ptr<Reader> ReadRanges(std::span<const FileRange> ranges, const Split& split,
+                                   RangeOpener open, std::stop_token stop) {
+  std::vector<const FileRange*> named;
+  named.reserve(split.ranges.size());
+  for (const std::string& index : split.ranges) named.push_back(&ranges[std::stoul(index)]);
+  return std::make_unique<RangesReader>(std::move(named), std::move(open), std::move(stop));
+}
+
+}  // namespace ladle

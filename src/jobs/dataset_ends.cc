@@ -1,0 +1,75 @@
+// Files as `copy` reads and writes them: by the columns' names, and with their true types.
+#include <filesystem>
+
+#include <unistd.h>
+
+#include "base/strings.h"
+#include "dataset/sink.h"
+#include "dataset/source.h"
+#include "dataset/standard_streams.h"
+#include "files/input_paths.h"
+#include "fs/settle.h"
+#include "jobs/ends.h"
+
+namespace ladle {
+namespace {
+
+using dataset::Guess;
+
+std::filesystem::path ScratchOf(const Attempt& attempt) {
+  return EnvironmentVariable("TMPDIR").value_or(attempt.workspace.settings.home);
+}
+
+Guess GuessFor(const dataset::SourceSpec& source, const JobSpec& job) {
+  const auto* files = std::get_if<dataset::TargetSpec>(&job.to);
+  if (files == nullptr || !IsText(files->kind) || source.spelling != dataset::Spelling())
+    return Guess::kAll;
+  return files->kind == dataset::FileKind::kCsv ? Guess::kNothing : Guess::kNumbers;
+}
+
+Result<dataset::Listing> List(const std::string& path, const Attempt& attempt) {
+  const Workspace& workspace = attempt.workspace;
+  ARROW_ASSIGN_OR_RAISE(const Location place, workspace.file_systems.ResolveLocal(path));
+  const bool is_standard = path == dataset::kStandardStream;
+  if (is_standard ||
+      (place.IsLocal() && place.Stat().ValueOr(Entry()).kind == Entry::Kind::kOther)) {
+    ARROW_ASSIGN_OR_RAISE(const DataFile file,
+                          dataset::SpoolPipe(is_standard ? path : place.path, ScratchOf(attempt),
+                                             workspace.file_systems, attempt.stop));
+    return dataset::Listing{file.location, {file}};
+  }
+  ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
+  ARROW_ASSIGN_OR_RAISE(auto files,
+                        FindInputFiles(place, /*recursive=*/true, workspace.journal, attempt.stop));
+  if (files.empty() && !place.Child("_SUCCESS").Stat().ValueOr(Entry()).exists())
+    return Error("{} holds no files of rows", place.url);
+  return dataset::Listing{place, std::move(files)};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt) {
+  ARROW_ASSIGN_OR_RAISE(dataset::Listing listing, List(source.path, attempt));
+  return dataset::MakeSource(std::move(listing), source, GuessFor(source, attempt.spec),
+                             attempt.rules);
+}
+
+Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& attempt) {
+  dataset::Target target = {.place = dataset::StandardOutput(), .spec = spec};
+  if (spec.path != dataset::kStandardStream) {
+    const FileSystems& file_systems = attempt.workspace.file_systems;
+    ARROW_ASSIGN_OR_RAISE(Location place, file_systems.ResolveLocal(spec.path));
+    // What a link leads to is written, as by a shell.
+    if (std::error_code error; place.IsLocal() && std::filesystem::is_symlink(place.path, error)) {
+      const std::filesystem::path real = std::filesystem::canonical(place.path, error);
+      if (!error) ARROW_RETURN_NOT_OK(file_systems.ResolveLocal(real.string()).Value(&place));
+    }
+    ARROW_RETURN_NOT_OK(Settle(attempt.workspace.journal, {{place}}, attempt.stop));
+    ARROW_ASSIGN_OR_RAISE(target, dataset::InspectTarget(place, spec, attempt.rules));
+  } else if (!IsText(spec.kind) && isatty(STDOUT_FILENO) != 0) {
+    return Error("{} is not for a terminal; redirect it, or name a file", NameOf(spec.kind));
+  }
+  return dataset::MakeSink(std::move(target), ScratchOf(attempt), attempt.rules);
+}
+
+}  // namespace ladle
