@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -22,9 +23,9 @@ def run_duckdb(statements: list[str], extension: str = "", threads: int = 0) -> 
     import duckdb_extensions
 
     connection = duckdb.connect(config={"extension_directory": os.path.join(sys.prefix, "duckdb")})
-    if extension:
-        duckdb_extensions.import_extension(extension, con=connection)
-        connection.load_extension(extension)
+    for name in extension.split():
+        duckdb_extensions.import_extension(name, con=connection)
+        connection.load_extension(name)
     connection.execute("SET preserve_insertion_order = false; SET enable_progress_bar = false")
     if threads:
         connection.execute(f"SET threads = {threads}")
@@ -41,6 +42,15 @@ def run_apitap(url: str, table: str, streams: int, file: str) -> None:
 
     with _timed():
         apitap.read(url, table=table, parallel=streams).to_parquet(file, compression="snappy")
+
+
+def run_apitap_transfer(source: str, target: str, table: str, into: str, then: list[str]) -> None:
+    import apitap
+
+    with _timed():
+        apitap.transfer(source, target, table=table, dest_table=into)
+        if then:
+            subprocess.run(then, check=True)
 
 
 def run_connectorx(url: str, table: str, key: str, streams: int, file: str) -> None:

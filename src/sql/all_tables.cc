@@ -83,6 +83,7 @@ class BorrowedStream final : public RowStream {
     return batch;
   }
 
+  Status GiveVerbatim() override { return stream_->GiveVerbatim(); }
   Cell RefusedRowValue(size_t column) override { return stream_->RefusedRowValue(column); }
 
  private:

@@ -37,6 +37,9 @@ class RowStream {
   // As Reader::Next(). A refusal carries its row within the batch that was being made.
   virtual Result<Batch> Next() = 0;
 
+  // From now on gives batches as Origin::is_verbatim says.
+  virtual Status GiveVerbatim() { return Status::NotImplemented("verbatim rows"); }
+
   // After such a refusal, another value of that row, if it is at hand, to name the row by its key.
   virtual Cell RefusedRowValue(size_t /*column*/) { return std::nullopt; }
 
@@ -90,8 +93,11 @@ class Connection {
   // Runs one statement, whose result is small. After a failure the connection is still usable.
   virtual Result<Rows> Query(const std::string& sql) = 0;
   Status Execute(const std::string& sql) { return Query(sql).status(); }
-  // The same for a few, which the server gets at once.
-  virtual Status ExecuteScript(const std::string& sql) { return Execute(sql); }
+  // Where the server can get them all at once, it needs no more of the client to run them.
+  virtual Status ExecuteScript(std::span<const std::string> statements) {
+    for (const std::string& sql : statements) ARROW_RETURN_NOT_OK(Execute(sql));
+    return Status::OK();
+  }
 
   // As in Database.
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor) = 0;
@@ -189,6 +195,12 @@ class Connection {
   virtual Result<std::unique_ptr<Loader>> StartInsert(const Table& table,
                                                       std::span<const SqlColumn> columns,
                                                       const Rules& rules) = 0;
+
+  // Whether that loader's chunks are just what a RowStream gives verbatim for `origin`, and the
+  // server itself refuses any value that does not fit.
+  virtual bool TakesVerbatim(const SqlColumn& /*origin*/, const SqlColumn& /*column*/) const {
+    return false;
+  }
 
   // Updates or upserts as `plan` says, by a way of the connector's own, which matches by the key
   // alone and lets the last of equal keys win. The loader takes just the plan's columns. Null if

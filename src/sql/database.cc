@@ -28,7 +28,7 @@ class ConnectingDatabase final : public Database {
     return MakeSqlSink(connect_, std::move(spec), std::move(rules));
   }
 
-  std::unique_ptr<Sink> MakeSink(TargetSpec spec, const Origin& origin, Rules rules) override {
+  std::unique_ptr<Sink> MakeSink(TargetSpec spec, Origin& origin, Rules rules) override {
     return MakeTargetSink(connect_, std::move(spec), origin, std::move(rules));
   }
 

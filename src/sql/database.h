@@ -163,7 +163,7 @@ class Database {
   virtual std::unique_ptr<Sink> MakeSink(LoadSpec spec, Rules rules) = 0;
 
   // `origin` must outlive the sink, and be filled before that is prepared.
-  virtual std::unique_ptr<Sink> MakeSink(TargetSpec spec, const Origin& origin, Rules rules) = 0;
+  virtual std::unique_ptr<Sink> MakeSink(TargetSpec spec, Origin& origin, Rules rules) = 0;
 
   // Runs a user's SQL, and commits it.
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) = 0;

@@ -33,9 +33,9 @@ struct Blueprint {
 
 // The SQL by which a server itself drops a table, once the session that guards it has ended.
 struct Guard {
-  std::string take;            // In a transaction.
-  std::string await_and_drop;  // A script for another session.
-  std::string select_if_free;  // Gives a row if no session guards the table.
+  std::string take;                         // In a transaction.
+  std::vector<std::string> await_and_drop;  // A script for another session.
+  std::string select_if_free;               // Gives a row if no session guards the table.
 };
 
 // This class is the standard's way. Thread-safe.

@@ -18,6 +18,10 @@ struct Origin {
   // Only those keys of which every column is read.
   ColumnNames primary_key;
   std::vector<ColumnNames> unique_keys;
+
+  // Set by a Sink, as it is prepared, whose server takes the rows just as this one sends them.
+  // Batches then have one kBinary column, with a whole row in each value.
+  bool is_verbatim = false;
 };
 
 }  // namespace ladle

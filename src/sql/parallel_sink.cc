@@ -1,9 +1,11 @@
 #include "sql/parallel_sink.h"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
 #include "sql/load_plan.h"
+#include "sql/sink.h"
 #include "values/conversion.h"
 
 namespace ladle {
@@ -13,6 +15,8 @@ namespace {
 // until then.
 constexpr int64_t kBytesPerCommit = int64_t{64} << 20;
 
+using Find = std::function<Result<Table>(Connection&)>;
+
 // A connection, and the table as it described it.
 struct Lane {
   std::unique_ptr<Connection> connection;
@@ -21,15 +25,20 @@ struct Lane {
 
 class ParallelSink final : public Sink {
  public:
-  ParallelSink(const Connect& connect, LoadSpec spec, Rules rules, LoadHooks hooks)
+  ParallelSink(const Connect& connect, LoadSpec spec, Rules rules, Find find, Origin& origin)
       : connect_(connect),
         spec_(std::move(spec)),
         rules_(std::move(rules)),
-        hooks_(std::move(hooks)) {}
+        find_(std::move(find)),
+        origin_(origin) {}
 
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Lane> lane, Borrow(stop));
     ARROW_RETURN_NOT_OK(ConversionFor(schema, lane->plan));
+    origin_.is_verbatim = std::ranges::equal(origin_.columns, lane->plan.columns,
+                                             [&](const SqlColumn& from, const SqlColumn& to) {
+                                               return lane->connection->TakesVerbatim(from, to);
+                                             });
     GiveBack(std::move(lane));
     return Stage{.run_id = run.id(), .location = spec_.table.name, .schema = schema};
   }
@@ -59,7 +68,7 @@ class ParallelSink final : public Sink {
     auto lane = std::make_unique<Lane>();
     ARROW_ASSIGN_OR_RAISE(lane->connection, connect_(Purpose::kLoad, stop));
     ARROW_RETURN_NOT_OK(lane->connection->UseZone(rules_.zone));
-    ARROW_ASSIGN_OR_RAISE(Table table, hooks_.find(*lane->connection));
+    ARROW_ASSIGN_OR_RAISE(Table table, find_(*lane->connection));
     ARROW_ASSIGN_OR_RAISE(lane->plan, PlanLoad(std::move(table), spec_, rules_));
     return lane;
   }
@@ -70,12 +79,14 @@ class ParallelSink final : public Sink {
   }
 
   const Rules& rules() const { return rules_; }
+  bool is_verbatim() const { return origin_.is_verbatim; }
 
  private:
   const Connect& connect_;
   LoadSpec spec_;
   Rules rules_;
-  LoadHooks hooks_;
+  Find find_;
+  Origin& origin_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Lane>> idle_;
 };
@@ -88,13 +99,9 @@ class LaneWriter final : public Writer {
   Status Write(const arrow::RecordBatch& batch) override {
     if (batch.num_rows() == 0) return Status::OK();
     if (!loader_) ARROW_RETURN_NOT_OK(Begin());
-    const LoadPlan& plan = lane_->plan;
-    ARROW_ASSIGN_OR_RAISE(Batch rows, batch.SelectColumns({plan.sent.begin(), plan.sent.end()}));
-    ARROW_ASSIGN_OR_RAISE(rows, conversion_.Apply(*rows));
-    ARROW_ASSIGN_OR_RAISE(rows, FitAll(*lane_->connection, *rows, plan.columns, sink_.rules()));
     chunk_.rows = batch.num_rows();
     chunk_.bytes.clear();
-    ARROW_RETURN_NOT_OK(encoder_->Encode(*rows, chunk_.bytes));
+    ARROW_RETURN_NOT_OK(Encode(batch));
     ARROW_RETURN_NOT_OK(Placed(loader_->Send(chunk_)));
     receipt_.rows += chunk_.rows;
     receipt_.bytes += std::ssize(chunk_.bytes);
@@ -108,6 +115,18 @@ class LaneWriter final : public Writer {
   }
 
  private:
+  Status Encode(const arrow::RecordBatch& batch) {
+    if (sink_.is_verbatim()) {
+      chunk_.bytes = ColumnView(*batch.column_data(0)).AllBytes();
+      return Status::OK();
+    }
+    const LoadPlan& plan = lane_->plan;
+    ARROW_ASSIGN_OR_RAISE(Batch rows, batch.SelectColumns({plan.sent.begin(), plan.sent.end()}));
+    ARROW_ASSIGN_OR_RAISE(rows, conversion_.Apply(*rows));
+    ARROW_ASSIGN_OR_RAISE(rows, FitAll(*lane_->connection, *rows, plan.columns, sink_.rules()));
+    return encoder_->Encode(*rows, chunk_.bytes);
+  }
+
   Status Begin() {
     if (!lane_) {
       ARROW_ASSIGN_OR_RAISE(lane_, sink_.Borrow(stop_));
@@ -161,9 +180,9 @@ Result<std::unique_ptr<Writer>> ParallelSink::Open(const Stage& stage, int split
 }  // namespace
 
 std::unique_ptr<Sink> MakeParallelSink(const Connect& connect, LoadSpec spec, Rules rules,
-                                       LoadHooks hooks) {
-  return std::make_unique<ParallelSink>(connect, std::move(spec), std::move(rules),
-                                        std::move(hooks));
+                                       Find find, Origin& origin) {
+  return std::make_unique<ParallelSink>(connect, std::move(spec), std::move(rules), std::move(find),
+                                        origin);
 }
 
 }  // namespace ladle

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "engine/connector.h"
 #include "sql/connection.h"
-#include "sql/sink.h"
+#include "sql/origin.h"
 
 namespace ladle {
 
 // Inserts each split on a connection of its own, and commits as it goes. So it is only for a table
-// that nobody else sees yet. Of `hooks` it uses `find`. `connect` must outlive it.
+// that nobody else sees yet, which `find` describes. `connect` and `origin` must outlive it.
 std::unique_ptr<Sink> MakeParallelSink(const Connect& connect, LoadSpec spec, Rules rules,
-                                       LoadHooks hooks);
+                                       std::function<Result<Table>(Connection&)> find,
+                                       Origin& origin);
 
 }  // namespace ladle

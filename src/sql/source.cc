@@ -11,6 +11,7 @@
 #include "sql/increment.h"
 #include "sql/key_ranges.h"
 #include "sql/lookup.h"
+#include "sql/origin.h"
 #include "sql/read_plan.h"
 #include "values/printer.h"
 
@@ -56,8 +57,11 @@ class Pinned {
 
 class SqlReader final : public Reader {
  public:
-  SqlReader(std::shared_ptr<Pinned> pinned, Split split, std::stop_token stop)
-      : pinned_(std::move(pinned)), split_(std::move(split)), stop_(std::move(stop)) {}
+  SqlReader(std::shared_ptr<Pinned> pinned, Split split, bool is_verbatim, std::stop_token stop)
+      : pinned_(std::move(pinned)),
+        split_(std::move(split)),
+        is_verbatim_(is_verbatim),
+        stop_(std::move(stop)) {}
 
   Result<Batch> Next() override {
     if (latest_) rows_before_ += latest_->num_rows();
@@ -96,11 +100,13 @@ class SqlReader final : public Reader {
     const ReadPlan& plan = pinned_->plan();
     ARROW_ASSIGN_OR_RAISE(connection_, pinned_->Borrow());
     connection_->Watch(stop_);
-    return connection_->Stream(Select(plan, split_.ranges[range_]), plan.columns, pinned_->rules())
-        .Value(&stream_);
+    ARROW_ASSIGN_OR_RAISE(stream_, connection_->Stream(Select(plan, split_.ranges[range_]),
+                                                       plan.columns, pinned_->rules()));
+    return is_verbatim_ ? stream_->GiveVerbatim() : Status::OK();
   }
 
   Cell ValueOf(size_t column, int64_t row) {
+    if (is_verbatim_) return std::nullopt;
     if (!latest_) return stream_ ? stream_->RefusedRowValue(column) : std::nullopt;
     const ColumnView view(*latest_->column_data(static_cast<int>(column)));
     if (view.IsNull(row)) return std::nullopt;
@@ -109,6 +115,7 @@ class SqlReader final : public Reader {
 
   std::shared_ptr<Pinned> pinned_;
   Split split_;
+  bool is_verbatim_;
   std::stop_token stop_;
   size_t range_ = 0;
   std::unique_ptr<Connection> connection_;
@@ -222,7 +229,8 @@ class SqlSource final : public Source {
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     std::shared_ptr<Pinned> pinned = pinned_.lock();
     if (!pinned || pinned->id() != split.snapshot) return SnapshotIsGone();
-    return std::make_unique<SqlReader>(std::move(pinned), split, std::move(stop));
+    const bool is_verbatim = spec_.origin != nullptr && spec_.origin->is_verbatim;
+    return std::make_unique<SqlReader>(std::move(pinned), split, is_verbatim, std::move(stop));
   }
 
  private:

@@ -14,6 +14,7 @@
 #include "sql/parallel_sink.h"
 #include "sql/sink.h"
 #include "sql/unfinished_table.h"
+#include "values/rejection.h"
 
 namespace ladle {
 namespace {
@@ -63,9 +64,26 @@ Status CheckReplaceable(Connection& connection, const Table& table) {
   return Status::OK();
 }
 
+// For a table whose columns nobody can widen yet.
+class AdvisingWriter final : public Writer {
+ public:
+  AdvisingWriter(std::unique_ptr<Writer> inner, std::string_view advice)
+      : inner_(std::move(inner)),
+        context_{.advice = [advice](int64_t) { return std::string(advice); }} {}
+
+  Status Write(const arrow::RecordBatch& batch) override {
+    return Within(context_, [&] { return inner_->Write(batch); });
+  }
+  Result<Receipt> Finish() override { return inner_->Finish(); }
+
+ private:
+  std::unique_ptr<Writer> inner_;
+  RowContext context_;
+};
+
 class TargetSink final : public Sink {
  public:
-  TargetSink(const Connect& connect, TargetSpec spec, const Origin& origin, Rules rules)
+  TargetSink(const Connect& connect, TargetSpec spec, Origin& origin, Rules rules)
       : connect_(connect), spec_(std::move(spec)), origin_(origin), rules_(std::move(rules)) {}
 
   Result<std::optional<Schema>> DeclaredSchema(std::stop_token stop) override {
@@ -91,7 +109,13 @@ class TargetSink final : public Sink {
 
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                        std::stop_token stop) override {
-    return inner_->Open(stage, split, attempt, std::move(stop));
+    ARROW_ASSIGN_OR_RAISE(auto writer, inner_->Open(stage, split, attempt, std::move(stop)));
+    if (found_) return writer;
+    return std::make_unique<AdvisingWriter>(
+        std::move(writer),
+        origin_.columns.empty()
+            ? "the table is new; to choose its columns, create it first"
+            : "the table is new; to choose its columns, create it first, or use --as-text");
   }
 
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
@@ -148,7 +172,7 @@ class TargetSink final : public Sink {
     ARROW_ASSIGN_OR_RAISE(unfinished_, UnfinishedTable::Create(connect_, std::move(connection_),
                                                                std::move(blueprint), stop));
     if (is_parallel_) {
-      inner_ = MakeParallelSink(connect_, load_, rules_, std::move(hooks));
+      inner_ = MakeParallelSink(connect_, load_, rules_, std::move(hooks.find), origin_);
     } else {
       LoadInOrder(std::move(hooks));
     }
@@ -255,7 +279,7 @@ class TargetSink final : public Sink {
 
   const Connect& connect_;
   TargetSpec spec_;
-  const Origin& origin_;
+  Origin& origin_;
   Rules rules_;
   std::unique_ptr<Connection> connection_;  // Until it is handed on.
   std::optional<FoundTable> found_;
@@ -275,7 +299,7 @@ class TargetSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> MakeTargetSink(const Connect& connect, TargetSpec spec, const Origin& origin,
+std::unique_ptr<Sink> MakeTargetSink(const Connect& connect, TargetSpec spec, Origin& origin,
                                      Rules rules) {
   return std::make_unique<TargetSink>(connect, std::move(spec), origin, std::move(rules));
 }

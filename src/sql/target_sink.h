@@ -9,7 +9,7 @@
 namespace ladle {
 
 // As Database::MakeSink() for a TargetSpec. `connect` must outlive it.
-std::unique_ptr<Sink> MakeTargetSink(const Connect& connect, TargetSpec spec, const Origin& origin,
+std::unique_ptr<Sink> MakeTargetSink(const Connect& connect, TargetSpec spec, Origin& origin,
                                      Rules rules);
 
 }  // namespace ladle

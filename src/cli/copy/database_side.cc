@@ -1,5 +1,6 @@
 #include "cli/copy/side_kinds.h"
 #include "cli/sqoop/option_values.h"
+#include "sql/lookup.h"
 
 namespace ladle::copy {
 
@@ -13,6 +14,7 @@ Status SetDatabaseSource(const Side& side, const Options& options, JobSpec& job)
     read.input = QueryInput{*options.query};
   } else {
     TableInput input = {.table = {.name = std::move(name)}, .where = options.where.value_or("")};
+    if (options.is_one_of_several) input.table = WithSchema(input.table);
     ARROW_ASSIGN_OR_RAISE(input.columns, NameList("columns", options.columns));
     read.input = std::move(input);
   }

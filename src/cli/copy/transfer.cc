@@ -5,6 +5,7 @@
 #include "cli/copy/wording.h"
 #include "cli/progress_bar.h"
 #include "cli/rehearsal_report.h"
+#include "sql/boundaries.h"
 
 namespace ladle::copy {
 namespace {
@@ -25,6 +26,9 @@ Result<JobResult> RunShown(const JobSpec& job, const Options& options, Workspace
   }
   Result<JobResult> result = RunJob(job, workspace, control);
   if (!result.ok()) return result.status().WithMessage(Reworded(result.status().message()));
+  // Only Sqoop's scripts look for it.
+  std::erase_if(result->summary,
+                [](const std::string& line) { return line.starts_with(kBoundsNote); });
   for (std::string& line : result->summary) line = Reworded(line);
   return result;
 }

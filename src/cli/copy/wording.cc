@@ -23,7 +23,7 @@ constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_
   {"`list-tables` shows those that there are", "check its name, and the URL's database"},
   {"`list-databases` shows those that there are", "check the URL's database"},
   {"export that column too", "copy that column too"},
-  {"remove zeroDateTimeBehavior from the URL", "add zeroDateTimeBehavior=CONVERT_TO_NULL to the URL"},
+  {"remove zeroDateTimeBehavior from the URL", "keep it with --as-text, or add zeroDateTimeBehavior=CONVERT_TO_NULL to the URL"},
   {"import it, or give it a value with --hcatalog-partition-keys and --hcatalog-partition-values", "select it in a --query"},
   {"; list those to fill with --columns", "; check --columns"},
   {" (or add --hive-drop-import-delims)", " (or copy to a table that is stored as Parquet)"},

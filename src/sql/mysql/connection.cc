@@ -121,9 +121,9 @@ Result<Rows> MySqlConnection::Query(const std::string& sql) {
   return rows;
 }
 
-Status MySqlConnection::ExecuteScript(const std::string& sql) {
+Status MySqlConnection::ExecuteScript(std::span<const std::string> statements) {
   ARROW_RETURN_NOT_OK(session_.AllowScripts());
-  return session_.Execute(sql);
+  return session_.Execute(fmt::to_string(fmt::join(statements, "; ")));
 }
 
 Status MySqlConnection::Evaluate(const std::string& sql, ResultVisitor& visitor) {

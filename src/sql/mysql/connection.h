@@ -22,7 +22,7 @@ class MySqlConnection final : public Connection {
 
   const Dialect& dialect() const override { return dialect_; }
   Result<Rows> Query(const std::string& sql) override;
-  Status ExecuteScript(const std::string& sql) override;
+  Status ExecuteScript(std::span<const std::string> statements) override;
   Status Evaluate(const std::string& sql, ResultVisitor& visitor) override;
   Result<std::vector<std::string>> ListTables(const std::string& schema) override;
   Result<std::vector<std::string>> ListDatabases() override;

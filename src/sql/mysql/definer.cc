@@ -103,16 +103,16 @@ class MySqlDefiner final : public Definer {
     for (const auto& row : columns) {
       const auto column = std::ranges::find(origin.columns, *row[kName], &SqlColumn::name);
       if (column == origin.columns.end()) continue;
-      // Its zero dates may be read as NULL, but then its target refuses them.
       column->nullable = row[kNull] == "YES";
       if (row[kCollation]) column->collate_clause = "COLLATE " + *row[kCollation];
     }
-    enum { kNotUnique = 1, kIndex = 2, kColumn = 4 };
+    enum { kNotUnique = 1, kIndex = 2, kColumn = 4, kPrefix = 7 };
     ARROW_ASSIGN_OR_RAISE(const Rows parts, connection.Query("SHOW INDEX FROM " + table.sql));
     Rows unique;
     for (const auto& part : parts) {
+      // A key on the start of a column has no name for it, and so is left out.
       if (part[kNotUnique] == "0" && part[kIndex] != "PRIMARY")
-        unique.push_back({part[kIndex], part[kColumn]});
+        unique.push_back({part[kIndex], part[kPrefix] ? Cell() : part[kColumn]});
     }
     origin.unique_keys = KeysIn(unique);
     return Status::OK();
@@ -161,8 +161,8 @@ class MySqlDefiner final : public Definer {
     const MySqlDialect dialect;
     const std::string lock = dialect.StringLiteral(table.name);
     return Guard{.take = fmt::format("DO GET_LOCK({}, 0)", lock),
-                 .await_and_drop = fmt::format("DO GET_LOCK({}, 31536000); DROP TABLE IF EXISTS {}",
-                                               lock, Qualified(dialect, table)),
+                 .await_and_drop = {fmt::format("DO GET_LOCK({}, 31536000)", lock),
+                                    "DROP TABLE IF EXISTS " + Qualified(dialect, table)},
                  .select_if_free = fmt::format("SELECT 1 FROM DUAL WHERE IS_FREE_LOCK({})", lock)};
   }
 

@@ -221,6 +221,13 @@ class PostgresConnection final : public Connection {
     return postgres::StartInsert(session_, table, columns, rules);
   }
 
+  bool TakesVerbatim(const SqlColumn& origin, const SqlColumn& column) const override {
+    const auto* sent = std::any_cast<NativeType>(&origin.native);
+    return sent != nullptr && sent->id == NativeOf(column).id &&
+           sent->modifier == NativeOf(column).modifier && HasBinaryForm(origin) &&
+           HasBinaryForm(column);
+  }
+
   Result<std::unique_ptr<Loader>> StartByKey(const LoadPlan& plan, const Rules& rules) override {
     if (!plan.CanInsertOrUpdate()) return nullptr;
     return StartUpsert(session_, plan.table, plan.columns, plan.key, rules);

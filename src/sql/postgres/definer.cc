@@ -128,12 +128,12 @@ class PostgresDefiner final : public Definer {
     return Guard{
         .take = "SELECT pg_" + lock,
         .await_and_drop =
-            "DO " + Literal(fmt::format(
-                        "BEGIN SET LOCAL client_min_messages = error; "
-                        "PERFORM set_config(name, '0', true) FROM pg_settings "
-                        "WHERE name IN ('lock_timeout', 'client_connection_check_interval'); "
-                        "PERFORM pg_{}; DROP TABLE IF EXISTS {}; END",
-                        lock, Qualified(TheDialect(), table))),
+            {"DO " + Literal(fmt::format(
+                         "BEGIN SET LOCAL client_min_messages = error; "
+                         "PERFORM set_config(name, '0', true) FROM pg_settings "
+                         "WHERE name IN ('lock_timeout', 'client_connection_check_interval'); "
+                         "PERFORM pg_{}; DROP TABLE IF EXISTS {}; END",
+                         lock, Qualified(TheDialect(), table)))},
         .select_if_free = "SELECT 1 WHERE pg_try_" + lock};
   }
 
@@ -194,6 +194,9 @@ class PostgresDefiner final : public Definer {
                                                      const WantedColumn& wanted) {
     if (OwnType(wanted.origin) == nullptr) return std::nullopt;
     const SqlColumn& origin = *wanted.origin;
+    // These are how a query calls such a type of any length, and would declare one of length 1.
+    const std::string element = origin.declared.substr(0, origin.declared.find('['));
+    if (element == "character" || element == "bit") return std::nullopt;
     // A collation's clause ends in its name.
     const std::string collation = origin.collate_clause.substr(origin.collate_clause.find(' ') + 1);
     ARROW_ASSIGN_OR_RAISE(

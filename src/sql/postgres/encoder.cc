@@ -54,8 +54,8 @@ char* PutByte(char* out, const ColumnView& column, int64_t row, const Field& /*f
 
 // `digits` are in order, and the last `fraction_digits` of them are after the point. The server
 // strips the zeros at either end.
-char* PutNumeric(char* out, std::span<const uint16_t> digits, int fraction_digits, uint16_t sign,
-                 int scale) {
+[[gnu::always_inline]] inline char* PutNumeric(char* out, std::span<const uint16_t> digits,
+                                               int fraction_digits, uint16_t sign, int scale) {
   const auto count = static_cast<int16_t>(digits.size());
   out = StoreBigEndian(out, count);
   out = StoreBigEndian<int16_t>(out, count - fraction_digits - 1);
@@ -65,34 +65,42 @@ char* PutNumeric(char* out, std::span<const uint16_t> digits, int fraction_digit
   return out;
 }
 
-template <typename Unsigned>
+// The last digit is filled up with zeros, by `kFiller`. It is taken apart, as the whole might then
+// overflow.
+template <uint32_t kFiller, typename Unsigned>
 char* PutMagnitude(char* out, Unsigned magnitude, uint16_t sign, int scale) {
-  // The last digit is filled up with zeros. It is taken apart, as the whole might then overflow.
+  constexpr uint32_t kLastBase = kNumericBase / kFiller;
   const int fraction_digits = (scale + 3) / 4;
-  const auto filler = static_cast<uint32_t>(kPowersOfTen[4 * fraction_digits - scale]);
-  const uint32_t last_base = kNumericBase / filler;
+  const auto last = static_cast<uint16_t>(magnitude % kLastBase * kFiller);
+  magnitude /= kLastBase;
+  // Most numbers are this short, and a loop whose length varies is mispredicted.
+  if (magnitude < kNumericBase * kNumericBase) {
+    const auto rest = static_cast<uint32_t>(magnitude);
+    const std::array digits = {static_cast<uint16_t>(rest / kNumericBase),
+                               static_cast<uint16_t>(rest % kNumericBase), last};
+    return PutNumeric(out, digits, fraction_digits, sign, scale);
+  }
   std::array<uint16_t, kMaxPrecision / 4 + 2> digits;
   size_t first = digits.size() - 1;
-  digits[first] = magnitude % last_base * filler;
-  for (magnitude /= last_base; magnitude != 0; magnitude /= kNumericBase) {
-    digits[--first] = magnitude % kNumericBase;
-  }
+  digits[first] = last;
+  for (; magnitude != 0; magnitude /= kNumericBase) digits[--first] = magnitude % kNumericBase;
   return PutNumeric(out, std::span(digits).subspan(first), fraction_digits, sign, scale);
 }
 
+template <uint32_t kFiller>
 char* PutDecimal(char* out, const ColumnView& column, int64_t row, const Field& field) {
   const auto value = column.Get<Int128>(row);
   // Its weight must be 0: before version 14 the server takes a NaN of any lower one for zero.
   if (value == kDecimalNaN) return PutNumeric(out, {}, -1, kNumericNaN, 0);
   const uint16_t sign = value < 0 ? kNumericNegative : 0;
   const auto magnitude = static_cast<UInt128>(value < 0 ? -value : value);
-  if (magnitude >> 32 == 0) return PutMagnitude<uint32_t>(out, magnitude, sign, field.scale);
-  if (magnitude >> 64 == 0) return PutMagnitude<uint64_t>(out, magnitude, sign, field.scale);
-  return PutMagnitude(out, magnitude, sign, field.scale);
+  if (magnitude >> 64 == 0)
+    return PutMagnitude<kFiller, uint64_t>(out, magnitude, sign, field.scale);
+  return PutMagnitude<kFiller>(out, magnitude, sign, field.scale);
 }
 
-Put BinaryPut(Kind kind) {
-  switch (kind) {
+Put BinaryPut(const Type& type) {
+  switch (type.kind) {
     case Kind::kBoolean:
       return PutByte;
     case Kind::kInt16:
@@ -105,7 +113,8 @@ Put BinaryPut(Kind kind) {
     case Kind::kTime:
       return PutFixed<int64_t>;
     case Kind::kDecimal:
-      return PutDecimal;
+      return std::array{PutDecimal<1>, PutDecimal<1000>, PutDecimal<100>,
+                        PutDecimal<10>}[type.scale % 4];
     case Kind::kDate:
       return PutSinceEpoch<int32_t, kEpochDays>;
     case Kind::kTimestamp:
@@ -173,7 +182,7 @@ Field FieldFor(const SqlColumn& column, Layout layout, TimeZone zone) {
   const NativeType& native = NativeOf(column);
   Field field = {.scale = column.type.scale, .point = native.money.point};
   if (layout != Layout::kTextRows && HasBinaryForm(column)) {
-    field.put = BinaryPut(kind);
+    field.put = BinaryPut(column.type);
     field.element = native.id;
   } else if (HasBytes(kind)) {
     field.put = kind == Kind::kBinary ? PutHex : PutBytes;

@@ -4,7 +4,9 @@
 #include <utility>
 #include <vector>
 
+#include <arrow/array/data.h>
 #include <arrow/buffer.h>
+#include <arrow/type.h>
 
 #include "sql/postgres/decoder.h"
 #include "sql/postgres/wire.h"
@@ -31,9 +33,15 @@ class CopyStream final : public RowStream {
     }
     if (bounds_.size() == 1) return Batch();
     if (!ended_) session_.ExpectManyRows();
+    if (is_verbatim_) return Verbatim();
     Result<Batch> batch = decoder_.Decode(bytes(), bounds_);
     refused_row_ = RowOf(batch.status());
     return batch;
+  }
+
+  Status GiveVerbatim() override {
+    is_verbatim_ = true;
+    return Status::OK();
   }
 
   Cell RefusedRowValue(size_t column) override {
@@ -56,6 +64,16 @@ class CopyStream final : public RowStream {
 
   char* bytes() { return buffer_->mutable_data_as<char>(); }
   size_t room() const { return buffer_->size() - Decoder::kPadding; }
+
+  // Valid until the next batch is asked for.
+  Batch Verbatim() {
+    const int64_t rows = std::ssize(bounds_) - 1;
+    const ColumnData data = arrow::ArrayData::Make(
+        arrow::binary(), rows,
+        {nullptr, arrow::Buffer::Wrap(bounds_), arrow::Buffer::Wrap(bytes(), bounds_.back())},
+        /*null_count=*/0);
+    return arrow::RecordBatch::Make(arrow::schema({arrow::field("row", data->type)}), rows, {data});
+  }
 
   // Each message of the server is one row. The header comes with the first.
   Status GatherRow() {
@@ -91,6 +109,7 @@ class CopyStream final : public RowStream {
   Decoder decoder_;
   std::unique_ptr<arrow::ResizableBuffer> buffer_;
   std::vector<uint32_t> bounds_;
+  bool is_verbatim_ = false;
   bool began_ = false;
   bool ended_ = false;
   std::optional<int64_t> refused_row_;

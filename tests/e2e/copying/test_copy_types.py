@@ -196,3 +196,36 @@ def test_a_table_of_any_width_and_names_can_be_created_in_mysql(ladle, postgres,
     postgres.insert('"Order Items"', [row])
     ladle("copy", postgres.side, mysql.side, "--table", "Order Items")
     assert mysql.rows("SELECT * FROM `Order Items`") == [row]
+
+
+@pytest.mark.parametrize("scale", range(5))
+def test_decimals_of_any_size_reach_postgresql_exactly(ladle, mysql, postgres, scale):
+    draw = random.Random(scale)
+    numbers = [draw.randrange(-(10**digits), 10**digits) for digits in range(29) for _ in range(9)]
+    rows = [(n, Decimal(number).scaleb(-scale)) for n, number in enumerate(numbers)]
+    mysql.execute(f"CREATE TABLE t (id INT, x DECIMAL(38,{scale}))")
+    mysql.insert("t", rows)
+    ladle("copy", mysql.side, postgres.side, "--table", "t")
+    assert postgres.rows("SELECT * FROM t ORDER BY id") == rows
+
+
+def test_rows_that_pass_between_two_postgresqls_unread_arrive_whole(ladle, postgres, database_on):
+    target = database_on("postgres")
+    postgres.execute(
+        "CREATE TABLE t AS SELECT n, n / 7.0 AS x, CASE n WHEN 9 THEN repeat('张', 900000) END AS s,"
+        " 'infinity'::date AS d FROM generate_series(1, 40000) n"
+    )
+    digest = "SELECT md5(string_agg(t::text, '' ORDER BY n)) FROM t"
+    copy = ["copy", postgres.side, target.side, "--table", "t", "--mode", "replace"]
+    ladle(*copy)
+    assert target.rows(digest) == postgres.rows(digest)
+    target.execute("ALTER TABLE t ADD CHECK (n < 50000)")
+    postgres.execute("INSERT INTO t VALUES (50000)")
+    assert "50000" in ladle.fails(*copy)
+    assert target.rows("SELECT count(*) FROM t") == [(40000,)]
+
+
+def test_a_querys_types_of_no_length_get_none(ladle, postgres):
+    query = "SELECT 'ab'::bpchar AS c, B'01' || B'1' AS v, B'01' AS b, NULL AS n, (1, 2) AS r"
+    ladle("copy", postgres.side, postgres.side, "--query", query, "--to-table", "t")
+    assert postgres.rows("SELECT * FROM t") == [("ab", "011", "01", None, "(1,2)")]
