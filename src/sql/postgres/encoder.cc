@@ -73,12 +73,10 @@ char* PutMagnitude(char* out, Unsigned magnitude, uint16_t sign, int scale) {
   const int fraction_digits = (scale + 3) / 4;
   const auto last = static_cast<uint16_t>(magnitude % kLastBase * kFiller);
   magnitude /= kLastBase;
-  // Most numbers are this short, and a loop whose length varies is mispredicted.
-  if (magnitude < kNumericBase * kNumericBase) {
-    const auto rest = static_cast<uint32_t>(magnitude);
-    const std::array digits = {static_cast<uint16_t>(rest / kNumericBase),
-                               static_cast<uint16_t>(rest % kNumericBase), last};
-    return PutNumeric(out, digits, fraction_digits, sign, scale);
+  // Most numbers are this short, and need no loop.
+  if (const auto rest = static_cast<uint16_t>(magnitude); magnitude < kNumericBase) {
+    if (rest == 0) return PutNumeric(out, std::array{last}, fraction_digits, sign, scale);
+    return PutNumeric(out, std::array{rest, last}, fraction_digits, sign, scale);
   }
   std::array<uint16_t, kMaxPrecision / 4 + 2> digits;
   size_t first = digits.size() - 1;

@@ -122,7 +122,8 @@ def test_replacing_keeps_views_and_triggers_working(ladle, source, database):
     body = "INSERT INTO seen VALUES (NEW.id);"
     if database.kind == "postgres":
         database.execute(
-            f"CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN {body} RETURN NEW; END'"
+            "CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql "
+            f"AS 'BEGIN {body} RETURN NEW; END'"
         )
     action = "EXECUTE FUNCTION see()" if database.kind == "postgres" else f"BEGIN {body} END"
     database.execute(f"CREATE TRIGGER see AFTER INSERT ON people FOR EACH ROW {action}")
@@ -135,7 +136,7 @@ def test_replacing_never_deletes_another_tables_rows(ladle, source, database):
     make_people(source)
     make_people(database)
     database.execute(
-        "CREATE TABLE pets (owner INT, FOREIGN KEY (owner) REFERENCES people (id) ON DELETE CASCADE)",
+        "CREATE TABLE pets (who INT, FOREIGN KEY (who) REFERENCES people (id) ON DELETE CASCADE)",
         "INSERT INTO pets VALUES (1)",
     )
     error = ladle.fails(

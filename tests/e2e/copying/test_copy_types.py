@@ -212,7 +212,7 @@ def test_decimals_of_any_size_reach_postgresql_exactly(ladle, mysql, postgres, s
 def test_rows_that_pass_between_two_postgresqls_unread_arrive_whole(ladle, postgres, database_on):
     target = database_on("postgres")
     postgres.execute(
-        "CREATE TABLE t AS SELECT n, n / 7.0 AS x, CASE n WHEN 9 THEN repeat('张', 900000) END AS s,"
+        "CREATE TABLE t AS SELECT n, n / 7.0 x, CASE n WHEN 9 THEN repeat('张', 900000) END s,"
         " 'infinity'::date AS d FROM generate_series(1, 40000) n"
     )
     digest = "SELECT md5(string_agg(t::text, '' ORDER BY n)) FROM t"
