@@ -28,7 +28,7 @@ def server_url(server, database="default"):
 
 def ask_hive(ladle, server, statements, database="default"):
     """The lines that real Hive prints."""
-    layout = ["--silent=true", "--showHeader=false", "--outputformat=tsv2"]
+    layout = ["--silent=true", "--showHeader=false", "--outputformat=tsv2", "--allow", "delimiters"]
     login = ["-u", server_url(server, database), "-n", "hive"]
     return ladle("beeline", *login, *layout, "-e", statements).stdout.splitlines()
 

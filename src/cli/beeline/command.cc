@@ -93,17 +93,20 @@ void Converse(Shell& shell, const Settings& settings) {
   }
 }
 
-// As in Beeline, a statement that fails neither ends it nor shows in the exit code.
-int ReadPipe(Shell& shell) {
+// As in Beeline, a statement that fails does not end it. Beeline would then report success.
+int ReadPipe(Shell& shell, bool is_forced) {
   hive_cli::Script script;
-  bool lacked_session = false;
+  bool has_failed = false;
+  const auto note = [&](bool succeeded) {
+    has_failed |= !succeeded && !(is_forced && shell.is_connected());
+  };
   for (std::string line; !shell.has_quit() && std::getline(std::cin, line);) {
     line += '\n';
-    if (!shell.RunLine(script, WithoutByteOrderMark(line))) lacked_session |= !shell.is_connected();
+    note(shell.RunLine(script, WithoutByteOrderMark(line)));
     if (shell.TakeInterruption()) return hive_cli::kInterruptedExitCode;
   }
-  if (!shell.Finish(script)) lacked_session |= !shell.is_connected();
-  return lacked_session ? kFailedScriptExitCode : 0;
+  note(shell.Finish(script));
+  return has_failed ? kFailedScriptExitCode : 0;
 }
 
 int RunAll(Shell& shell, const Options& options, const Settings& settings,
@@ -116,7 +119,8 @@ int RunAll(Shell& shell, const Options& options, const Settings& settings,
   }
   if (options.file) return shell.RunFile(*options.file) ? 0 : kFailedScriptExitCode;
   if (is_at_prompt) Converse(shell, settings);
-  if (options.commands.empty()) return is_at_prompt ? 0 : ReadPipe(shell);
+  if (options.commands.empty())
+    return is_at_prompt ? 0 : ReadPipe(shell, options.preferences.goes_on_after_failure);
   // Beeline runs each -e, and counts those that fail.
   int failures = 0;
   for (const std::string& command : options.commands) {

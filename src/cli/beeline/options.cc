@@ -158,7 +158,7 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Value value) { return Define(options, "hivevar:", value); },
      "Give ${NAME} a value"},
     {"--allow", "KIND", [](Options& options, Value kinds) { return options.allowed.Add(kinds); },
-     "Accept a kind of loss that Ladle's own engine would refuse"},
+     "Accept a kind of loss that Ladle would refuse"},
 });
 
 // With its value, if that is part of the word, as in -nUSER and --hivevar=NAME=VALUE.

@@ -70,6 +70,7 @@ Status Printer::Write(const hive::TextRows& rows) {
                                      : Reword(rows[i].texts[row], columns_[i].type.kind, rooms[i]);
     }
     Add(cells);
+    ARROW_RETURN_NOT_OK(refusal_);
     ++rows_;
     const bool has_enough =
         preferences_.is_incremental && rows_ - table_rows_ >= preferences_.buffered_rows;
@@ -80,7 +81,7 @@ Status Printer::Write(const hive::TextRows& rows) {
 }
 
 Status Printer::Finish() {
-  if (columns_.empty()) return Status::OK();
+  if (columns_.empty() || !refusal_.ok()) return refusal_;
   switch (preferences_.layout) {
     case Layout::kTable:
       ARROW_RETURN_NOT_OK(AddHeldTableRows());
@@ -154,15 +155,22 @@ void Printer::Add(Cells cells) {
 }
 
 void Printer::AddSeparated(Cells cells, char delimiter) {
-  for (const std::string_view cell : cells) {
-    const std::string_view text = Text(cell);
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const std::string_view text = Text(cells[i]);
     const bool divides =
         std::ranges::any_of(text, [&](char c) { return c == delimiter || IsLineBreak(c); });
     if (preferences_.quotes_values && (divides || text.find('"') != text.npos)) {
       text_ += fmt::format("\"{}\"", fmt::join(SplitOn(text, '"'), "\"\""));
     } else {
       text_ += text;
-      if (divides && cells.size() > 1) ++ambiguous_values_;
+      // Scripts build whole lines in a single column.
+      if (divides && cells.size() > 1 && !allowed_.Has(Loss::kDelimiters) && refusal_.ok()) {
+        refusal_ = Error(
+            "row {}: column {}: {} contains the delimiter or a line break; quote such values with "
+            "HADOOP_CLIENT_OPTS=-Ddisable.quoting.for.sv=false, or choose another --outputformat, "
+            "or accept the loss with --allow delimiters",
+            rows_ + 1, columns_[i].name, Shown(text));
+      }
     }
     text_ += delimiter;
   }

@@ -19,8 +19,8 @@ class Printer final : public Results {
  public:
   using Output = std::function<Status(std::string_view text)>;
 
-  Printer(const Preferences& preferences, Output output)
-      : preferences_(preferences), output_(std::move(output)) {}
+  Printer(const Preferences& preferences, const Allowances& allowed, Output output)
+      : preferences_(preferences), allowed_(allowed), output_(std::move(output)) {}
 
   void Start(const Schema& columns) override;
   Status Write(const hive::TextRows& rows) override;
@@ -29,8 +29,6 @@ class Printer final : public Results {
 
   bool has_columns() const { return !columns_.empty(); }
   int64_t rows() const { return rows_; }
-  // How many values a reader of csv2, tsv2 or dsv would take for several.
-  int64_t ambiguous_values() const { return ambiguous_values_; }
 
  private:
   // A NULL has no data().
@@ -49,11 +47,12 @@ class Printer final : public Results {
   Status Flush();
 
   const Preferences& preferences_;
+  Allowances allowed_;
   Output output_;
   Schema columns_;
   std::string text_;
   int64_t rows_ = 0;
-  int64_t ambiguous_values_ = 0;
+  Status refusal_;  // Of the first value that a reader would take for several.
 
   // A table's cells wait until their widths are known. The first rows decide those of the header.
   thrift::Texts held_;

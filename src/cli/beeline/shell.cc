@@ -194,7 +194,9 @@ bool Shell::RunStatement(std::string_view text, hive::Position at) {
     return Check(Error("No current connection; give -u URL, or !connect URL"));
   const auto started = std::chrono::steady_clock::now();
   bool lost_reader = false;
-  Printer printer(preferences_,
+  Allowances allowed = settings_.AllowedFor("");
+  allowed.Add(options_.allowed);
+  Printer printer(preferences_, allowed,
                   [&](std::string_view rows) { return hive_cli::PrintRows(rows, lost_reader); });
   hive::ServerLog log;
   if (!preferences_.is_silent) log = std::bind_front(&Shell::Say, this);
@@ -202,13 +204,6 @@ bool Shell::RunStatement(std::string_view text, hive::Position at) {
   Status status = connection_->Run(text, at, printer, log, interrupts.token());
   if (status.ok()) status = printer.Finish();
   if (!lost_reader && !Check(status)) return false;
-  if (printer.ambiguous_values() > 0) {
-    fmt::println(stderr,
-                 "WARNING: values with a delimiter or a line break in them: {}. As in Beeline, "
-                 "they are quoted "
-                 "only if HADOOP_CLIENT_OPTS has -Ddisable.quoting.for.sv=false",
-                 printer.ambiguous_values());
-  }
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - started;
   Say(Counted(printer) +
       (preferences_.shows_time ? fmt::format(" ({:.3f} seconds)", taken.count()) : ""));

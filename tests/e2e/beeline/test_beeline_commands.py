@@ -25,7 +25,8 @@ def test_exit_codes_are_those_of_beeline(ladle):
     assert outcome("-f", "s.hql") == (2, ["1"])
     assert outcome("-f", "s.hql", "--force=true") == (0, ["1", "3"])
     assert outcome("-e", FAILING, "-e", "select 4") == (1, ["1", "4"])
-    assert outcome(stdin=FAILING) == (0, ["1", "3"])
+    assert outcome("--force=true", stdin=FAILING) == (0, ["1", "3"])
+    assert outcome(stdin=FAILING) == (2, ["1", "3"])  # Beeline has 0.
     assert outcome("-f", "missing.hql") == (2, [])
     assert outcome("-i", "s.hql", "-e", "select 4") == (2, ["1"])
 

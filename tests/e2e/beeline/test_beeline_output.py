@@ -51,7 +51,7 @@ def test_prints_the_bytes_of_real_beeline_from_a_server_and_from_its_own_engine(
     assert "hello" in real.stdout, real.stderr
 
     for each in (url, "jdbc:hive2://"):
-        result = ladle.run("beeline", "-u", each, *flags)
+        result = ladle.run("beeline", "-u", each, "--allow", "delimiters", *flags)
         assert (result.stdout, result.returncode) == (real.stdout, real.returncode), result.stderr
 
 
@@ -65,10 +65,12 @@ def test_json_and_xml_are_well_formed(beeline):
     assert document.findtext("result/s") == row["s"]
 
 
-def test_says_when_values_hold_the_delimiter_and_quotes_them_on_request(ladle, beeline):
+def test_a_value_with_the_delimiter_is_refused_unless_quoted_or_allowed(ladle, beeline):
     command = beeline.command("""select 'a,"b', 'c'""", "--outputformat=csv2")
 
-    assert "-Ddisable.quoting.for.sv=false" in ladle(*command).stderr
+    assert "-Ddisable.quoting.for.sv=false" in ladle.fails(*command)
+    assert ladle(*command, env={"LADLE_ALLOW": "delimiters"}).stdout == 'a,"b,c\n'
+    assert beeline("select 'a,b'", "--outputformat=csv2") == ["a,b"]
     quoted = ladle(*command, env={"HADOOP_CLIENT_OPTS": "-Ddisable.quoting.for.sv=false"})
     assert (quoted.stdout, quoted.stderr) == ('"a,""b",c\n', "")
 
