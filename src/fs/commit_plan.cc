@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fs/batches.h"
+#include "fs/removal_check.h"
 #include "fs/staging.h"
 
 namespace ladle {
@@ -100,6 +101,15 @@ class Sorter {
     return publication;
   }
 
+  // What the steps that are left would remove.
+  std::vector<Location> Removals() const {
+    std::vector<Location> places;
+    for (const auto& [index, step] : steps_) {
+      if (step.kind == Kind::kRemove) places.push_back(step.to);
+    }
+    return places;
+  }
+
   // Null if it has been taken.
   const FileStep* Find(size_t index) const {
     const auto found = steps_.find(index);
@@ -138,6 +148,9 @@ Result<std::vector<CommitPart>> PlanCommit(const std::vector<Step>& steps, const
   size_t first_removal = 0;
   ARROW_ASSIGN_OR_RAISE(const Publication removals,
                         sorter.TakeSlowRemovals(run, staged, first_removal));
+  // By the time a removal is refused, a catalog has forgotten the table for good.
+  if (std::ranges::count(is_remote, false) > 0)
+    ARROW_RETURN_NOT_OK(CheckRemovalRights(sorter.Removals(), run));
 
   std::vector<CommitPart> parts;
   for (size_t i = 0; i < steps.size(); ++i) {

@@ -18,6 +18,8 @@ struct HadoopException {
   std::string message;     // It may have a stack trace.
 
   Kind kind() const;
+  // Whether the user lacks a permission on a path.
+  bool is_denial() const { return message.starts_with("Permission denied"); }
 
   // One line: "`host`: the cause; the remedy".
   std::string Explain(std::string_view host) const;

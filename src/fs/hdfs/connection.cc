@@ -14,6 +14,7 @@
 #include "base/interrupt.h"
 #include "base/strings.h"
 #include "fs/attributes.h"
+#include "fs/denied.h"
 #include "fs/hadoop_errors.h"
 #include "net/kerberos.h"
 
@@ -151,6 +152,7 @@ Status Connection::Explain(Kind kind, const Outcome& outcome) {
       return Status::AlreadyExists(words);
     }
     const Status failure = Status::Invalid(words);
+    if (outcome.exception.is_denial()) return Denied(failure);
     return meaning == HadoopException::Kind::kOther ? failure : Transient(failure);
   }
   if (message.find("encryption zone") != message.npos) {

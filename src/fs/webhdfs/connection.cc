@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "fs/attributes.h"
+#include "fs/denied.h"
 #include "fs/hadoop_errors.h"
 #include "fs/hadoop_values.h"
 #include "net/kerberos.h"
@@ -158,6 +159,8 @@ Status Connection::Check(const std::string& server, const HttpResponse& answer) 
   }
   if (!exception) return NotWebHdfs(server, answer.status);
   const std::string words = exception->Explain(server);
+  if (exception->is_denial() && exception->kind() == HadoopException::Kind::kOther)
+    return Denied(Status::Invalid(words));
   switch (exception->kind()) {
     case HadoopException::Kind::kMissing:
       return Status::KeyError(words);

@@ -131,3 +131,22 @@ def test_a_refusal_is_foreseen_and_publishes_nothing(shared):
     assert "ermission" in shared.fails("create table u (a int)", env=stranger)
     assert "embedded file system" in shared.fails("create table u (a int) location 'ladle:/u'")
     assert shared("show tables; show partitions p") == ["p"]
+
+
+@pytest.mark.parametrize(
+    ("above", "own"), [("755", "777"), ("777", "755"), ("1777", "777")], ids=str
+)
+def test_a_user_who_cannot_remove_the_files_drops_nothing(shared, ladle, above, own):
+    shared("create table t (a int) partitioned by (k int); insert into t values (1, 1)")
+    stranger = {"HADOOP_USER_NAME": "stranger"}
+    for statement, path in [
+        ("alter table t drop partition (k = 1)", f"{shared.path}/t/k=1"),
+        ("drop table t", f"{shared.path}/t"),
+    ]:
+        ladle("fs", "-chmod", above, path.rsplit("/", 1)[0])
+        ladle("fs", "-chmod", own, path)
+        assert "Permission denied" in shared.fails(statement, env=stranger)
+        assert shared("select * from t") == ["1\t1"]
+    # A superuser needs no permission.
+    shared("drop table t", env={"HADOOP_USER_NAME": "hdfs"})
+    assert ladle("fs", "-ls", shared.path).stdout == ""
