@@ -97,6 +97,9 @@ Status CopyAll(Shell& shell, Side from, Side to, Sources fate = Sources::kKept) 
   paths.pop_back();
   ARROW_ASSIGN_OR_RAISE(const Item destination, FindDestination(shell, typed, to));
   if (from == Side::kLocal && paths == std::vector<std::string>{"-"}) {
+    // Only for this source does Hadoop create the missing directories.
+    if (!destination.exists() && !typed.ends_with('/'))
+      ARROW_RETURN_NOT_OK(destination.location.Parent().MakeDirectory());
     ARROW_RETURN_NOT_OK(CheckDestination(destination, typed, 1));
     ARROW_ASSIGN_OR_RAISE(const Item target,
                           destination.is_directory() ? destination.LookInside("-") : destination);

@@ -66,6 +66,11 @@ def test_files_are_made_copied_moved_and_removed(anywhere, fs):
     assert fs("-ls -C @") == (0, "@/a\n@/e\n@/x\n")
 
 
+def test_standard_input_is_put_in_directories_that_are_missing(anywhere, fs):
+    assert fs("-put - @/new/day=1/rows", stdin="piped") == (0, "")
+    assert anywhere.read("new/day=1/rows") == b"piped"
+
+
 def test_many_files_and_a_large_one_go_there_and_back(ladle, anywhere, folder_on):
     draw = random.Random(5)
     files = {f"f{n}": draw.randbytes(draw.randrange(3000)) for n in range(35)}
