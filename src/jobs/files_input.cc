@@ -7,6 +7,7 @@
 #include "files/directory.h"
 #include "files/input_paths.h"
 #include "fs/part_name.h"
+#include "hive/catalog/access.h"
 #include "hive/catalog/storage.h"
 #include "jobs/ends.h"
 #include "jobs/table_lookup.h"
@@ -62,6 +63,33 @@ bool Contradicts(const FilesInput& input, const HiveText& table) {
          differs(flags.null_string) || differs(flags.null_non_string);
 }
 
+// Those of an insert-only table look like any others, but may be of aborted or replaced writes.
+Status CheckNotTransactional(const std::vector<DataFile>& files, const Attempt& attempt) {
+  std::set<std::string> asked;
+  std::vector<NamedCatalog> catalogs;
+  for (const DataFile& file : files) {
+    const std::string name = file.location.Parent().Name();
+    if (!name.starts_with("base_") && !name.starts_with("delta_")) continue;
+    const Location directory = file.location.Parent().Parent();
+    if (!asked.insert(directory.url).second) continue;
+    if (catalogs.empty()) ARROW_RETURN_NOT_OK(CatalogsFor(directory, attempt).Value(&catalogs));
+    for (const NamedCatalog& named : catalogs) {
+      ARROW_ASSIGN_OR_RAISE(const auto tenants, named.catalog->TenantsOf(directory.url));
+      for (const hive::Tenant& tenant : tenants) {
+        if (tenant.location != directory.url || tenant.table.empty()) continue;
+        ARROW_ASSIGN_OR_RAISE(const auto table,
+                              named.catalog->FindTable(tenant.database, tenant.table));
+        if (!table || !hive::IsTransactional(*table)) continue;
+        return Error(
+            "{} belongs to the transactional table {}, and only Hive knows which of its files "
+            "count; export it with --hcatalog-table and --hs2-url",
+            file.location.url, table->FullName());
+      }
+    }
+  }
+  return Status::OK();
+}
+
 Result<Format> ChooseFormat(const FilesInput& input, const std::vector<DataFile>& files,
                             const Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(Format detected, DetectFormat(files, input.text));
@@ -94,6 +122,7 @@ Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt) 
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
   ARROW_ASSIGN_OR_RAISE(const auto files,
                         FindInputFiles(typed, input.recursive, workspace.journal, attempt.stop));
+  ARROW_RETURN_NOT_OK(CheckNotTransactional(files, attempt));
   ARROW_ASSIGN_OR_RAISE(Format format, ChooseFormat(input, files, attempt));
   return MakeFilesSource(files, std::move(format), rules);
 }

@@ -91,6 +91,11 @@ def test_tables_beyond_ladle_are_described_but_never_misread(shared, pets):
     hcatalog = ["--hcatalog-database", shared.name, "--hcatalog-table", "acid"]
     for tool in ("import", "export"):
         assert "is transactional" in pets(tool, *hcatalog, fails=True)
+    shared.put("adding/delta_0000001_0000001_0000/000000_0", "7\n")
+    by_glob = ["--columns", "id", "--export-dir", f"{shared.path}/adding/*"]
+    assert "the transactional table" in pets("export", *by_glob, fails=True)
+    shared.put("loose/delta_20240501/rows", "7\n")
+    pets("export", "--columns", "id", "--export-dir", f"{shared.path}/loose/*")
 
 
 def test_a_table_that_hive_would_make_transactional_is_not_made_plain(shared):
