@@ -146,7 +146,8 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
 Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Results& results,
                       std::shared_ptr<Summary> summary, const std::stop_token& stop) {
   Status own = parsed.ok() ? Execute(*parsed, results, std::move(summary), stop) : parsed.status();
-  if ((parsed.ok() && !NeedsServer(own)) ||
+  const bool lacks_function = ErrorNumber(own) == static_cast<int>(ErrorCode::kNoSuchFunction);
+  if ((parsed.ok() && !NeedsServer(own) && !lacks_function) ||
       !embedded::HasDelegate(surroundings_.settings, surroundings_.configuration))
     return own;
   ARROW_RETURN_NOT_OK(CheckDelegable(text, own));

@@ -14,6 +14,7 @@ def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
         select * from t where a = 1; select * from v where a = 2; drop view v; show tables"""
     assert shared(script) == ['1\t["x"]', "t"]
     assert [name for name in shared.files() if "/delta_" in name]
+    assert shared("select reflect('java.lang.Math', 'abs', -3)") == ["3"]
     (ladle.folder / "rows").touch()
     assert "leave out LOCAL" in shared.fails("load data local inpath 'rows' into table t")
     assert "not supported" in shared.fails("create temporary table u (a int)", code=64)
