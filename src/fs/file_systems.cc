@@ -38,7 +38,7 @@ Status NoSuchFileSystem(const Url& system, bool is_default) {
       "settings.toml",
       system.scheme,
       is_default ? ", which fs.defaultFS names; choose the embedded one with -fs ladle:/"
-                 : "; use a bare path for the embedded one, or file:///PATH");
+                 : "; use hdfs:, webhdfs:, s3a:, file:///PATH or a bare path");
 }
 
 // Hadoop still takes the old forms "local" and HOST:PORT.

@@ -1,16 +1,41 @@
 #include "jobs/workspace.h"
 
+#include <filesystem>
+
+#include "base/strings.h"
 #include "files/directory_steps.h"
 #include "fs/steps.h"
 #include "hive/catalog/store_catalog.h"
+#include "hive/embedded/catalog_choice.h"
 #include "hive/remote/metastore_steps.h"
 #include "jobs/known_columns.h"
 #include "jobs/saved_jobs.h"
 #include "net/kerberos.h"
 
 namespace ladle {
+namespace {
+
+// A script that runs on a laptop may name a folder that only a cluster's machines have. Next to a
+// metastore it is a slip, which would send the cluster's data to the embedded file system.
+Status CheckNotMistyped() {
+  const auto folder = EnvironmentVariable("HADOOP_CONF_DIR");
+  std::error_code unreadable;
+  if (!folder || std::filesystem::exists(*folder + "/core-site.xml", unreadable) ||
+      std::filesystem::exists(*folder + "/hdfs-site.xml", unreadable)) {
+    return Status::OK();
+  }
+  const auto site = hive::Configuration::Load({}, hive::IsOfMetastore);
+  if (!site.ok() || !hive::embedded::NamesMetastore(*site)) return Status::OK();
+  return Error(
+      "HADOOP_CONF_DIR is {}, which has no core-site.xml; correct it, or unset it to work on the "
+      "embedded file system",
+      *folder);
+}
+
+}  // namespace
 
 Result<std::unique_ptr<Workspace>> Workspace::Open() {
+  ARROW_RETURN_NOT_OK(CheckNotMistyped());
   auto workspace = std::make_unique<Workspace>();
   ARROW_ASSIGN_OR_RAISE(workspace->settings, Settings::Load());
   net::ChooseKeytab(workspace->settings.keytab);

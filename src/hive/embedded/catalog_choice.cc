@@ -1,6 +1,7 @@
 #include "hive/embedded/catalog_choice.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "base/strings.h"
@@ -74,6 +75,20 @@ Status CheckNoDatabase(const Configuration& configuration) {
       kName);
 }
 
+// Ladle's own catalog would give new tables the directories of the cluster's.
+Status CheckNotMistyped(const Configuration& configuration) {
+  const auto folder = EnvironmentVariable("HIVE_CONF_DIR");
+  std::error_code unreadable;
+  if (!folder || std::filesystem::exists(*folder + "/hive-site.xml", unreadable) ||
+      configuration.Overrides().contains("hive.metastore.uris")) {
+    return Status::OK();
+  }
+  return Error(
+      "HIVE_CONF_DIR is {}, which has no hive-site.xml; correct it, or unset it to keep the "
+      "tables of a cluster in Ladle's own catalog",
+      *folder);
+}
+
 }  // namespace
 
 bool NamesMetastore(const Configuration& configuration) {
@@ -102,6 +117,7 @@ Result<std::unique_ptr<Catalog>> OpenCatalog(const Settings& settings,
       const Location root,
       At("the warehouse",
          file_systems.Resolve(configuration.Text("hive.metastore.warehouse.dir"))));
+  if (!root.IsLocal()) ARROW_RETURN_NOT_OK(CheckNotMistyped(configuration));
   return MakeStoreCatalog(*journal.store, root.url);
 }
 

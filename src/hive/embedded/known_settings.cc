@@ -81,7 +81,9 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.orderby.position.alias", Takes::kOnlyDefault, "true"},
     {"hive.output.file.extension", Takes::kOnlyDefault, ""},
     {"hive.parquet.timestamp.skip.conversion", Takes::kOnlyDefault, "true"},
-    {"hive.security.authorization.enabled", Takes::kOnlyDefault, "false"},
+    {"hive.security.authorization.enabled", Takes::kOnlyDefault, "false",
+     "Ladle checks no grants, so use beeline; or, where the permissions of the files and the "
+     "metastore are enough, set it to false with --hiveconf (for Sqoop's tools, -D)"},
     {"hive.support.quoted.identifiers", Takes::kOnlyDefault, "column", "list the columns"},
     {"hive.table.parameters.default", Takes::kOnlyDefault, ""},
     {"hive.test.mode", Takes::kOnlyDefault, "false"},

@@ -67,3 +67,11 @@ def test_kerberos(ladle):
         assert "kinit" in ladle.fails("hive", "-e", "show tables", env=no_ticket)
         no_sasl = ["--hiveconf", "hive.metastore.sasl.enabled=false", *NO_RETRIES]
         assert "hive.metastore.sasl.enabled" in ladle.fails("hive", *no_sasl, "-e", "show tables")
+
+
+def test_a_mistyped_folder_of_settings_does_not_lead_away_from_the_cluster(shared, ladle):
+    no_hadoop, no_hive = {"HADOOP_CONF_DIR": "/no/hadoop"}, {"HIVE_CONF_DIR": "/no/hive"}
+    assert "/no/hadoop, which has no" in ladle.fails("fs", "-mkdir", "/data", env=no_hadoop)
+    assert "/no/hive, which has no" in ladle.fails("hive", "-e", "create database d", env=no_hive)
+    # As a cluster's script does on a laptop.
+    assert ladle("hive", "-e", "show databases", env=no_hadoop | no_hive).stdout == "default\n"
