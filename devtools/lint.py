@@ -19,6 +19,7 @@ LAYERS = [
     "values",
     "store",
     "engine",
+    "verify",
     "net",
     "sql",
     "fs",

@@ -14,6 +14,8 @@ int SqoopCommand(Arguments arguments);
 int CopyCommand(Arguments arguments);
 int CrawlCommand(Arguments arguments);
 
+int VerifyCommand(Arguments arguments);
+
 int HiveCommand(Arguments arguments);
 
 int BeelineCommand(Arguments arguments);

@@ -35,6 +35,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"hive", HiveCommand, "Run HiveQL, as the hive program does"},
     {"shims", ShimsCommand, "Create links named sqoop, hive, hadoop, ... for existing scripts"},
     {"sqoop", SqoopCommand, "Run one of the tools above, as the sqoop program does"},
+    {"verify", VerifyCommand, "Compare the rows of two tables or sets of files, by value"},
 });
 
 const Command* FindCommand(std::string_view name) {

@@ -10,6 +10,7 @@
 #include "values/constraints.h"
 #include "values/datetime.h"
 #include "values/digits.h"
+#include "values/exact_time.h"
 #include "values/numbers.h"
 #include "values/outcome.h"
 #include "values/padded.h"
@@ -341,6 +342,18 @@ Status ParseColumn(Fields fields, bool padded, const Column& column, TimeZone& z
 }
 
 }  // namespace
+
+std::optional<ExactTime> ParseExactTime(std::string_view text, Kind kind) {
+  ExactTime time;
+  const Outcome outcome = kind == Kind::kTime
+                              ? ParseTime(text, kMaxFractionDigits, time.micros)
+                              : TakeTimestamp(text, kMaxFractionDigits, time.micros);
+  if (outcome != Outcome::kExact) return std::nullopt;
+  if (kind == Kind::kTime || text.empty()) return time;
+  const std::optional<int64_t> offset = ParseOffset(text);
+  if (!offset) return std::nullopt;
+  return ExactTime{.micros = time.micros - *offset, .has_offset = true};
+}
 
 ColumnParser::ColumnParser(Column column, Rules rules)
     : column_(std::move(column)), rules_(std::move(rules)), builder_(column_.type) {}

@@ -1,5 +1,4 @@
 // `ladle copy FROM TO`.
-#include <algorithm>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -8,6 +7,7 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/copy/side.h"
+#include "cli/copy/table_names.h"
 #include "cli/copy/transfer.h"
 #include "jobs/databases.h"
 
@@ -29,30 +29,12 @@ struct Sides {
   Side to;
 };
 
-std::string WithoutSchema(const std::string& table) { return table.substr(table.find('.') + 1); }
-
-// What the target's table is called unless --to-table says: as the source's, but in the target's
-// own schema. A file gives its name.
-Options::Value UsualName(const Side& from, const Options& options, const JobSpec& job) {
-  if (const auto* rows = std::get_if<HiveRows>(&job.from); rows != nullptr && !options.query)
-    return rows->table.name;
-  if (from.kind != Side::Kind::kFiles)
-    return options.tables.empty() ? Options::Value() : WithoutSchema(options.tables[0]);
-  if (!options.tables.empty() || from.text == "-") return std::nullopt;
-  std::string name = from.text.substr(0, from.text.find_last_not_of('/') + 1);
-  name.erase(0, name.rfind('/') + 1);
-  name.resize(std::min(name.find('.'), name.size()));
-  return name.empty() || name.find_first_of("*?[{") != name.npos ? Options::Value() : name;
-}
-
 Status CopyOne(const Sides& sides, Options options, Workspace& workspace,
                const JobControl& control) {
   ARROW_ASSIGN_OR_RAISE(JobSpec job, JobOf(options));
   ARROW_RETURN_NOT_OK(SetSource(sides.from, options, workspace, job));
-  const bool url_names_table =
-      sides.to.kind == Side::Kind::kHive &&
-      sides.to.text.find('.', sides.to.text.rfind('/') + 1) != std::string::npos;
-  if (!options.to_table && !url_names_table) options.to_table = UsualName(sides.from, options, job);
+  if (!options.to_table && !UrlNamesTable(sides.to))
+    options.to_table = UsualName(sides.from, options, job);
   ARROW_RETURN_NOT_OK(SetTarget(sides.to, options, workspace, job));
   const std::string table = options.tables.empty() ? "" : options.tables[0];
   const RunLabel label = {.tool = std::string(kCopy.name),
@@ -60,22 +42,6 @@ Status CopyOne(const Sides& sides, Options options, Workspace& workspace,
                                                   : Labelled(sides.from, table),
                           .target = Labelled(sides.to, options.to_table.value_or(table))};
   return RunTransfer(job, label, options, workspace, control);
-}
-
-// The patterns of --table, which must all be of one schema.
-Result<AllTablesSpec> WantedTables(const Options& options) {
-  AllTablesSpec spec;
-  std::set<std::string> schemas;
-  for (const std::string& list : options.tables) {
-    for (const std::string_view piece : SplitOn(list, ',')) {
-      const std::string typed(Trim(piece));
-      spec.wanted.push_back(WithoutSchema(typed));
-      spec.schema = spec.wanted.back() == typed ? "" : typed.substr(0, typed.find('.'));
-      schemas.insert(spec.schema);
-    }
-  }
-  if (schemas.size() > 1) return Error("--table: write all the names with one schema, or none");
-  return spec;
 }
 
 // A target may find its table in any letter case, or take a dot for a schema's.
@@ -134,12 +100,10 @@ Status Copy(const Options& options, Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(sides.from, ParseSide(options.operands[0], Side::Place::kFirst, options));
   ARROW_ASSIGN_OR_RAISE(sides.to, ParseSide(options.operands[1], Side::Place::kSecond, options));
   ARROW_RETURN_NOT_OK(RefuseUnused(options, sides.from.UseAsSource() | sides.to.UseAsTarget()));
-  const bool several =
-      options.tables.size() > 1 ||
-      (!options.tables.empty() && options.tables[0].find_first_of(",*?") != std::string::npos);
   const InterruptScope interrupt;
-  return several ? CopySeveral(sides, options, workspace, interrupt.token())
-                 : CopyOne(sides, options, workspace, {.stop = interrupt.token()});
+  return NamesSeveralTables(options)
+             ? CopySeveral(sides, options, workspace, interrupt.token())
+             : CopyOne(sides, options, workspace, {.stop = interrupt.token()});
 }
 
 }  // namespace

@@ -71,6 +71,10 @@ constexpr auto kOptions = std::to_array<Option>({
   {"--to-password-file", "FILE", kToDatabase | kVerify, &O::to_password_file, "Read the second side's password from a file"},
   {"-D", "KEY=VALUE", kAnyCommand, &O::definitions, "A setting of Hadoop or Hive"},
 
+  {"--to-query", "SQL", kVerify, &O::to_query, "As --query, for the second side"},
+  {"--to-where", "SQL", kVerify, &O::to_where, "As --where, for the second side"},
+  {"--show", "N", kVerify, &O::show, "The most differing rows to print (10)"},
+
   {"--parallel", "N", kFromAny, &O::parallel, "The most readers at once (4)"},
   {"--allow", "KIND", kAnyCommand, &O::allow, "Accept a kind of loss that Ladle would refuse"},
   {"--dry-run", "", kToAny, &O::dry_run, "Show the plan, and change nothing"},

@@ -33,6 +33,7 @@ struct Options {
   Value each, empty_pages, ignore_robots, rate, retries, max_pages, max_page_size;
   Value encoding;
   Value parallel, dry_run, check, quiet, help;
+  Value to_query, to_where, show;
 
   // Set by `copy` for each of several tables, whose name is then in `to_table`.
   bool is_one_of_several = false;
