@@ -46,6 +46,14 @@ class Kdc:
     def keytab(self, user: str = "services") -> Path:
         return self.folder / f"{user}.keytab"
 
+    @property
+    def admin_env(self) -> dict[str, str]:
+        return {"KRB5_CONFIG": str(self.settings), "KRB5_KDC_PROFILE": str(self.settings)}
+
+    def add(self, principal: str, keytab: Path) -> None:
+        run([_program("kadmin.local"), "addprinc", "-randkey", principal], env=self.admin_env)
+        run([_program("kadmin.local"), "ktadd", "-k", keytab, principal], env=self.admin_env)
+
     def kinit(self, cache: Path, user: str = "etl", lifetime: str = "10h") -> dict[str, str]:
         """Returns the variables by which a client finds the ticket."""
         env = {"KRB5_CONFIG": str(self.settings), "KRB5CCNAME": f"FILE:{cache}"}
@@ -58,11 +66,9 @@ def kdc(folder: Path) -> Kdc:
     found = Kdc(folder)
     [port] = free_ports(1)
     found.settings.write_text(SETTINGS.format(realm=REALM, port=port, folder=folder))
-    env = {"KRB5_CONFIG": str(found.settings), "KRB5_KDC_PROFILE": str(found.settings)}
+    env = found.admin_env
     run([_program("kdb5_util"), "create", "-s", "-P", "ladle"], env=env)
     for name in SERVICES + USERS:
-        keytab = found.keytab(name) if name in USERS else found.keytab()
-        run([_program("kadmin.local"), "addprinc", "-randkey", name], env=env)
-        run([_program("kadmin.local"), "ktadd", "-k", keytab, name], env=env)
+        found.add(name, found.keytab(name) if name in USERS else found.keytab())
     Daemon(folder, "kdc", [_program("krb5kdc"), "-n"], [port], env).start()
     return found

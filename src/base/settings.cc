@@ -10,12 +10,14 @@
 #include <toml++/toml.h>
 #include <unistd.h>
 
+#include "base/hbase_settings.h"
 #include "base/strings.h"
 
 namespace ladle {
 namespace {
 
 constexpr std::string_view kAllTables = "*";
+constexpr std::string_view kFileName = "settings.toml";
 
 Result<std::filesystem::path> MakeHome(const passwd* account) {
   std::filesystem::path home;
@@ -85,6 +87,11 @@ Status AddHiveServer(std::string_view address, const toml::node& url, Settings& 
   return Status::OK();
 }
 
+Status CheckHBase(std::string_view key, const toml::node& url, Settings& /*settings*/) {
+  if (key == "gateway" && url.value_or(std::string()).starts_with("hbase://")) return Status::OK();
+  return Error(R"(line {}: expected gateway = "hbase://HOST:PORT")", url.source().begin.line);
+}
+
 Status AddKerberos(std::string_view key, const toml::node& value, Settings& settings) {
   const std::string text = value.value_or(std::string());
   if (key == "principal" && !text.empty()) {
@@ -106,11 +113,9 @@ Status ReadFile(const std::filesystem::path& file, Settings& settings) {
     return Error("line {}: {}", error.source().begin.line, error.description());
   }
   const std::map<std::string_view, decltype(&AddAllowance)> adders = {
-      {"allow", AddAllowance},
-      {"file-systems", AddFileSystem},
-      {"hive-servers", AddHiveServer},
-      {"kerberos", AddKerberos},
-      {"metastores", AddMetastore}};
+      {"allow", AddAllowance},   {"file-systems", AddFileSystem},
+      {"hbase", CheckHBase},     {"hive-servers", AddHiveServer},
+      {"kerberos", AddKerberos}, {"metastores", AddMetastore}};
   for (const auto& [name, section] : document) {
     if (!adders.contains(name.str()) || !section.is_table()) {
       return Error("line {}: unknown setting {}; the sections are [{}]",
@@ -147,13 +152,21 @@ Result<Settings> Settings::Load() {
   ARROW_ASSIGN_OR_RAISE(settings.home, MakeHome(account));
   settings.user = EnvironmentVariable("HADOOP_USER_NAME")
                       .value_or(account != nullptr ? account->pw_name : std::to_string(geteuid()));
-  if (const auto file = settings.home / "settings.toml"; access(file.c_str(), F_OK) == 0) {
+  if (const auto file = settings.home / kFileName; access(file.c_str(), F_OK) == 0) {
     ARROW_RETURN_NOT_OK(At(file.native(), ReadFile(file, settings)));
   }
   if (const auto text = EnvironmentVariable("LADLE_ALLOW")) {
     ARROW_RETURN_NOT_OK(At("LADLE_ALLOW", ReadVariable(*text, settings)));
   }
   return settings;
+}
+
+Result<std::string> ReadHBaseGateway(const Settings& settings) try {
+  const auto file = settings.home / kFileName;
+  if (access(file.c_str(), F_OK) != 0) return "";
+  return toml::parse_file(file.native())["hbase"]["gateway"].value_or(std::string());
+} catch (const toml::parse_error& error) {
+  return Error("{}: {}", kFileName, error.description());
 }
 
 Allowances Settings::AllowedFor(std::string_view table) const {

@@ -28,6 +28,8 @@ int HdfsCommand(Arguments arguments);
 // The words after `hadoop jar`.
 int HadoopJarCommand(Arguments arguments);
 
+int HBaseCommand(Arguments arguments);
+
 int HistoryCommand(Arguments arguments);
 
 int ShimsCommand(Arguments arguments);

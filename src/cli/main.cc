@@ -30,6 +30,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"crawl", CrawlCommand, "Make rows of web pages"},
     {"fs", FsCommand, "List, copy and remove files, as hadoop fs does"},
     {"hadoop", HadoopCommand, "Run fs or the LZO indexer, as the hadoop program does"},
+    {"hbase", HBaseCommand, "Create, read, change and drop HBase tables"},
     {"hdfs", HdfsCommand, "Run fs by the name dfs, as the hdfs program does"},
     {"history", HistoryCommand, "Print past transfers, with their outcomes"},
     {"hive", HiveCommand, "Run HiveQL, as the hive program does"},

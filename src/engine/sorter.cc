@@ -1,7 +1,6 @@
 #include "engine/sorter.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <deque>
 #include <future>
@@ -10,10 +9,8 @@
 #include <string>
 #include <utility>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "base/interrupt.h"
+#include "engine/scratch_file.h"
 
 namespace ladle {
 namespace {
@@ -45,15 +42,9 @@ struct SortedRun {
   int64_t end = 0;
 };
 
-// It has no name, so not even a kill leaves it behind.
 class RunFile {
  public:
-  explicit RunFile(std::filesystem::path directory) : directory_(std::move(directory)) {}
-  ~RunFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-  RunFile(const RunFile&) = delete;
-  RunFile& operator=(const RunFile&) = delete;
+  explicit RunFile(std::filesystem::path directory) : file_(std::move(directory), "sort") {}
 
   Status Append(SortRecord record) {
     pending_ += record.whole();
@@ -66,41 +57,17 @@ class RunFile {
     return SortedRun{std::exchange(run_begin_, size_), size_};
   }
 
-  Status Read(int64_t offset, std::span<char> room) const {
-    while (!room.empty()) {
-      const ssize_t count = pread(descriptor_, room.data(), room.size(), offset);
-      if (count < 0 && errno == EINTR) continue;
-      if (count <= 0) return Failure();
-      offset += count;
-      room = room.subspan(count);
-    }
-    return Status::OK();
-  }
+  Status Read(int64_t offset, std::span<char> room) const { return file_.Read(offset, room); }
 
  private:
   Status Flush() {
-    if (descriptor_ < 0) {
-      std::string name = directory_ / "sort-XXXXXX";
-      descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-      if (descriptor_ < 0 || unlink(name.c_str()) != 0) return Failure();
-    }
-    for (std::string_view rest = pending_; !rest.empty();) {
-      const ssize_t count = write(descriptor_, rest.data(), rest.size());
-      if (count < 0 && errno != EINTR) return Failure();
-      if (count > 0) rest.remove_prefix(count);
-    }
+    ARROW_RETURN_NOT_OK(file_.Append(pending_));
     size_ += std::ssize(pending_);
     pending_.clear();
     return Status::OK();
   }
 
-  Status Failure() const {
-    return SystemError(
-        fmt::format("cannot sort in {}, which needs room for all the rows", directory_.string()));
-  }
-
-  std::filesystem::path directory_;
-  int descriptor_ = -1;
+  ScratchFile file_;
   std::string pending_;
   int64_t size_ = 0;
   int64_t run_begin_ = 0;

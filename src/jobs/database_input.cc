@@ -5,6 +5,7 @@ namespace ladle {
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt) {
   ReadSpec read = input.read;
+  const bool puts = std::holds_alternative<hbase::PutSpec>(attempt.spec.to);
   for (const auto& [column, kind] : attempt.spec.typing.mapped) {
     if (kind == Kind::kString) read.columns_as_text.push_back(column);
   }
@@ -12,9 +13,11 @@ Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attemp
     table->dump.reset();
   if (read.incremental) {
     read.incremental->is_saved = attempt.saves_watermark;
-    read.incremental->merges = attempt.old_rows && !attempt.old_rows->merge.only_adds;
+    read.incremental->merges = puts ? read.incremental->will_merge
+                                    : attempt.old_rows && !attempt.old_rows->merge.only_adds;
   }
-  if (std::holds_alternative<DatabaseTarget>(attempt.spec.to)) read.origin = &attempt.origin;
+  if (puts || std::holds_alternative<DatabaseTarget>(attempt.spec.to))
+    read.origin = &attempt.origin;
   if (attempt.pinned != nullptr) return attempt.pinned->MakeSource(std::move(read), attempt.rules);
   ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(input.login));
   return attempt.databases.back()->MakeSource(std::move(read), attempt.rules);

@@ -1,6 +1,7 @@
 // Opens each kind of end that a JobSpec can name. Each has a source file of its own.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -40,6 +41,8 @@ struct Attempt {
   bool takes_dump = false;
   // Filled as a database is pinned, for a target that is created like it.
   Origin origin;
+  // Set by a target that refuses some rows only once it has seen them all. A check calls it last.
+  std::function<Result<std::optional<Finding>>()> check_whole;
 };
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt);
@@ -49,6 +52,7 @@ Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const MergeInput& input, Attempt& attempt);
+Result<std::unique_ptr<Source>> Open(const hbase::ScanSpec& scan, Attempt& attempt);
 
 // `newer` merged onto `old`, by the column `key`.
 std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, std::string key,
@@ -60,6 +64,7 @@ Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& att
 Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const HiveTarget& target, Attempt& attempt);
+Result<std::unique_ptr<Sink>> Open(const hbase::PutSpec& put, Attempt& attempt);
 
 // The table that an import to `directory` must go through, lest its text be misread there.
 Result<std::optional<HiveOutput>> ImportedTableAt(const DirectoryOutput& output,

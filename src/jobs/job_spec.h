@@ -14,6 +14,7 @@
 #include "dataset/spec.h"
 #include "files/directory_options.h"
 #include "files/format.h"
+#include "hbase/spec.h"
 #include "jobs/sqoop_types.h"
 #include "sql/database.h"
 #include "sql/login.h"
@@ -120,10 +121,10 @@ struct HiveTarget {
 
 struct JobSpec {
   std::variant<DatabaseInput, CrawlSpec, FilesInput, HiveInput, HiveRows, MergeInput,
-               dataset::SourceSpec>
+               dataset::SourceSpec, hbase::ScanSpec>
       from;
   std::variant<DatabaseOutput, DatabaseTarget, DirectoryOutput, HiveOutput, HiveTarget,
-               dataset::TargetSpec>
+               dataset::TargetSpec, hbase::PutSpec>
       to;
   // The column by which the rows replace those that the target has. May be empty. A target that
   // is appended to refuses a key that it has.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "engine/scratch_file.h"
 #include "engine/unique_key_source.h"
 #include "files/description.h"
 #include "files/input_paths.h"
@@ -79,7 +80,7 @@ std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, st
     const std::string table = attempt.spec.TableName();
     merge.new_name = table.empty() ? "the query" : "table " + table;
   }
-  merge.scratch = EnvironmentVariable("TMPDIR").value_or(attempt.workspace.settings.home);
+  merge.scratch = ScratchFolder(attempt.workspace.settings.home);
   if (old.source == nullptr) return MakeUniqueKeySource(std::move(newer), std::move(merge));
   merge.new_rows = &attempt.result.new_rows;
   return MakeMergeSource(std::move(old.source), std::move(newer), std::move(merge), attempt.rules);

@@ -29,6 +29,15 @@ OldRows NoOldRows(const JobSpec& spec) {
   return {.merge = {.key_break_replacement = text->hive_delimiter_replacement}};
 }
 
+Status CheckWhole(const Attempt& attempt, Rehearsal& rehearsal) {
+  if (!attempt.check_whole || !rehearsal.rows || !rehearsal.stopped.ok()) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const std::optional<Finding> finding, attempt.check_whole());
+  if (!finding) return Status::OK();
+  rehearsal.refused_rows += finding->count;
+  rehearsal.findings.insert(rehearsal.findings.begin(), *finding);
+  return Status::OK();
+}
+
 Result<JobResult> Make(Attempt attempt, const JobControl& control) {
   const JobSpec& spec = attempt.spec;
   attempt.stop = control.stop;
@@ -58,6 +67,7 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control) {
   } else {
     ARROW_ASSIGN_OR_RAISE(attempt.result.rehearsal, Rehearse(*source, *sink, run, options,
                                                              spec.mode == JobSpec::Mode::kCheck));
+    ARROW_RETURN_NOT_OK(CheckWhole(attempt, *attempt.result.rehearsal));
   }
   attempt.result.summary = attempt.rules.summary->TakeLines();
   return std::move(attempt.result);

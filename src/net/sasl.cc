@@ -125,6 +125,10 @@ class SaslChannel final : public Channel {
 
 }  // namespace
 
+std::unique_ptr<Channel> InFrames(std::unique_ptr<Channel> channel) {
+  return std::make_unique<SaslChannel>(std::move(channel));
+}
+
 Result<std::unique_ptr<Channel>> LogInPlainly(std::unique_ptr<Channel> channel,
                                               const PasswordLogin& login,
                                               const Patience& patience) {

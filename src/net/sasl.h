@@ -27,6 +27,9 @@ struct KerberosLogin {
   Protection least_protection = Protection::kNone;
 };
 
+// Thrift's framed transport, which is the same frames with no login.
+std::unique_ptr<Channel> InFrames(std::unique_ptr<Channel> channel);
+
 Result<std::unique_ptr<Channel>> LogInPlainly(std::unique_ptr<Channel> channel,
                                               const PasswordLogin& login, const Patience& patience);
 

@@ -24,13 +24,14 @@ Result<std::unique_ptr<net::Channel>> Open(const Endpoint& endpoint, const std::
     return net::LogInPlainly(std::move(channel), *login, patience);
   if (const auto* login = std::get_if<net::KerberosLogin>(&endpoint.login))
     return net::LogInWithKerberos(std::move(channel), *login, endpoint.host, patience);
-  return channel;
+  return endpoint.framed ? net::InFrames(std::move(channel)) : std::move(channel);
 }
 
 Result<Message> Exchange(net::Channel& channel, const Message& call,
-                         const net::Patience& patience) {
+                         const ResultReader& read_result, const net::Patience& patience) {
   ARROW_RETURN_NOT_OK(channel.Send(Encode(call), patience));
-  ARROW_ASSIGN_OR_RAISE(Message reply, Decode([&] { return channel.Receive(patience); }));
+  ARROW_ASSIGN_OR_RAISE(Message reply,
+                        Decode([&] { return channel.Receive(patience); }, read_result));
   if (reply.kind != Message::kException &&
       (reply.kind != Message::kReply || reply.sequence != call.sequence)) {
     return Status::IOError("the server's reply is not to the call that was made");
@@ -55,13 +56,13 @@ Result<std::unique_ptr<Client>> Client::Connect(Endpoint endpoint, const std::st
 
 Result<Value> Client::Call(std::string_view method, std::vector<Field> arguments,
                            const std::stop_token& stop,
-                           std::optional<std::chrono::milliseconds> timeout) {
+                           std::optional<std::chrono::milliseconds> timeout, const Bulk& bulk) {
   ARROW_RETURN_NOT_OK(CheckStop(stop));
   if (!usable()) return Explain(Status::IOError("the connection was lost earlier"));
   const Message call = {Message::kCall, std::string(method), calls_answered_ + 1,
-                        Struct(std::move(arguments))};
+                        Struct(std::move(arguments)), bulk.encoded_arguments};
   Result<Message> reply =
-      Exchange(*channel_, call, {timeout.value_or(endpoint_.call_timeout), stop});
+      Exchange(*channel_, call, bulk.read_result, {timeout.value_or(endpoint_.call_timeout), stop});
   if (!reply.ok()) {
     channel_.reset();
     return Explain(reply.status());

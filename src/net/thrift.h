@@ -15,6 +15,7 @@
 #include "net/channel.h"
 #include "net/sasl.h"
 #include "net/thrift_value.h"
+#include "net/thrift_wire.h"
 #include "net/tls.h"
 
 namespace ladle::thrift {
@@ -34,6 +35,7 @@ struct Endpoint {
   std::optional<HttpRoute> http;
   // On a socket, a login means SASL.
   std::variant<std::monostate, net::PasswordLogin, net::KerberosLogin> login;
+  bool framed = false;  // Only for a socket with no login.
   // How long the server may be silent: while connecting and logging in, and then in a call.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(20);
   std::chrono::milliseconds call_timeout = std::chrono::minutes(10);
@@ -43,6 +45,12 @@ struct Endpoint {
   std::string Address() const;
   // "the metastore at host:9083"
   std::string Describe() const { return name + " at " + Address(); }
+};
+
+// For a call that moves too much to make Values of it. Either may be empty.
+struct Bulk {
+  std::string_view encoded_arguments;  // Fields in the wire's form, besides the others.
+  ResultReader read_result;
 };
 
 // One connection, for one thread at a time. Its failures name the server.
@@ -55,7 +63,8 @@ class Client {
   // trouble with the connection an IOError.
   Result<Value> Call(std::string_view method, std::vector<Field> arguments,
                      const std::stop_token& stop,
-                     std::optional<std::chrono::milliseconds> timeout = std::nullopt);
+                     std::optional<std::chrono::milliseconds> timeout = std::nullopt,
+                     const Bulk& bulk = {});
 
   // False once a call has been cut short, by a failure or by `stop`. Later ones then fail.
   bool usable() const { return channel_ != nullptr; }

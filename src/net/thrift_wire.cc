@@ -12,7 +12,6 @@ namespace {
 
 namespace protocol = apache::thrift::protocol;
 namespace transport = apache::thrift::transport;
-using Receive = std::function<Result<std::string_view>()>;
 
 protocol::TType Wire(Type type) { return static_cast<protocol::TType>(type); }
 
@@ -30,6 +29,9 @@ class Encoder {
   std::string Encode(const Message& message) {
     out_.writeMessageBegin(message.method, static_cast<protocol::TMessageType>(message.kind),
                            message.sequence);
+    const std::string_view encoded = message.encoded_fields;
+    if (!encoded.empty())
+      buffer_->write(reinterpret_cast<const uint8_t*>(encoded.data()), encoded.size());
     WriteStruct(message.body);
     return buffer_->getBufferAsString();
   }
@@ -100,45 +102,30 @@ class Encoder {
   protocol::TBinaryProtocolT<transport::TMemoryBuffer> out_{buffer_};
 };
 
-class Input final : public transport::TVirtualTransport<Input> {
+class Transport final : public transport::TVirtualTransport<Transport> {
  public:
-  explicit Input(const Receive& receive)
+  explicit Transport(Input& input)
       : TVirtualTransport(std::make_shared<apache::thrift::TConfiguration>(INT32_MAX)),
-        receive_(receive) {}
-
-  std::string_view Peek() {
-    if (!unread_.empty()) return unread_;
-    const Result<std::string_view> more = receive_();
-    if (!more.ok()) throw Failure{more.status()};
-    return unread_ = *more;
-  }
+        input_(input) {}
 
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): so the library calls it inline.
   uint32_t readAll(uint8_t* out, uint32_t size) {
-    if (size <= unread_.size()) [[likely]] {
-      std::copy_n(unread_.begin(), size, out);
-      unread_.remove_prefix(size);
-      return size;
-    }
-    for (const uint8_t* end = out + size; out < end;) {
-      Peek();
-      out = std::ranges::copy(TakeBytes(unread_, end - out), out).out;
-    }
+    input_.Read(reinterpret_cast<char*>(out), size);
     return size;
   }
 
  private:
-  const Receive& receive_;
-  std::string_view unread_;
+  Input& input_;
 };
 
 class Decoder {
  public:
-  explicit Decoder(const Receive& receive) : input_(std::make_shared<Input>(receive)) {}
+  Decoder(const Input::Receive& receive, const ResultReader& read_result)
+      : input_(receive), read_result_(read_result) {}
 
   Message Decode() {
-    if (!input_->Peek().starts_with('\x80'))
-      throw Failure{net::OtherProtocol("Thrift", input_->Peek())};
+    if (!input_.Peek().starts_with('\x80'))
+      throw Failure{net::OtherProtocol("Thrift", input_.Peek())};
     in_.setStringSizeLimit(kLongestMethod);
     Message message = {.kind = Message::kReply};
     protocol::TMessageType kind = protocol::T_REPLY;
@@ -158,7 +145,7 @@ class Decoder {
   }
 
   template <typename Number>
-  Number ReadWith(uint32_t (protocol::TBinaryProtocolT<Input>::*read)(Number&)) {
+  Number ReadWith(uint32_t (protocol::TBinaryProtocolT<Transport>::*read)(Number&)) {
     Number number = 0;
     (in_.*read)(number);
     return number;
@@ -188,7 +175,7 @@ class Decoder {
   void ReadString(Room room) {
     const auto size = static_cast<uint32_t>(ReadInteger(Type::kI32));
     Spend(size);
-    input_->readAll(reinterpret_cast<uint8_t*>(room(size)), size);
+    input_.Read(room(size), size);
   }
 
   Value Read(Type type, int depth) {
@@ -225,7 +212,11 @@ class Decoder {
     std::vector<Field> fields;
     for (Type type = ReadType(); type != Type::kAbsent; type = ReadType()) {
       const auto number = static_cast<int16_t>(ReadInteger(Type::kI16));
-      fields.push_back({number, Read(type, depth + 1)});
+      if (depth == 0 && number == 0 && read_result_) {
+        read_result_(input_);
+      } else {
+        fields.push_back({number, Read(type, depth + 1)});
+      }
     }
     return fields;
   }
@@ -258,18 +249,35 @@ class Decoder {
     }
   }
 
-  std::shared_ptr<Input> input_;
-  protocol::TBinaryProtocolT<Input> in_{input_};
+  Input input_;
+  const ResultReader& read_result_;
+  protocol::TBinaryProtocolT<Transport> in_{std::make_shared<Transport>(input_)};
   size_t budget_ = net::kMostMessageBytes;
 };
 
 }  // namespace
 
+std::string_view Input::Peek() {
+  if (!unread_.empty()) return unread_;
+  const Result<std::string_view> more = receive_();
+  if (!more.ok()) Fail(more.status());
+  return unread_ = *more;
+}
+
+void Input::ReadAcross(char* out, size_t size) {
+  for (const char* end = out + size; out < end;) {
+    Peek();
+    out = std::ranges::copy(TakeBytes(unread_, end - out), out).out;
+  }
+}
+
+void Input::Fail(Status failure) { throw Failure{std::move(failure)}; }
+
 std::string Encode(const Message& message) { return Encoder().Encode(message); }
 
-Result<Message> Decode(const Receive& receive) {
+Result<Message> Decode(const Input::Receive& receive, const ResultReader& read_result) {
   try {
-    return Decoder(receive).Decode();
+    return Decoder(receive, read_result).Decode();
   } catch (const Failure& failure) {
     return failure.status;
   } catch (const apache::thrift::TException& failure) {

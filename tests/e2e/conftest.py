@@ -3,6 +3,7 @@ import uuid
 
 import cluster
 import databases
+import hbase_tables
 import odbc_databases
 import pytest
 from program import Ladle
@@ -45,6 +46,14 @@ def mysql(request, database_on):
 @pytest.fixture(params=["sqlite", "postgres", "mysql", "mariadb"])
 def database(request, database_on):
     return database_on(request.param)
+
+
+@pytest.fixture
+def hbase():
+    """Drops the tables that have its prefix in their names."""
+    tables = hbase_tables.Tables()
+    yield tables
+    tables.drop()
 
 
 @pytest.fixture

@@ -46,7 +46,8 @@ constexpr auto kOptions = std::to_array<Option>({
 
   {"--to-table", "NAME", kToTable | kVerify, &O::to_table, "The second side's table, if its name differs"},
   {"--mode", "MODE", kToAny, &O::mode, "create (the default), append, replace or upsert"},
-  {"--key", "A,B", kToTable | kVerify, &O::key, "The columns that identify a row"},
+  {"--key", "A,B", kToTable | kFromHBase | kVerify, &O::key, "The columns that identify a row"},
+  {"--family", "NAME[=A,B]", kFromHBase | kToHBase, &O::families, "HBase's family for these columns, or for the rest"},
 
   {"--format", "FORMAT", kFromFiles | kToFiles, &O::format, "csv, tsv, jsonl, parquet, orc or avro, where no suffix tells"},
   {"--from-format", "FORMAT", kFromFiles, &O::from_format, "The source's, where both sides need one"},

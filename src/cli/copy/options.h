@@ -22,7 +22,7 @@ struct Options {
   using Values = std::vector<std::string>;  // Of an option that may be repeated.
 
   Values operands;
-  Values tables, allow, definitions;
+  Values tables, families, allow, definitions;
   Value query, columns, where, as_text, to_table, key, mode;
   Values types;
   Value format, from_format, compression, partition_by;

@@ -61,7 +61,7 @@ Status SetSource(const Side& side, const Options& options, Workspace& /*workspac
       return SetHiveSource(side, options, job);
 
     case Side::Kind::kHBase:
-      return Error("HBase cannot be a source yet");
+      return SetHBaseSource(side, options, job);
 
     case Side::Kind::kFiles:
       break;
@@ -78,7 +78,7 @@ Status SetTarget(const Side& side, const Options& options, Workspace& /*workspac
       return SetHiveTarget(side, options, job);
 
     case Side::Kind::kHBase:
-      return Error("HBase cannot be a target yet");
+      return SetHBaseTarget(side, options, job);
 
     case Side::Kind::kFiles:
       break;

@@ -19,6 +19,9 @@ Status SetFilesTarget(const Side& side, const Options& options, JobSpec& job);
 Status SetHiveSource(const Side& side, const Options& options, JobSpec& job);
 Status SetHiveTarget(const Side& side, const Options& options, JobSpec& job);
 
+Status SetHBaseSource(const Side& side, const Options& options, JobSpec& job);
+Status SetHBaseTarget(const Side& side, const Options& options, JobSpec& job);
+
 // The one name of --table. Empty if there is a --query in its place.
 Result<std::string> SourceTable(const Options& options);
 // That of --to-table, or else that of --table.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "hbase/address.h"
 
 namespace ladle::copy {
 namespace {
@@ -15,6 +16,8 @@ std::string WithoutSchema(const std::string& table) { return table.substr(table.
 Options::Value UsualName(const Side& from, const Options& options, const JobSpec& job) {
   if (const auto* rows = std::get_if<HiveRows>(&job.from); rows != nullptr && !options.query)
     return rows->table.name;
+  if (const auto* scan = std::get_if<hbase::ScanSpec>(&job.from))
+    return scan->table.name.substr(scan->table.name.find(':') + 1);
   if (from.kind != Side::Kind::kFiles)
     return options.tables.empty() ? Options::Value() : WithoutSchema(options.tables[0]);
   if (!options.tables.empty() || from.text == "-") return std::nullopt;
@@ -25,6 +28,10 @@ Options::Value UsualName(const Side& from, const Options& options, const JobSpec
 }
 
 bool UrlNamesTable(const Side& side) {
+  if (side.kind == Side::Kind::kHBase) {
+    const Result<hbase::Address> address = hbase::ParseUrl(side.text);
+    return address.ok() && !address->table.empty();
+  }
   return side.kind == Side::Kind::kHive &&
          side.text.find('.', side.text.rfind('/') + 1) != std::string::npos;
 }

@@ -116,6 +116,13 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"hcatalog-storage-stanza", "HQL", kImport, &O::hcatalog_storage_stanza, "What follows its columns, such as STORED AS"},
   {"hcatalog-external-table", "", kImport, &O::hcatalog_external_table, "Create it as an external table"},
 
+  {"hbase-table", "NAME", kImport, &O::hbase_table, "Import into an HBase table"},
+  {"column-family", "NAME", kImport, &O::column_family, "The family of its cells"},
+  {"hbase-row-key", "A,B", kImport, &O::hbase_row_key, "The row key, if not --split-by or the primary key"},
+  {"hbase-create-table", "", kImport, &O::hbase_create_table, "Create the table if it is missing"},
+  {"hbase-bulkload", "", kImport, &O::hbase_bulkload, "Writes the same cells, as puts"},
+  {"hbase-null-incremental-mode", "MODE", kImport, &O::hbase_null_mode, "A NULL does to its cell: delete (the default) or ignore"},
+
   {"map-column-java", "A=TYPE,...", kTransfers, &O::map_column_java, "Give columns other Java types"},
   {"jar-file", "FILE", kTransfers | kMerge, &O::jar_file, "Take the delimiters from what codegen wrote"},
   {"bindir", "DIR", kTransfers, &O::bindir, "Where an import or codegen leaves that file"},
@@ -148,12 +155,6 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"throw-on-error", "", kAllTools},
 });
 // clang-format on
-
-constexpr auto kUnbuilt = std::to_array<std::string_view>({
-    "column-family",
-});
-
-constexpr auto kUnbuiltFamilies = std::to_array<std::string_view>({"hbase-"});
 
 constexpr auto kForMainframes = std::to_array<std::string_view>(
     {"as-binaryfile", "buffersize", "dataset", "datasettype", "ftp-commands", "tape"});
@@ -198,9 +199,6 @@ Status CheckBuilt(std::string_view name) {
     return Error("--{}: Ladle does not write to Accumulo; import into files or Hive", name);
   if (IsAmong(kForMainframes, name))
     return Error("--{}: Ladle does not read from mainframes; keep Sqoop for that", name);
-  const auto starts = [name](std::string_view start) { return name.starts_with(start); };
-  if (IsAmong(kUnbuilt, name) || std::ranges::any_of(kUnbuiltFamilies, starts))
-    return Error("--{} is not in this release of Ladle", name);
   return Status::OK();
 }
 

@@ -41,6 +41,8 @@ struct Options {
   Value hcatalog_table, hcatalog_database, hcatalog_partition_keys, hcatalog_partition_values;
   Value create_hcatalog_table, drop_and_create_hcatalog_table, hcatalog_storage_stanza;
   Value hcatalog_external_table;
+  Value hbase_table, column_family, hbase_row_key, hbase_create_table, hbase_bulkload,
+      hbase_null_mode;
 
   Properties properties;             // Of -D, -conf, -fs and sqoop-site.xml.
   Properties typed_properties;       // The same without sqoop-site.xml.

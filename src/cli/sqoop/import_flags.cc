@@ -2,6 +2,7 @@
 
 #include "cli/sqoop/direct_flags.h"
 #include "cli/sqoop/directory_flags.h"
+#include "cli/sqoop/hbase_flags.h"
 #include "cli/sqoop/hive_flags.h"
 #include "cli/sqoop/increment_flags.h"
 #include "cli/sqoop/job_flags.h"
@@ -23,7 +24,7 @@ Status CheckImport(const Options& options, int mappers) {
     return Error("--autoreset-to-one-mapper and --split-by cannot be used together");
   }
   if (!options.query) return Status::OK();
-  if (!options.target_dir && !UsesHive(options))
+  if (!options.target_dir && !UsesHive(options) && !options.hbase_table)
     return Error("Must specify destination with --target-dir");
   if (mappers > 1 && !options.split_by) {
     return Error(
@@ -74,8 +75,13 @@ Result<JobSpec> ImportJob(const Options& options) {
   spec.from = DatabaseInput{.read = std::move(read)};
   ARROW_RETURN_NOT_OK(AddIncrement(options, spec));
   ARROW_RETURN_NOT_OK(CheckHiveFlags(options));
-  ARROW_RETURN_NOT_OK(UsesHive(options) ? HiveOutputOf(options).Value(&spec.to)
-                                        : DirectoryOf(options).Value(&spec.to));
+  ARROW_RETURN_NOT_OK(CheckHBaseFlags(options));
+  if (options.hbase_table) {
+    ARROW_RETURN_NOT_OK(SetHBaseOutput(options, spec));
+  } else {
+    ARROW_RETURN_NOT_OK(UsesHive(options) ? HiveOutputOf(options).Value(&spec.to)
+                                          : DirectoryOf(options).Value(&spec.to));
+  }
   ARROW_ASSIGN_OR_RAISE(spec.validation, ValidationOf(options));
   ARROW_RETURN_NOT_OK(ApplyDirectImport(options, spec));
   return spec;

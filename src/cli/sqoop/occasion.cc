@@ -20,10 +20,11 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
     }
     return fmt::format("{}", fmt::join(found, " "));
   };
-  RunLabel label = {.tool = std::string(tool.name),
-                    .source = values({"connect", "table", "query", "call", "new-data", "onto"}),
-                    .target = values({"export-dir", "target-dir", "warehouse-dir", "hive-database",
-                                      "hive-table", "hcatalog-database", "hcatalog-table"})};
+  RunLabel label = {
+      .tool = std::string(tool.name),
+      .source = values({"connect", "table", "query", "call", "new-data", "onto"}),
+      .target = values({"export-dir", "target-dir", "warehouse-dir", "hive-database", "hive-table",
+                        "hcatalog-database", "hcatalog-table", "hbase-table"})};
   if (tool.flags == kExport) std::swap(label.source, label.target);
   if (job != nullptr) label.job = job->job.name;
   if (job != nullptr && job->folder.empty()) label.job_id = job->id;

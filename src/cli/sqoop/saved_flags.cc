@@ -151,6 +151,7 @@ Status CheckEarlierRows(const SavedJob& job, FileSystems file_systems) {
                     advice));
     return Status::OK();
   };
+  if (options.hbase_table) return Status::OK();
   const auto* output = std::get_if<DirectoryOutput>(&spec.to);
   if (output == nullptr) return warn("See that Ladle's Hive has its table, with the earlier ones.");
   file_systems.Configure(job.properties);

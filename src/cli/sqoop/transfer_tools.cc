@@ -96,6 +96,7 @@ Status Import(const Options& typed, Workspace& workspace) {
   if (transferred.increment) LogNextArguments(options, *transferred.increment);
   if (transferred.was_skipped()) return Status::OK();
   LeaveRecordClass(transferred.schema, spec.typing, options, workspace);
+  if (options.hbase_table) return Status::OK();
   if (std::holds_alternative<HiveOutput>(spec.to)) {
     if (!options.hive_import) return Status::OK();
     Log(Level::kInfo, "hive.HiveImport", "Loading uploaded data into Hive");

@@ -71,7 +71,6 @@ TEST_F(Arguments, AreRefusedWithAReason) {
            {{"--verbose", "true"}, "Unrecognized argument after --verbose"},
            {{"--tabel", "t"}, "did you mean --table?"},
            {{"--export-dir", "d"}, "belongs to another tool"},
-           {{"--hbase-table", "t"}, "--hbase-table is not in this release"},
            {{"--table", "t", "-Da=b"}, "directly after the tool's name"},
            {{"--table", "t", " "}, "a space after a backslash"},
            {{"--table t"}, "as two words"},

@@ -21,14 +21,15 @@ def test_an_adopted_job_goes_on_from_sqoops_last_value(shop, metastore):
     result = ladle.run("job", "--adopt", metastore.parent)
     assert "Adopted nightly, with last value 2\n" in result.stdout
     assert "nightly does not exist, so it will lack the earlier ones" in result.stderr
-    assert "Cannot adopt to-hbase: --hbase-table is not in this release" in result.stderr
-    assert result.returncode == 1
+    assert result.returncode == 0
     assert ladle("job", "--list").stdout.split()[2:] == [
         "back",
         "everything",
         "nightly",
         "quoted'é",
+        "to-hbase",
     ]
+    assert "hbase.col.family = f" in ladle("job", "--show", "to-hbase").stdout
     assert "db.password = ********" in ladle("job", "--show", "nightly").stdout
 
     shop.insert("t", [(3, "c")])
