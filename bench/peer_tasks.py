@@ -83,5 +83,29 @@ def run_scrapy(url: str, each: str, fields: dict[str, str], link: str, file: str
         process.start()
 
 
+def happybase_put(port: int, table: str, file: str) -> None:
+    import sqlite3
+
+    import happybase
+
+    with _timed():
+        rows = sqlite3.connect(file).execute(f"SELECT * FROM {table}")
+        cells = [f"cf:{column[0]}".encode() for column in rows.description[1:]]
+        count = 0
+        with happybase.Connection("127.0.0.1", port).table(table).batch(batch_size=20_000) as batch:
+            for key, *values in rows:
+                batch.put(str(key), dict(zip(cells, values, strict=True)))
+                count += 1
+        print(f"Copied {count} rows")
+
+
+def happybase_scan(port: int, table: str) -> None:
+    import happybase
+
+    with _timed():
+        rows = happybase.Connection("127.0.0.1", port).table(table).scan(batch_size=2000)
+        print(f"Copied {sum(1 for _ in rows)} rows")
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](**json.loads(sys.argv[2]))

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from bench.measure import Command, Contender, Role
+from devtools.cluster.hbase import HAPPYBASE
 from devtools.environment import install_once
 
 PACKAGES = [
@@ -16,6 +17,7 @@ PACKAGES = [
     "duckdb-extensions==1.5.5",
     "duckdb-extension-mysql-scanner==1.5.5",
     "duckdb-extension-postgres-scanner==1.5.5",
+    *HAPPYBASE,
     "pyarrow==27.0.0",
     "scrapy==2.14.2",
     "tpchgen-cli==4.0.0",

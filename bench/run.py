@@ -6,7 +6,18 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench import cluster, copying, crawling, formats, queries, report, tools, transfers, verifying
+from bench import (
+    cluster,
+    copying,
+    crawling,
+    formats,
+    hbase,
+    queries,
+    report,
+    tools,
+    transfers,
+    verifying,
+)
 from bench.measure import measure
 from bench.programs import Programs
 
@@ -19,7 +30,7 @@ def run_benchmarks(
         scratch = Path(folder)
         os.environ["LADLE_HOME"] = str(scratch / "home")
         programs = Programs(ladle, sqoop, hive and hive.absolute(), scratch)
-        groups = (queries, transfers, copying, formats, tools, cluster, crawling, verifying)
+        groups = (queries, transfers, copying, formats, tools, cluster, crawling, verifying, hbase)
         cases = {name: case for group in groups for name, case in group.cases(programs)}
         chosen = [name for name in cases if set(words) <= set(name.split())]
         if not chosen:

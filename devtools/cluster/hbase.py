@@ -13,7 +13,7 @@ from devtools.jvm import fetch_jars, java8, write_site
 from devtools.processes import free_ports, run
 
 JARS = ["org.apache.hbase:hbase-thrift:2.4.17", "org.slf4j:slf4j-reload4j:1.7.33"]
-CLIENT = ["happybase==1.2.0", "setuptools<81"]
+HAPPYBASE = ["happybase==1.2.0", "setuptools<81"]
 LAUNCHER = Path(__file__).with_name("HBaseServers.java")
 PRINCIPAL = f"hbase/localhost@{kerberos.REALM}"
 GATEWAYS: Mapping[str, Mapping[str, object]] = {
@@ -39,9 +39,9 @@ def happybase_folder() -> Path:
     """For sys.path. conda-forge has no happybase for the toolchain's Python."""
 
     def install(folder: Path) -> None:
-        run([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, *CLIENT])
+        run([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, *HAPPYBASE])
 
-    return install_once("happybase", f"{CLIENT}{sys.version}", install)
+    return install_once("happybase", f"{HAPPYBASE}{sys.version}", install)
 
 
 @dataclass

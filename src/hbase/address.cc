@@ -14,6 +14,7 @@ constexpr int kUsualPort = 9090;
 constexpr int kLastPort = 65'535;
 constexpr int kMostMegabytes = 64;
 constexpr int kMostSeconds = 86'400;
+constexpr std::chrono::seconds kGreetingTimeout(10);
 // Longer than the gateway's own retries of a region that is moving.
 constexpr std::chrono::minutes kUsualTimeout(5);
 
@@ -81,7 +82,9 @@ Result<Address> ParseUrl(std::string_view url) {
   if (place.find('@') != place.npos)
     return Error("the gateway takes no user or password; for Kerberos, add ?principal=NAME");
 
-  Address address = {.endpoint = {.name = "the HBase gateway", .call_timeout = kUsualTimeout}};
+  Address address = {.endpoint = {.name = "the HBase gateway",
+                                  .connect_timeout = kGreetingTimeout,
+                                  .call_timeout = kUsualTimeout}};
   const size_t slash = place.find('/');
   ARROW_RETURN_NOT_OK(SetHost(place.substr(0, slash), address.endpoint));
   if (slash != place.npos) address.table = place.substr(slash + 1);

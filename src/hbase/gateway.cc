@@ -44,6 +44,10 @@ std::string RemedyFor(const Status& failure, const thrift::Endpoint& endpoint) {
   const bool logs_in = std::holds_alternative<net::KerberosLogin>(endpoint.login);
   if (!logs_in && Says(failure, "speaks SASL"))
     return "it asks for Kerberos, so add ?principal=hbase/_HOST@REALM to the URL";
+  // One that wants Kerberos neither answers a plain call nor hangs up.
+  if (!logs_in && Says(failure, "no answer"))
+    return "if it uses Kerberos, add ?principal=hbase/_HOST@REALM to the URL; or else check that "
+           "the port is a Thrift 1 gateway's";
   if (Says(failure, "speaks HTTP")) return "add ?transport=http to the URL";
   if (Says(failure, "cannot connect") || Says(failure, "cannot find the host"))
     return "check the address, and that the Thrift gateway runs (hbase thrift start)";
@@ -75,6 +79,7 @@ Status Gateway::Greet(bool framed) {
   }
   address_.framed = framed;
   client_ = std::move(client);
+  ++connections_;
   return Status::OK();
 }
 

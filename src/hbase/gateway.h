@@ -45,6 +45,8 @@ class Gateway {
   // Once a call has been made, it says whether the transport is framed.
   const Address& address() const { return address_; }
   const std::stop_token& stop() const { return stop_; }
+  // How many it has opened.
+  int connections() const { return connections_; }
 
   Result<std::vector<std::string>> ListTables();
   // Nothing if there is no such table.
@@ -82,6 +84,7 @@ class Gateway {
   Address address_;
   std::stop_token stop_;
   std::unique_ptr<thrift::Client> client_;
+  int connections_ = 0;
 };
 
 }  // namespace ladle::hbase

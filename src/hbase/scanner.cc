@@ -5,6 +5,8 @@
 #include <mutex>
 #include <thread>
 
+#include "base/strings.h"
+
 namespace ladle::hbase {
 namespace {
 
@@ -31,16 +33,21 @@ Status Scanner::Open() {
   if (!scan_.range.stop.empty()) scan.Edit(kStop) = String(scan_.range.stop);
   if (!scan_.columns.empty()) scan.Edit(kColumns) = thrift::StringList(scan_.columns);
   if (!scan_.filter.empty()) scan.Edit(kFilter) = String(scan_.filter);
-  ARROW_ASSIGN_OR_RAISE(
-      const thrift::Value id,
-      gateway_.Call("scannerOpenWithScan", {{1, String(scan_.table)}, {2, std::move(scan)}}));
-  id_ = id.integer();
+  const Result<thrift::Value> id =
+      gateway_.Call("scannerOpenWithScan", {{1, String(scan_.table)}, {2, std::move(scan)}});
+  // The gateway does not say what is wrong with a filter.
+  if (id.status().IsInvalid() && !scan_.filter.empty())
+    return Error("{}, and check the filter {}", id.status().message(), Shown(scan_.filter));
+  ARROW_RETURN_NOT_OK(id);
+  id_ = id->integer();
+  connection_ = gateway_.connections();
   return Status::OK();
 }
 
 void Scanner::Close() {
   // One that stays open expires by itself.
-  if (id_) std::ignore = gateway_.CallOnce("scannerClose", {{1, I32(*id_)}});
+  if (id_ && connection_ == gateway_.connections())
+    std::ignore = gateway_.CallOnce("scannerClose", {{1, I32(*id_)}});
   id_.reset();
 }
 
@@ -60,10 +67,10 @@ Status Scanner::Next(Page& page) {
   // Given a start that equals its stop, HBase would get that row.
   if (scan_.limit == 0 || (!range.stop.empty() && range.start >= range.stop)) return Status::OK();
   for (int tries = 1;; ++tries) {
-    if (!id_) ARROW_RETURN_NOT_OK(Open());
+    // If the gateway has been restarted, the id may by now be another client's.
+    if (!id_ || connection_ != gateway_.connections()) ARROW_RETURN_NOT_OK(Open());
     const Status status = Fetch(page);
     if (status.ok()) break;
-    // If the gateway has been restarted, the id may by now be another client's.
     id_.reset();
     if (status.IsCancelled() || tries == kMostTries) return status;
     if (status.IsCapacityError()) rows_per_call_ = 1;

@@ -45,6 +45,7 @@ class Scanner {
   Gateway& gateway_;
   Scan scan_;  // What is left of it.
   std::optional<int32_t> id_;
+  int connection_ = 0;  // The one that gave the id.
   int64_t rows_per_call_ = 16;
 };
 

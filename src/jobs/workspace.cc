@@ -8,6 +8,7 @@
 #include "hive/catalog/store_catalog.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/remote/metastore_steps.h"
+#include "jobs/hbase_handler.h"
 #include "jobs/known_columns.h"
 #include "jobs/saved_jobs.h"
 #include "net/kerberos.h"
@@ -48,6 +49,7 @@ Result<std::unique_ptr<Workspace>> Workspace::Open() {
   hive::AddCatalogStepHandlers(workspace->journal);
   hive::AddMetastoreStepHandlers(workspace->journal);
   AddSavedJobStepHandlers(workspace->journal);
+  HandHBaseToHive();
   ARROW_RETURN_NOT_OK(Recover(workspace->journal));
   return workspace;
 }

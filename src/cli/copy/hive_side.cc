@@ -65,10 +65,13 @@ Status SetHiveTarget(const Side& side, const Options& options, JobSpec& job) {
   }
   ARROW_ASSIGN_OR_RAISE(target.mode, ModeOf(options));
   ARROW_ASSIGN_OR_RAISE(const auto key, sqoop::NameList("key", options.key));
-  if (key.size() != (target.mode == WriteMode::kUpsert ? 1 : 0))
+  // There it also names the source's row key.
+  const bool names_row_key =
+      std::holds_alternative<hbase::ScanSpec>(job.from) && target.mode != WriteMode::kUpsert;
+  if (!names_row_key && key.size() != (target.mode == WriteMode::kUpsert ? 1 : 0))
     return Error(
         "Hive has no keys; there --mode upsert goes with a --key of one column, and only that");
-  if (!key.empty()) job.merge_key = key[0];
+  if (target.mode == WriteMode::kUpsert) job.merge_key = key[0];
   job.to = std::move(target);
   return Status::OK();
 }

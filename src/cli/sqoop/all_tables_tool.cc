@@ -189,6 +189,11 @@ Result<JobSpec> JobOfAnyTable(Options options) {
 }
 
 Status ImportAllTables(const Options& options, Workspace& workspace) {
+  if (options.hbase_table) {
+    return Error(
+        "rows of different tables would overwrite each other in one --hbase-table; import them one "
+        "by one, or use ladle copy --table '*'");
+  }
   ARROW_ASSIGN_OR_RAISE(const JobSpec any, JobOfAnyTable(options));
   const auto& input = std::get<TableInput>(std::get<DatabaseInput>(any.from).read.input);
   const AllTablesSpec spec = {input.table.schema, Excluded(options), any.splits};

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/strings.h"
+#include "hive/catalog/hbase_table.h"
 #include "hive/catalog/storage.h"
 #include "hive/syntax/error.h"
 
@@ -71,6 +72,8 @@ Status CheckAccess(const Table& table, Access access) {
   const std::string name = table.FullName();
   if (table.view) return LeaveToServer(name + " is a view");
   if (IsTransactional(table)) return LeaveToServer(name + " is transactional");
+  if (IsInHBase(table))
+    return LeaveToServer(name + " is in HBase, where Ladle only selects and inserts");
   if (const std::string handler = PropertyOf(table, "storage_handler"); !handler.empty())
     return LeaveToServer(fmt::format("{} has the storage handler {}", name, Shown(handler)));
   ARROW_RETURN_NOT_OK(CheckSparks(table, access));

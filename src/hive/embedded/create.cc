@@ -12,11 +12,13 @@
 #include "fs/steps.h"
 #include "hive/analysis/analyse.h"
 #include "hive/catalog/avro_table.h"
+#include "hive/catalog/hbase_table.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/change.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/statements.h"
+#include "hive/embedded/storage_handler.h"
 #include "hive/embedded/table_scans.h"
 #include "hive/embedded/write_plan.h"
 #include "hive/syntax/parser.h"
@@ -196,6 +198,13 @@ Status CheckNotTransactional(const Configuration& configuration, const Table& ta
   return Status::OK();
 }
 
+Status DeclareHandled(const CatalogContext& context, const CreateTable& statement, Table& table) {
+  if (!IsInHBase(table)) return Error("of the handlers for STORED BY, only HBase's is supported");
+  if (statement.query) return Error("a table in HBase takes no AS; create it, then INSERT");
+  ARROW_RETURN_NOT_OK(DeclareInHBase(table));
+  return HBaseHandler().Check(context, table);
+}
+
 // Gives the table the query's columns, and stages its rows.
 Status Fill(const Context& context, const Query& source, Table& table, Change& change) {
   TableScans tables(context);
@@ -236,8 +245,12 @@ Result<Table> DefineTable(const CatalogContext& context, const CreateTable& stat
                         context.RequireDatabase(context.DatabaseOf(statement.name)));
   ARROW_ASSIGN_OR_RAISE(Table table, Define(context, statement));
   ARROW_RETURN_NOT_OK(CheckDefinition(statement, table));
-  ARROW_RETURN_NOT_OK(context.Beyond(FormatOf(table, table.storage).status()));
-  ARROW_RETURN_NOT_OK(context.Beyond(CheckNotTransactional(context.configuration, table)));
+  if (table.properties.contains("storage_handler")) {
+    ARROW_RETURN_NOT_OK(context.Beyond(DeclareHandled(context, statement, table)));
+  } else {
+    ARROW_RETURN_NOT_OK(context.Beyond(FormatOf(table, table.storage).status()));
+    ARROW_RETURN_NOT_OK(context.Beyond(CheckNotTransactional(context.configuration, table)));
+  }
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         DirectoryFor(context, statement.location, database.location, table.name));
   table.storage.location = directory.url;
@@ -290,6 +303,7 @@ Status Execute(Context& context, const CreateTable& statement) {
   ARROW_ASSIGN_OR_RAISE(Table table, DefineTable(context, statement));
   if (statement.query) ARROW_RETURN_NOT_OK(Fill(context, *statement.query, table, *change));
   ARROW_RETURN_NOT_OK(AddTable(context, table, *change));
+  if (IsInHBase(table)) ARROW_RETURN_NOT_OK(HBaseHandler().Create(context, table));
   return change->Commit();
 }
 

@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "fs/steps.h"
+#include "hive/catalog/hbase_table.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/change.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/partitions.h"
 #include "hive/embedded/statements.h"
+#include "hive/embedded/storage_handler.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -20,6 +22,11 @@ using IsOwn = std::function<bool(const Tenant&)>;
 
 bool OwnsFiles(const Table& table) {
   return !table.external || HasFlag(table, "external.table.purge");
+}
+
+// It goes before the definition, so that the statement can be run again if it fails in between.
+Status DropFromHBase(const Context& context, const Table& table) {
+  return IsInHBase(table) && OwnsFiles(table) ? HBaseHandler().Drop(context, table) : Status::OK();
 }
 
 bool ExcusesMissing(const Context& context, bool if_exists) {
@@ -49,7 +56,7 @@ class Removals {
   }
 
   Status AddFilesOf(const Table& table) {
-    if (!OwnsFiles(table)) return Status::OK();
+    if (!OwnsFiles(table) || table.storage.location.empty()) return Status::OK();
     ARROW_RETURN_NOT_OK(Add(table.storage.location));
     ARROW_ASSIGN_OR_RAISE(const auto names, context_.catalog.ListPartitions(table));
     return AddFilesOf(table, names);
@@ -158,12 +165,15 @@ Status Execute(Context& context, const DropDatabase& statement) {
   Removals removals(context,
                     [&](const Tenant& tenant) { return tenant.database == statement.name; });
   ARROW_RETURN_NOT_OK(removals.Add(database->location));
+  std::vector<Table> in_hbase;
   for (const std::string& name : tables) {
     ARROW_ASSIGN_OR_RAISE(const auto table, context.catalog.FindTable(statement.name, name));
     if (!table || (table->view && !table->view->is_materialized)) continue;
-    ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kAlter));
+    ARROW_RETURN_NOT_OK(CheckRows(context, *table, Access::kAlter));
     ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
+    if (IsInHBase(*table)) in_hbase.push_back(*table);
   }
+  for (const Table& table : in_hbase) ARROW_RETURN_NOT_OK(DropFromHBase(context, table));
   change->Add(context.catalog.Drop(*database));
   removals.AddTo(*change);
   return change->Commit();
@@ -177,9 +187,10 @@ Status Execute(Context& context, const DropTable& statement) {
                ? Status::OK()
                : context.RequireTable(statement.name).status();
   }
-  ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kAlter));
+  ARROW_RETURN_NOT_OK(CheckRows(context, *table, Access::kAlter));
   Removals removals(context, [&](const Tenant& tenant) { return IsOf(*table, tenant); });
   ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
+  ARROW_RETURN_NOT_OK(DropFromHBase(context, *table));
   change->Add(context.catalog.Drop(*table));
   removals.AddTo(*change);
   return change->Commit();

@@ -7,6 +7,7 @@
 #include "hive/analysis/analyse.h"
 #include "hive/embedded/change.h"
 #include "hive/embedded/statements.h"
+#include "hive/embedded/storage_handler.h"
 #include "hive/embedded/table_scans.h"
 #include "hive/embedded/write_plan.h"
 
@@ -30,7 +31,8 @@ Status CheckKeyOrder(const Table& table, const PartitionSpec& spec) {
 Result<std::optional<WritePlan>> PlanBranch(const Context& context, const Insert::Branch& branch,
                                             TableScans& tables) {
   Destination destination = {.columns = branch.columns, .overwrite = branch.overwrite};
-  ARROW_ASSIGN_OR_RAISE(destination.table, context.RequireTable(branch.name, Access::kWrite));
+  ARROW_ASSIGN_OR_RAISE(destination.table, context.RequireTable(branch.name));
+  ARROW_RETURN_NOT_OK(CheckRows(context, destination.table, Access::kWrite));
   ARROW_ASSIGN_OR_RAISE(destination.keys, ValuesOf(context, destination.table, branch.partition));
   ARROW_RETURN_NOT_OK(CheckKeyOrder(destination.table, branch.partition));
   if (branch.if_not_exists) {

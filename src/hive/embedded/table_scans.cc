@@ -9,8 +9,10 @@
 #include "base/strings.h"
 #include "files/parquet/reader.h"
 #include "hive/catalog/access.h"
+#include "hive/catalog/hbase_table.h"
 #include "hive/embedded/parquet_scan.h"
 #include "hive/embedded/partitions.h"
+#include "hive/embedded/storage_handler.h"
 #include "hive/functions/literals.h"
 #include "hive/syntax/parser.h"
 
@@ -20,6 +22,8 @@ namespace {
 constexpr int64_t kRangeBytes = int64_t{8} << 20;
 constexpr int64_t kLeastBytesPerThread = int64_t{1} << 20;
 constexpr int64_t kTypicalFieldBytes = 10;
+constexpr int64_t kGuessedHBaseRows = 1'000'000;
+constexpr int kMostHBaseScans = 8;
 
 // Text files of any number of partitions, as one scan.
 class TextScan {
@@ -65,6 +69,42 @@ class TextScan {
   std::vector<query::Scan::Part> parts_;
   int64_t bytes_ = 0;
 };
+
+class SomeColumns final : public Reader {
+ public:
+  SomeColumns(std::unique_ptr<Reader> all, std::vector<int> wanted)
+      : all_(std::move(all)), wanted_(std::move(wanted)) {}
+
+  Result<Batch> Next() override {
+    ARROW_ASSIGN_OR_RAISE(const Batch batch, all_->Next());
+    return batch == nullptr ? batch : batch->SelectColumns(wanted_);
+  }
+  std::string Locate(int64_t row) override { return all_->Locate(row); }
+
+ private:
+  std::unique_ptr<Reader> all_;
+  std::vector<int> wanted_;
+};
+
+// Every mapped cell is read, since HBase leaves out a row that has none of those asked for.
+Result<std::string> ScanHBase(const Context& context, const Table& table) {
+  query::Scan scan = {.schema = SchemaOf(table.columns), .rows = kGuessedHBaseRows};
+  ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<Source> source,
+                        HBaseHandler().Read(context, table, scan.schema));
+  ARROW_ASSIGN_OR_RAISE(const auto snapshot, source->Pin({.stop = context.stop}));
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Split> splits, snapshot->Divide(kMostHBaseScans));
+  for (const Split& split : splits) {
+    const auto open = [source, split, stop = context.stop](
+                          std::vector<int> wanted) -> Result<std::unique_ptr<Reader>> {
+      ARROW_ASSIGN_OR_RAISE(auto all, source->Read(split, stop));
+      return std::make_unique<SomeColumns>(std::move(all), std::move(wanted));
+    };
+    scan.parts.push_back({.open = open});
+  }
+  scan.most_threads = std::ssize(splits);
+  ARROW_ASSIGN_OR_RAISE(const std::string from, context.scans.Add(std::move(scan)));
+  return "SELECT * EXCLUDE (tag) FROM " + from;
+}
 
 // Spark keeps its views in its own dialect, and their names are not in full.
 Result<QueryPtr> QueryOf(const Table& view) {
@@ -115,7 +155,7 @@ Result<TableShape> TableScans::Find(const TableName& name) {
   if (table->view && !table->view->is_materialized) {
     ARROW_ASSIGN_OR_RAISE(shape.view, QueryOf(*table));
   } else {
-    ARROW_RETURN_NOT_OK(CheckAccess(*table, Access::kRead));
+    ARROW_RETURN_NOT_OK(CheckRows(context_, *table, Access::kRead));
   }
   return shape;
 }
@@ -123,6 +163,7 @@ Result<TableShape> TableScans::Find(const TableName& name) {
 Result<std::string> TableScans::Scan(const TableShape& shape, const std::string& condition) {
   ARROW_ASSIGN_OR_RAISE(const Table table,
                         context_.RequireTable({.database = shape.database, .table = shape.name}));
+  if (IsInHBase(table)) return ScanHBase(context_, table);
   ARROW_ASSIGN_OR_RAISE(auto partitions, PartitionsToRead(table, condition));
   std::vector<std::string> selects;
   auto rest = partitions.begin();

@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "files/orc/writer.h"
+#include "hive/catalog/hbase_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/definitions.h"
@@ -120,6 +121,8 @@ Status TableSink::ChooseTable(const Schema& rows) {
     ARROW_ASSIGN_OR_RAISE(CreateTable statement, load_.define(rows));
     statement.name = load_.name;
     ARROW_ASSIGN_OR_RAISE(target_.table, DefineTable(context_, statement));
+    if (IsInHBase(target_.table))
+      return Error("an import cannot create a Hive table in HBase; use --hbase-table");
   } else {
     target_.table = *found_;
   }

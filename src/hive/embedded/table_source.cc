@@ -8,9 +8,11 @@
 
 #include "files/directory.h"
 #include "hive/catalog/access.h"
+#include "hive/catalog/hbase_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/embedded/delegate.h"
 #include "hive/embedded/server_source.h"
+#include "hive/embedded/storage_handler.h"
 #include "values/conversion.h"
 #include "values/parser.h"
 
@@ -171,7 +173,7 @@ class TableSource final : public Source {
     ARROW_RETURN_NOT_OK(context.RequireDatabase(context.DatabaseOf(name_)));
     ARROW_ASSIGN_OR_RAISE(const std::optional<Table> table, context.FindTable(name_));
     if (!table) return context.NoSuchTable(name_);
-    const Status readable = CheckAccess(*table, Access::kRead);
+    const Status readable = CheckRows(context, *table, Access::kRead);
     const bool has_delegate = HasDelegate(context);
     if (!has_delegate || !NeedsServer(readable)) ARROW_RETURN_NOT_OK(readable);
     ARROW_ASSIGN_OR_RAISE(selection_,
@@ -195,6 +197,12 @@ class TableSource final : public Source {
  private:
   Status AddParts(const Table& table, const KeyValues& keys, const PinRequest& request) {
     const CatalogContext& context = session_->context();
+    if (IsInHBase(table)) {
+      Part& part = parts_.emplace_back();
+      part.column_count = table.columns.size();
+      ARROW_ASSIGN_OR_RAISE(part.files, HBaseHandler().Read(context, table, selection_.stored));
+      return part.files->Pin(request).Value(&part.snapshot);
+    }
     ARROW_ASSIGN_OR_RAISE(const auto partitions, PartitionsWith(context.catalog, table, keys));
     if (partitions.empty() && !partition_.empty()) {
       context.rules.summary->Note(

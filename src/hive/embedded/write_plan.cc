@@ -5,6 +5,8 @@
 
 #include <fmt/ranges.h>
 
+#include "hive/catalog/hbase_table.h"
+#include "hive/embedded/storage_handler.h"
 #include "hive/embedded/table_writer.h"
 #include "hive/functions/literals.h"
 
@@ -118,6 +120,11 @@ Result<WritePlan> PlanWrite(const Context& context, Destination destination,
 
 Status Write(const Context& context, const WritePlan& plan, Change& change) {
   const Destination& to = plan.destination;
+  if (IsInHBase(to.table)) {
+    return HBaseHandler().Insert(context, to.table, [&](const StorageHandler::Take& take) {
+      return context.ForEachBatch(plan.sql, plan.schema, take);
+    });
+  }
   ARROW_ASSIGN_OR_RAISE(
       const auto files,
       TableFiles::Begin(context, change,

@@ -66,7 +66,7 @@ void ReadStorage(Cursor& in, StorageClauses& storage) {
     in.Expect("format");
     ReadRowFormat(in, storage);
   }
-  in.Refuse({"stored by"});
+  if (in.Sees("stored by")) return;
   if (!in.Accept("stored")) return;
   in.Expect("as");
   if (in.Accept("inputformat")) {
@@ -166,8 +166,12 @@ CreateTable ReadCreateTable(Cursor& in, bool external) {
     in.Refuse({"clustered by", "skewed by"});
   }
   ReadStorage(in, table.storage);
+  const std::optional<std::string> handler = in.StringAfter("stored by");
+  if (handler && in.Accept("with serdeproperties"))
+    table.storage.serde_properties = ReadProperties(in);
   table.location = in.StringAfter("location");
   if (in.Accept("tblproperties")) table.properties = ReadProperties(in);
+  if (handler) table.properties["storage_handler"] = *handler;
   if (const Position at = in.at(); !table.like && in.Accept("as")) {
     if (!table.columns.empty())
       in.Fail(at, "CREATE TABLE AS takes its columns from the query; remove the list");

@@ -90,7 +90,7 @@ def test_mistakes_are_named(ladle, hbase, run):
         (["scan", hbase.name + "x"], f"did you mean {hbase.name}?"),
         (["scan", "a b"], "is not a name for an HBase table"),
         (["scan", hbase.name, "g"], 'has no family "g"'),
-        (["scan", hbase.name, "--filter", "Nonsense("], "HBase refused"),
+        (["scan", hbase.name, "--filter", "Nonsense("], "check the filter"),
         (["put", hbase.name, "", "f:a", "1"], "a row key must have"),
         (["put", hbase.name, "k", "f", "1"], "FAMILY:QUALIFIER"),
         (["put", hbase.name, "k", "f:a", "1", "f:b"], "has no value"),
@@ -130,7 +130,9 @@ def test_a_port_that_is_silent_or_closed_is_an_error(ladle):
 
 def test_kerberos_is_named_in_the_url_or_in_the_site_file(ladle, hbase, sqlite):
     secure = cluster.service(servers.secure_hbase)
-    assert "add ?principal=" in ladle.fails("hbase", "--connect", secure.url(), "list")
+    assert "add ?principal=" in ladle.fails(
+        "hbase", "--connect", f"{secure.url()}?timeout=1", "list"
+    )
     ladle.environment |= kerberos.kdc().kinit(ladle.folder / "ticket")
     sqlite.execute("CREATE TABLE t (id INTEGER PRIMARY KEY, v TEXT)")
     sqlite.insert("t", [(n, "x" * 300) for n in range(1000)])

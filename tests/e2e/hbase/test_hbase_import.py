@@ -115,5 +115,7 @@ def test_a_saved_job_puts_only_the_new_rows(ladle, hbase, sqlite, settled):
 def test_flags_that_contradict_hbase_are_refused(ladle, sqlite):
     start = ["import", *sqlite.flags(), "--table", "t", "--hbase-table", "t"]
     assert "must be set together" in ladle.fails(*start)
+    everything = ["import-all-tables", *sqlite.flags(), "--hbase-table=t", "--column-family=f"]
+    assert "one by one" in ladle.fails(*everything)
     for flag in ("--as-avrodatafile", "--direct", "--hive-import"):
         assert "HBase" in ladle.fails(*start, "--column-family", "f", flag)

@@ -47,15 +47,7 @@ def test_each_of_sqoops_flags_is_taken_by_its_tools_or_refused_by_name(ladle):
         working, accepted = listed_flags(ladle, tool)
         assert working <= set(re.findall(FLAG, MANUAL))
         for flag in flags - working - accepted:
-            assert re.search(
-                f"{flag}(: Ladle does not| is not in this release)", ladle.fails(tool, flag)
-            ), (tool, flag)
-
-
-def test_what_the_manual_calls_not_built_is_refused(ladle):
-    flags = re.search(r"^- .*(?:\n  .*)*", section("Not built"), re.MULTILINE)[0]
-    for flag in re.findall(FLAG, flags):
-        assert f"{flag} is not in this release" in ladle.fails("import", flag)
+            assert re.search(f"{flag}: Ladle does not", ladle.fails(tool, flag)), (tool, flag)
 
 
 def test_flags_that_are_only_accepted_change_no_byte(pets):
