@@ -17,7 +17,8 @@ class Beeline:
         return ["beeline", "-u", self.url, *plainly, *flags, "-e", statements]
 
     def __call__(self, statements, *flags, **options):
-        return self.ladle(*self.command(statements, *flags), **options).stdout.splitlines()
+        command = self.command(statements, "--allow", "delimiters", *flags)
+        return self.ladle(*command, **options).stdout.splitlines()
 
     def fails(self, statements="select 1", *flags, **options):
         [line] = self.ladle.fails(*self.command(statements, *flags), **options).splitlines()

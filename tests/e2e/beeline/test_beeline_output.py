@@ -70,7 +70,7 @@ def test_a_value_with_the_delimiter_is_refused_unless_quoted_or_allowed(ladle, b
 
     assert "-Ddisable.quoting.for.sv=false" in ladle.fails(*command)
     assert ladle(*command, env={"LADLE_ALLOW": "delimiters"}).stdout == 'a,"b,c\n'
-    assert beeline("select 'a,b'", "--outputformat=csv2") == ["a,b"]
+    assert ladle(*beeline.command("select 'a,b'", "--outputformat=csv2")).stdout == "a,b\n"
     quoted = ladle(*command, env={"HADOOP_CLIENT_OPTS": "-Ddisable.quoting.for.sv=false"})
     assert (quoted.stdout, quoted.stderr) == ('"a,""b",c\n', "")
 
