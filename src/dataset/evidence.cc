@@ -14,6 +14,8 @@ constexpr int kFirstLikelyYear = 1800;
 constexpr int kLastLikelyYear = 2200;
 constexpr int kShortPrecision = 18;
 constexpr int kMonths = 12;
+// One settles the type. The rest only tell whether it is worth a remark.
+constexpr int kEnoughTexts = 100;
 
 size_t DigitsAtStart(std::string_view text) {
   return std::ranges::find_if_not(text, IsDigit) - text.begin();
@@ -26,17 +28,22 @@ bool FitsMicros(const ClockTime& time) { return time.IsOnClock() && time.nanos %
 void Evidence::Add(const CellColumn& column, std::string_view url, std::span<const int64_t> lines,
                    bool empty_is_null) {
   if (guess_ == Guess::kNothing && !is_dated_) return;
-  for (size_t row = 0; row < column.cells.size(); ++row) {
-    if ((shapes_ & kText) != 0 && !is_dated_) return;
+  const auto place = [&](size_t row) {
+    return lines.empty() ? std::string(url) : PlaceOf(url, lines[row]);
+  };
+  for (size_t row = 0; row < column.cells.size() && (texts_ < kEnoughTexts || is_dated_); ++row) {
     const std::string_view text = column.cells[row];
-    if (text.empty()) {
-      if (!text::IsNull(text) && !empty_is_null) shapes_ |= kText;
-      continue;
+    if (text.empty() && (text::IsNull(text) || empty_is_null)) continue;
+    const Form form = column.forms.empty() ? Form::kUntold : column.forms[row];
+    const Shape shape = text.empty() ? kText
+                        : is_dated_  ? MomentShape(Trim(text))
+                                     : ShapeOf(text, form);
+    shapes_ |= shape;
+    if (shape == kText && !is_dated_) {
+      if (texts_++ == 0) obstacle_ = fmt::format("{} in {}", Shown(text), place(row));
+      if (form == Form::kUntold && LooksLikeValue(text)) shapes_ |= kLookalike;
     }
-    shapes_ |= is_dated_ ? MomentShape(Trim(text))
-                         : ShapeOf(text, column.forms.empty() ? Form::kUntold : column.forms[row]);
-    if (!doubt_.empty() && doubt_place_.empty()) [[unlikely]]
-      doubt_place_ = lines.empty() ? std::string(url) : PlaceOf(url, lines[row]);
+    if (!doubt_.empty() && doubt_place_.empty()) doubt_place_ = place(row);
   }
 }
 
@@ -47,6 +54,7 @@ void Evidence::Add(const Evidence& other) {
   most_scale_ = std::max(most_scale_, other.most_scale_);
   has_day_first_ |= other.has_day_first_;
   has_month_first_ |= other.has_month_first_;
+  if (obstacle_.empty()) obstacle_ = other.obstacle_;
   if (!doubt_.empty()) return;
   doubt_ = other.doubt_;
   doubt_place_ = other.doubt_place_;
@@ -145,6 +153,18 @@ Column Evidence::Conclusion() const {
       const bool are_numbers = shapes_ != 0 && (shapes_ & ~(kInteger | kFraction | kExponent)) == 0;
       return are_numbers ? Column{.type = NumberType()} : of(Kind::kString);
   }
+}
+
+std::string Evidence::Remark(std::string_view column) const {
+  const Column conclusion = Conclusion();
+  if (guess_ != Guess::kAll) return "";
+  if (conclusion.type.kind == Kind::kNumeric)
+    return fmt::format("Column {} keeps each number's own digits; --type can fix their scale.",
+                       column);
+  const bool has_values = (shapes_ & ~(kText | kNested)) != 0;
+  if (conclusion.type.kind != Kind::kString || !has_values) return "";
+  return fmt::format("Column {} is text, to keep {}; see --type, --null and --decimal-comma.",
+                     column, obstacle_.empty() ? "values of several forms" : obstacle_);
 }
 
 Result<DateOrder> Evidence::Order(std::string_view column) const {

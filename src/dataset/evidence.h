@@ -31,6 +31,8 @@ class Evidence {
 
   // The type that every value survives, with no name.
   Column Conclusion() const;
+  // For the summary, where the conclusion may come as a surprise. Otherwise empty.
+  std::string Remark(std::string_view column) const;
   // Fails if some date's day and month cannot be told apart.
   Result<DateOrder> Order(std::string_view column) const;
 
@@ -47,6 +49,7 @@ class Evidence {
     kTimestamp = 1 << 7,
     kInstant = 1 << 8,
     kNested = 1 << 9,
+    kLookalike = 1 << 10,  // Text, though a person would take it for a number or a date.
   };
 
   Shape ShapeOf(std::string_view text, Form form);
@@ -66,6 +69,9 @@ class Evidence {
   // The first date whose day and month differ and could be either, and where it is.
   std::string doubt_;
   std::string doubt_place_;
+  // The first value that can only be text, with its place.
+  std::string obstacle_;
+  int texts_ = 0;
 };
 
 // Whether it is a number or a date, in any spelling.

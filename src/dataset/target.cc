@@ -1,6 +1,7 @@
 #include "dataset/target.h"
 
 #include <algorithm>
+#include <regex>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -13,13 +14,12 @@
 namespace ladle::dataset {
 namespace {
 
-// Whether it is what Ladle, Sqoop, Spark or Hive leaves in a directory of rows.
-bool IsOutput(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  const size_t digits = name.find_first_not_of("0123456789");
-  const bool is_hives = digits == 6 && name[digits] == '_';
-  return name.starts_with("part-") || is_hives || name == "_SUCCESS" || name == "._SUCCESS.crc" ||
-         (name.starts_with(".part-") && name.ends_with(".crc")) || path.starts_with(".metadata/");
+// Whether it is what Ladle, Sqoop, Spark or Hive leaves in the directory of one table.
+bool IsOutput(const std::string& path) {
+  static const std::regex kOutput(
+      R"(([^/=]+=[^/]*/)*\.?(part-([mr]-)?\d{5}([-.][^/]*)?|0\d{5}_\d(_copy_\d+)?(\.[^/]*)?|)"
+      R"(_SUCCESS(\.crc)?)|\.metadata/.*)");
+  return std::regex_match(path, kOutput);
 }
 
 Status HasRows(const Location& place) {

@@ -101,6 +101,8 @@ class Texts final : public Contents {
       const Evidence& evidence = FindIn(*survey_, name)->second;
       column = evidence.Conclusion();
       column.name = name;
+      if (std::string remark = evidence.Remark(name); !remark.empty())
+        rules_.summary->Note(std::move(remark));
       if (IsTemporal(column.type.kind)) ARROW_RETURN_NOT_OK(evidence.Order(name));
     }
     return columns_;
