@@ -5,7 +5,7 @@ from functools import partial
 
 from bench import peers
 from bench.databases import Database, MySql, Postgres
-from bench.measure import Case, Contender, Role, Target
+from bench.measure import Case, Command, Contender, Role, Target
 from bench.programs import Programs
 from bench.tables import LINEITEM, LINEITEM_TENTH, Table
 
@@ -16,7 +16,7 @@ def _load(programs: Programs, database: Database, table: Table, is_new: bool) ->
         names = ["--names", ",".join(table.columns)]
         programs.run([str(programs.ladle), "copy", str(table.text_file()), str(file), *names])
     statement = "CREATE TABLE db.loaded AS" if is_new else "INSERT INTO db.loaded"
-    command = [programs.ladle, "copy", file, database.url(), "--table", "loaded"]
+    command: Command = [programs.ladle, "copy", file, database.url(), "--table", "loaded"]
     contenders = [
         Contender("Ladle", Role.LADLE, [command]),
         # DuckDB guesses the types from the first rows only.

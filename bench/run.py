@@ -9,7 +9,8 @@ from pathlib import Path
 from bench import (
     cluster,
     copying,
-    crawling, csv_files,
+    crawling,
+    csv_files,
     formats,
     hbase,
     queries,
@@ -30,7 +31,18 @@ def run_benchmarks(
         scratch = Path(folder)
         os.environ["LADLE_HOME"] = str(scratch / "home")
         programs = Programs(ladle, sqoop, hive and hive.absolute(), scratch)
-        groups = (queries, transfers, copying, formats, tools, cluster, crawling, verifying, hbase, csv_files)
+        groups = (
+            queries,
+            transfers,
+            copying,
+            formats,
+            tools,
+            cluster,
+            crawling,
+            verifying,
+            hbase,
+            csv_files,
+        )
         cases = {name: case for group in groups for name, case in group.cases(programs)}
         chosen = [name for name in cases if set(words) <= set(name.split())]
         if not chosen:

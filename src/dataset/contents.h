@@ -37,7 +37,7 @@ class Contents {
 
 // Of CSV or JSON Lines. The spec has its kind.
 std::unique_ptr<Contents> TextContents(std::vector<DataFile> files, SourceSpec spec, Guess guess,
-                                       Rules rules);
+                                       Rules rules, bool guess_early);
 
 // Of Parquet, ORC or Avro.
 std::unique_ptr<Contents> ContainerContents(std::vector<DataFile> files, Format format,

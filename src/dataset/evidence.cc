@@ -155,6 +155,13 @@ Column Evidence::Conclusion() const {
   }
 }
 
+bool Evidence::LeadsToTheSame(const Evidence& other) const {
+  const Column conclusion = Conclusion();
+  if (conclusion != other.Conclusion()) return false;
+  return !IsTemporal(conclusion.type.kind) ||
+         Order("").ValueOr(DateOrder::kUnknown) == other.Order("").ValueOr(DateOrder::kUnknown);
+}
+
 std::string Evidence::Remark(std::string_view column) const {
   const Column conclusion = Conclusion();
   if (guess_ != Guess::kAll) return "";

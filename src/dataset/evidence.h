@@ -33,6 +33,7 @@ class Evidence {
   Column Conclusion() const;
   // For the summary, where the conclusion may come as a surprise. Otherwise empty.
   std::string Remark(std::string_view column) const;
+  bool LeadsToTheSame(const Evidence& other) const;
   // Fails if some date's day and month cannot be told apart.
   Result<DateOrder> Order(std::string_view column) const;
 

@@ -283,7 +283,8 @@ bool Layout::IsEmpty(std::string_view record) const {
   for (size_t at = 0; at < record.size(); ++at) {
     const char c = record[at];
     if (c == dialect.separator || c == ' ' || c == '\t') continue;
-    const bool is_pair = c == dialect.quote && ++at < record.size() && record[at] == c;
+    ++at;
+    const bool is_pair = c == dialect.quote && record.substr(at).starts_with(c);
     if (!is_all_quoted || !is_pair || record.substr(at + 1).starts_with(c)) return false;
   }
   return true;

@@ -260,13 +260,13 @@ std::vector<std::string> KeysOf(const Location& place, const DataFile& file) {
 }
 
 Result<std::unique_ptr<Source>> MakeSource(Listing listing, SourceSpec spec, Guess guess,
-                                           Rules rules) {
+                                           Rules rules, bool guess_early) {
   ARROW_ASSIGN_OR_RAISE(spec.kind, KindOfFiles(listing.files, spec.kind));
   if (!listing.files.empty()) ARROW_RETURN_NOT_OK(CheckOptions(spec));
   const Format format = spec.kind == FileKind::kParquet ? Format(Parquet())
                         : spec.kind == FileKind::kOrc   ? Format(Orc())
                                                         : Format(Avro());
-  auto contents = IsText(*spec.kind) ? TextContents(listing.files, spec, guess, rules)
+  auto contents = IsText(*spec.kind) ? TextContents(listing.files, spec, guess, rules, guess_early)
                                      : ContainerContents(listing.files, format, rules);
   return std::make_unique<DatasetSource>(std::move(listing), std::move(spec), guess,
                                          std::move(rules), std::move(contents));

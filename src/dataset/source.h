@@ -28,8 +28,9 @@ Result<FileKind> KindOfFiles(const std::vector<DataFile>& files, std::optional<F
 std::vector<std::string> KeysOf(const Location& place, const DataFile& file);
 
 // It keeps its own columns, but takes the names of those that the Sink declares, and text takes
-// their types.
+// their types. To `guess_early` is to choose the types of large CSV by its first rows, and to check
+// the rest on their way.
 Result<std::unique_ptr<Source>> MakeSource(Listing listing, SourceSpec spec, Guess guess,
-                                           Rules rules);
+                                           Rules rules, bool guess_early = false);
 
 }  // namespace ladle::dataset

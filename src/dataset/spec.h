@@ -55,6 +55,10 @@ struct Spelling {
   bool operator==(const Spelling& other) const = default;
 };
 
+// What a source that was to `guess_early` fails with, if a later value does not survive the guess.
+inline Status WrongGuess() { return Status::TypeError("the first rows were not like the rest"); }
+inline bool IsWrongGuess(const Status& status) { return status.IsTypeError(); }
+
 struct SourceSpec {
   std::string path;  // A file, a directory or a glob, as typed.
   std::optional<FileKind> kind;

@@ -15,6 +15,7 @@ namespace {
 
 // Each split may become a file of the target.
 constexpr int64_t kMostRangesOfAFile = 64;
+constexpr int kEarlyBatches = 8;
 
 // What reading every row has shown, for each column in the order that they turned up.
 using Survey = std::vector<std::pair<std::string, Evidence>>;
@@ -22,6 +23,29 @@ using Survey = std::vector<std::pair<std::string, Evidence>>;
 auto FindIn(auto& survey, const std::string& name) {
   return std::ranges::find(survey, name, &Survey::value_type::first);
 }
+
+// Holds the cells to a guess that was made without them.
+class CheckedCells final : public CellReader {
+ public:
+  CheckedCells(std::unique_ptr<CellReader> cells, const Survey& guessed, const Layout& layout)
+      : cells_(std::move(cells)), guessed_(guessed), seen_(guessed), layout_(layout) {}
+
+  Result<CellBatch*> Next() override {
+    ARROW_ASSIGN_OR_RAISE(CellBatch * batch, cells_->Next());
+    for (size_t i = 0; batch != nullptr && i < seen_.size(); ++i) {
+      Evidence& evidence = seen_[i].second;
+      evidence.Add(batch->columns[i], layout_.url, batch->lines, layout_.is_all_quoted);
+      if (!evidence.LeadsToTheSame(guessed_[i].second)) return WrongGuess();
+    }
+    return batch;
+  }
+
+ private:
+  std::unique_ptr<CellReader> cells_;
+  const Survey& guessed_;
+  Survey seen_;
+  const Layout& layout_;
+};
 
 class ParsingReader final : public Reader {
  public:
@@ -56,18 +80,19 @@ class ParsingReader final : public Reader {
 
 class Texts final : public Contents {
  public:
-  Texts(std::vector<DataFile> files, SourceSpec spec, Guess guess, Rules rules)
+  Texts(std::vector<DataFile> files, SourceSpec spec, Guess guess, Rules rules, bool guess_early)
       : files_(std::move(files)),
         spec_(std::move(spec)),
         is_json_(spec_.kind == FileKind::kJsonLines),
         guess_(guess),
+        guesses_early_(guess_early),
         rules_(std::move(rules)),
         layouts_(files_.size()) {}
 
   Result<std::vector<std::string>> FindNames(const PinRequest& request) override {
     stop_ = request.stop;
     readers_ = request.readers;
-    const std::vector<std::string> known = NamesOf(request.sink_schema.value_or(Schema()));
+    std::vector<std::string> known = NamesOf(request.sink_schema.value_or(Schema()));
     if (!is_json_) ARROW_RETURN_NOT_OK(FindLayouts(known));
     for (size_t i = 0; i < files_.size(); ++i) ARROW_RETURN_NOT_OK(Cut(i));
     std::vector<std::string> names;
@@ -91,6 +116,7 @@ class Texts final : public Contents {
       ARROW_RETURN_NOT_OK(CheckAllHave(names_.emplace_back(one.name)));
     const bool guesses = guess_ != Guess::kNothing &&
                          std::ranges::any_of(wanted_, [](const Wanted& one) { return !one.given; });
+    ARROW_RETURN_NOT_OK(GuessEarly());
     if (guesses && !survey_) {
       ARROW_ASSIGN_OR_RAISE(survey_, Examine(Questions(/*only_dates=*/false)));
     }
@@ -111,7 +137,12 @@ class Texts final : public Contents {
   std::span<const FileRange> ranges() const override { return ranges_; }
 
   Result<std::unique_ptr<Reader>> Read(const FileRange& range) override {
-    ARROW_ASSIGN_OR_RAISE(auto cells, OpenCells(&range - ranges_.data(), names_, rules_.summary));
+    const size_t index = &range - ranges_.data();
+    ARROW_ASSIGN_OR_RAISE(auto cells, OpenCells(index, names_, rules_.summary));
+    if (guesses_early_) {
+      cells = std::make_unique<CheckedCells>(std::move(cells), *survey_,
+                                             layouts_[origins_[index].file]);
+    }
     std::vector<CellParser> parsers;
     parsers.reserve(columns_.size());
     for (size_t i = 0; i < columns_.size(); ++i) {
@@ -205,11 +236,12 @@ class Texts final : public Contents {
     return questions;
   }
 
-  Result<Survey> ExamineRange(size_t index, Survey survey) {
+  Result<Survey> ExamineRange(size_t index, Survey survey, std::optional<int> most_batches = {}) {
     std::vector<std::string> names;
     for (const auto& [name, evidence] : survey) names.push_back(name);
     ARROW_ASSIGN_OR_RAISE(const auto cells, OpenCells(index, names, std::make_shared<Summary>()));
-    while (true) {
+    for (int64_t count = 0;; ++count) {
+      if (count == most_batches) return survey;
       ARROW_RETURN_NOT_OK(CheckStop(stop_));
       ARROW_ASSIGN_OR_RAISE(const CellBatch* batch, cells->Next());
       if (batch == nullptr) return survey;
@@ -219,6 +251,20 @@ class Texts final : public Contents {
                                layouts_[origins_[index].file].is_all_quoted);
       }
     }
+  }
+
+  // Only where it saves much, and leaves no doubt about the dates.
+  Status GuessEarly() {
+    int64_t bytes = 0;
+    for (const DataFile& file : files_) bytes += file.size;
+    const bool is_all_open =
+        std::ranges::none_of(wanted_, [](const Wanted& one) { return one.given.has_value(); });
+    guesses_early_ &= !is_json_ && is_all_open && bytes >= kSplitBytes;
+    if (!guesses_early_) return Status::OK();
+    ARROW_ASSIGN_OR_RAISE(survey_, ExamineRange(0, Questions(/*only_dates=*/false), kEarlyBatches));
+    for (const auto& [name, evidence] : *survey_) guesses_early_ &= evidence.Order(name).ok();
+    if (!guesses_early_) survey_.reset();
+    return Status::OK();
   }
 
   // Reads all the rows. Of several failures, it gives the first in the files.
@@ -258,6 +304,7 @@ class Texts final : public Contents {
   SourceSpec spec_;
   bool is_json_;
   Guess guess_;
+  bool guesses_early_;
   Rules rules_;
   std::stop_token stop_;
   int readers_ = 1;
@@ -278,8 +325,9 @@ class Texts final : public Contents {
 }  // namespace
 
 std::unique_ptr<Contents> TextContents(std::vector<DataFile> files, SourceSpec spec, Guess guess,
-                                       Rules rules) {
-  return std::make_unique<Texts>(std::move(files), std::move(spec), guess, std::move(rules));
+                                       Rules rules, bool guess_early) {
+  return std::make_unique<Texts>(std::move(files), std::move(spec), guess, std::move(rules),
+                                 guess_early);
 }
 
 }  // namespace ladle::dataset

@@ -51,7 +51,7 @@ Result<dataset::Listing> List(const std::string& path, const Attempt& attempt) {
 Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(dataset::Listing listing, List(source.path, attempt));
   return dataset::MakeSource(std::move(listing), source, GuessFor(source, attempt.spec),
-                             attempt.rules);
+                             attempt.rules, attempt.guesses_early);
 }
 
 Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& attempt) {

@@ -35,6 +35,8 @@ struct Attempt {
   std::stop_token stop;
   // Whether an earlier attempt found that only HiveServer2 can write the target.
   bool through_server = false;
+  // Whether the job can start over if the first rows of a file mislead about its types.
+  bool guesses_early = false;
   // Set as the target is opened, which comes first. Its Sink is then given the merged rows.
   std::optional<OldRows> old_rows;
   // Likewise. A Hive table has types of its own, even if --direct names it by its directory.

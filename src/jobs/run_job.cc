@@ -99,12 +99,15 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
                                std::holds_alternative<DatabaseTarget>(spec.to)) &&
                               rules.allowed.Has(Loss::kPartialLoad);
   const int attempts = may_be_partial ? 1 : kMostAttempts;
+  bool guesses_early = std::holds_alternative<DatabaseTarget>(spec.to) && !may_be_partial &&
+                       spec.mode == JobSpec::Mode::kRun;
   const auto make = [&](bool through_server) {
     return Make({.spec = spec,
                  .workspace = workspace,
                  .rules = rules,
                  .pinned = control.pinned,
-                 .through_server = through_server},
+                 .through_server = through_server,
+                 .guesses_early = guesses_early},
                 control);
   };
   const auto* table = std::get_if<HiveOutput>(&spec.to);
@@ -112,6 +115,10 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
       table != nullptr && (table->server || hive::DefaultServerUrl(workspace.settings));
   for (int attempt = 1;; ++attempt) {
     Result<JobResult> result = make(/*through_server=*/false);
+    if (dataset::IsWrongGuess(result.status()) && std::exchange(guesses_early, false)) {
+      rules.summary = std::make_shared<Summary>();
+      result = make(/*through_server=*/false);
+    }
     if (may_use_server && hive::NeedsServer(result.status())) {
       rules.summary = std::make_shared<Summary>();
       result = make(/*through_server=*/true);

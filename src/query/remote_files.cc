@@ -135,7 +135,7 @@ Result<std::string> RemoteFiles::Add(std::string_view text) {
   ARROW_RETURN_NOT_OK(Register());
   const std::scoped_lock lock(table_->mutex);
   std::string path = fmt::format("{}{}", kPrefix, table_->added++);
-  table_->files[path] = {.size = std::ssize(text), .bytes = text.data()};
+  table_->files[path] = {.size = std::ssize(text), .bytes = text.begin()};
   return path;
 }
 

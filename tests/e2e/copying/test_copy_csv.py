@@ -124,12 +124,20 @@ def test_a_guess_never_changes_a_value(ladle, database, is_last):
     assert sorted(loaded) == sorted(rows)
 
 
-def test_a_large_file_is_judged_by_all_its_pieces(ladle):
+def test_a_large_file_is_judged_by_all_its_pieces(ladle, postgres):
     count = 200_000
     text = "id,day,note\n" + "".join(f'{n},01/02/2024,"{"x" * 70}\n,"\n' for n in range(count))
     rows = load(ladle, text + "007,01/31/2024,\n")
     assert [row["id"] for row in rows] == [*map(str, range(count)), "007"]
     assert rows[0]["day"] == date(2024, 1, 2)
+    ladle("copy", "in.csv", postgres.side, "--table", "dated")
+    assert postgres.rows("SELECT count(*), min(day) FROM dated") == [(count + 1, date(2024, 1, 2))]
+    # With no doubt about its dates, a database is sent the rows before the last has been seen.
+    for last, kind in [("7", "bigint"), ("007", "text")]:
+        save(ladle, text.replace("01/02/2024", "") + f"{last},,\n")
+        ladle("copy", "in.csv", postgres.side, "--table", kind)
+        query = f'SELECT pg_typeof(id)::text, count(*) FROM "{kind}" GROUP BY 1'
+        assert postgres.rows(query) == [(kind, count + 1)]
     assert f"line {2 * count + 2}: it has 4 fields" in refusal(ladle, text + "1,,,\n")
 
 

@@ -21,7 +21,8 @@ def test_every_type_comes_back(ladle, postgres, suffix):
     postgres.execute(
         "CREATE TABLE t (id bigint, ok boolean, f float8, d numeric(38,10), n numeric, s text,"
         " b bytea, day date, clock time, wall timestamp, moment timestamptz, j jsonb)",
-        "INSERT INTO t VALUES (-9223372036854775808, true, 1e-300, 1.1, 1.100, '', '', '0001-01-01',"
+        "INSERT INTO t VALUES (-9223372036854775808, true, 1e-300, 1.1, 1.100, '', '',"
+        " '0001-01-01',"
         " '23:59:59.999999', '9999-12-31 23:59:59.5', '2020-06-01 12:00+05', '{\"a\": [1]}'),"
         " (1, false, 'NaN', -1e27, 'NaN', E'a\"\\n', '\\x00ff', '2024-02-29', '00:00', 'epoch',"
         " 'epoch', '\"x\"')",
