@@ -86,7 +86,7 @@ Status Gateway::Greet(bool framed) {
 Status Gateway::Connect() {
   // Unframed comes first. A framed server takes it for a bad length and hangs up, whereas an
   // unframed one would take a frame for the start of a long name, and wait for the rest.
-  const Status first = Greet(address_.framed.value_or(false));
+  Status first = Greet(address_.framed.value_or(false));
   if (!first.IsIOError()) return first;
   const bool hung_up = Says(first, "closed the connection") || Says(first, "connection was lost");
   const bool is_plain =
@@ -201,7 +201,7 @@ Status Gateway::Create(const std::string& table, std::span<const Family> familie
                                           {kBlockCache, thrift::Bool(true)},
                                           {kSecondsToLive, I32(family.seconds_to_live)}}));
   }
-  const Status status =
+  Status status =
       Call("createTable",
            {{1, String(table)}, {2, thrift::List(thrift::Type::kStruct, std::move(descriptors))}})
           .status();

@@ -40,7 +40,7 @@ class Input {
   void Read(char* out, size_t size) {
     if (size > unread_.size()) [[unlikely]]
       return ReadAcross(out, size);
-    std::copy_n(unread_.data(), size, out);
+    std::copy_n(unread_.begin(), size, out);
     unread_.remove_prefix(size);
   }
 

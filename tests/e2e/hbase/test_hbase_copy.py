@@ -67,6 +67,7 @@ def test_values_of_every_type_come_back_into_a_table_that_has_it(ladle, hbase, p
     assert cells[b"cf:at"] == b"2024-02-29 01:02:03"
     assert cells[b"cf:instant"] == b"2021-11-07 06:30:00.5+00:00"
 
+    ladle("verify", postgres.side, hbase.side(), "--table=t", "--key=a,b", env=zone)
     ladle("copy", hbase.side(), postgres.side, "--to-table=back", "--key=a,b", env=zone)
     assert postgres.rows("SELECT * FROM back ORDER BY 1") == postgres.rows("TABLE t ORDER BY 1")
 
