@@ -5,7 +5,7 @@ from functools import partial
 
 from bench import peers
 from bench.databases import Database, MySql, Postgres
-from bench.measure import Case, Contender, Role, Target, logs
+from bench.measure import Case, Command, Contender, Role, Target, logs
 from bench.programs import Programs
 from bench.tables import LINEITEM, LINEITEM_TENTH, Table
 
@@ -22,7 +22,7 @@ def _verify(programs: Programs, first: Database, table: Table) -> Case:
         f"SELECT 'Same: ' || ({b} SELECT count(*)) WHERE NOT EXISTS ({a} EXCEPT ALL {b})",
     ]
     extension = " ".join({f"{first.duckdb_type}_scanner", "postgres_scanner"})
-    command = [programs.ladle, "verify", first.url(), second.url(), "--table", table.name]
+    command: Command = [programs.ladle, "verify", first.url(), second.url(), "--table", table.name]
     return Case(
         [
             Contender("Ladle", Role.LADLE, [command]),

@@ -9,6 +9,8 @@
 namespace ladle {
 namespace {
 
+constexpr int kMostAttempts = 3;
+
 // A query may give other rows the next time.
 bool CanReread(const JobSpec& job) {
   if (const auto* input = std::get_if<DatabaseInput>(&job.from))
@@ -18,26 +20,38 @@ bool CanReread(const JobSpec& job) {
   return rows != nullptr && rows->query.empty() && rows->where.empty();
 }
 
-// A side that may have only text is pinned last, to learn which columns hold bytes.
-int TurnOf(const JobSpec& job) {
+// Nothing for other sides than files, or where only reading them tells.
+std::optional<dataset::FileKind> FileKindOf(const JobSpec& job) {
   const auto* files = std::get_if<dataset::SourceSpec>(&job.from);
-  if (files == nullptr) return 0;
-  const auto kind = files->kind ? files->kind : dataset::KindOfFile(files->path);
-  if (!kind) return 2;
-  return IsText(*kind) ? 3 : 1;
+  if (files == nullptr) return std::nullopt;
+  return files->kind ? files->kind : dataset::KindOfFile(files->path);
+}
+
+// In the order that sides are pinned: the later learns from the earlier which columns hold bytes.
+enum class Types { kOwn, kOfFiles, kUnknown, kText, kJson };
+
+Types TypesOf(const JobSpec& job) {
+  if (std::holds_alternative<hbase::ScanSpec>(job.from)) return Types::kText;
+  if (!std::holds_alternative<dataset::SourceSpec>(job.from)) return Types::kOwn;
+  const auto kind = FileKindOf(job);
+  if (!kind) return Types::kUnknown;
+  if (kind == dataset::FileKind::kJsonLines) return Types::kJson;
+  return IsText(*kind) ? Types::kText : Types::kOfFiles;
 }
 
 // What a side is told of the other's columns. Given their types, it would round its values.
 std::optional<Schema> HintFor(const JobSpec& job, const Schema& other) {
-  if (TurnOf(job) == 0) return std::nullopt;
+  if (TypesOf(job) == Types::kOwn) return std::nullopt;
   const auto* files = std::get_if<dataset::SourceSpec>(&job.from);
   const bool finds_types = files != nullptr && files->spelling != dataset::Spelling();
   Schema hint;
   for (const Column& column : other) {
-    const bool has_bytes = column.type.kind == Kind::kBinary;
-    if (has_bytes || !finds_types)
+    const Kind kind = column.type.kind;
+    // Against text, JSON's numbers stay numbers.
+    const bool keeps_own = finds_types || (kind == Kind::kString && TypesOf(job) == Types::kJson);
+    if (kind == Kind::kBinary || !keeps_own)
       hint.push_back(
-          {.name = column.name, .type = Type::Of(has_bytes ? Kind::kBinary : Kind::kString)});
+          {.name = column.name, .type = Type::Of(kind == Kind::kBinary ? kind : Kind::kString)});
   }
   return hint;
 }
@@ -73,22 +87,22 @@ struct OpenSide {
   }
 };
 
-}  // namespace
+bool ReadsPipe(const JobSpec& job) {
+  const auto* files = std::get_if<dataset::SourceSpec>(&job.from);
+  std::error_code ignored;
+  return files != nullptr && (files->path == dataset::kStandardStream ||
+                              std::filesystem::is_other(files->path, ignored));
+}
 
-Result<verify::Comparison> VerifyJobs(verify::Both<JobSpec> jobs, verify::CompareSpec spec,
-                                      Workspace& workspace, Database* pinned) {
-  spec.scratch = EnvironmentVariable("TMPDIR").value_or(workspace.settings.home);
-  for (JobSpec& job : jobs) {
-    // Text that is bound for CSV has no types guessed.
-    if (std::holds_alternative<dataset::SourceSpec>(job.from)) job.to = dataset::TargetSpec();
-  }
-  spec.readers = ReadersPerSide(jobs[0]);
+Result<verify::Comparison> TryOnce(const verify::Both<JobSpec>& jobs,
+                                   const verify::CompareSpec& spec, Workspace& workspace,
+                                   Database* pinned) {
   verify::Both<OpenSide> sides = {
       OpenSide{.attempt = {.spec = jobs[0], .workspace = workspace, .pinned = pinned}},
       OpenSide{.attempt = {.spec = jobs[1], .workspace = workspace}}};
   const auto letter = [](size_t side) { return std::string(1, verify::kLetters[side]); };
   verify::Both<verify::Input> inputs;
-  const size_t first = TurnOf(jobs[1]) < TurnOf(jobs[0]) ? 1 : 0;
+  const size_t first = TypesOf(jobs[1]) < TypesOf(jobs[0]) ? 1 : 0;
   for (const size_t i : {first, 1 - first}) {
     OpenSide& side = sides[i];
     PinRequest request = {.readers = spec.readers, .stop = spec.stop};
@@ -96,12 +110,32 @@ Result<verify::Comparison> VerifyJobs(verify::Both<JobSpec> jobs, verify::Compar
     ARROW_RETURN_NOT_OK(At(letter(i), side.Pin(request)));
     inputs[i] = {.source = side.source.get(),
                  .snapshot = side.snapshot.get(),
-                 .can_reread = CanReread(jobs[i])};
+                 .can_reread = CanReread(jobs[i]),
+                 .lacks_empty_columns = std::holds_alternative<hbase::ScanSpec>(jobs[i].from)};
   }
   ARROW_ASSIGN_OR_RAISE(verify::Comparison comparison, verify::Compare(inputs, spec));
   for (size_t i = 0; i < 2 && comparison.IsSame(); ++i)
     ARROW_RETURN_NOT_OK(At(letter(i), sides[i].CheckUnchanged()));
   return comparison;
+}
+
+}  // namespace
+
+Result<verify::Comparison> VerifyJobs(verify::Both<JobSpec> jobs, verify::CompareSpec spec,
+                                      Workspace& workspace, Database* pinned) {
+  spec.scratch = EnvironmentVariable("TMPDIR").value_or(workspace.settings.home);
+  for (JobSpec& job : jobs) {
+    // Text that is bound for its own format has no types guessed.
+    using dataset::FileKind;
+    const bool is_json = TypesOf(job) == Types::kJson;
+    job.to = dataset::TargetSpec{.kind = is_json ? FileKind::kJsonLines : FileKind::kCsv};
+  }
+  spec.readers = ReadersPerSide(jobs[0]);
+  const int attempts = std::ranges::any_of(jobs, ReadsPipe) ? 1 : kMostAttempts;
+  for (int attempt = 1;; ++attempt) {
+    Result<verify::Comparison> result = TryOnce(jobs, spec, workspace, pinned);
+    if (!IsTransient(result.status()) || attempt == attempts) return result;
+  }
 }
 
 }  // namespace ladle

@@ -28,9 +28,9 @@ std::string Show(const Column& column, const Value& value, size_t from = 0) {
 }
 
 std::string Listed(const Schema& columns, const Difference::Row& row, size_t count) {
-  std::vector<std::string> parts;
+  std::vector<std::string> parts(count);
   for (size_t i = 0; i < count; ++i)
-    parts.push_back(fmt::format("{} = {}", columns[i].name, Show(columns[i], row[i])));
+    parts[i] = fmt::format("{} = {}", columns[i].name, Show(columns[i], row[i]));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 

@@ -62,7 +62,7 @@ std::optional<std::string_view> TakeCell(std::string_view& row) {
   if (first == 0) return std::nullopt;
   size_t size = first - 1;
   if (first == kLong) {
-    size = LoadBigEndian<uint32_t>(row.data());
+    size = LoadBigEndian<uint32_t>(&row.front());
     row.remove_prefix(sizeof(uint32_t));
   }
   const std::string_view cell = row.substr(0, size);

@@ -148,6 +148,16 @@ void SpellNumberText(const ColumnView& column, int64_t row, std::string& out) {
   }
 }
 
+// MySQL's booleans are such numbers.
+void SpellTinyText(const ColumnView& column, int64_t row, std::string& out) {
+  const bool is_true = EqualsIgnoringCase(column.Bytes(row), "true");
+  if (is_true || EqualsIgnoringCase(column.Bytes(row), "false")) {
+    out += is_true ? '1' : '0';
+  } else {
+    SpellNumberText(column, row, out);
+  }
+}
+
 // 1.0E23 is how the nearest double is written, although that is 99999999999999991611392.
 template <typename T>
 void SpellFloatingText(const ColumnView& column, int64_t row, std::string& out) {
@@ -211,6 +221,7 @@ void AddTemporalText(std::string_view text, Kind kind, TimeZone& zone, std::stri
 // Each is empty where the usual text will do.
 SpellValue ForText(Kind other, TimeZone zone) {
   if (other == Kind::kBoolean) return SpellBooleanText;
+  if (other == Kind::kInt8) return SpellTinyText;
   if (other == Kind::kFloat) return SpellFloatingText<float>;
   if (other == Kind::kDouble) return SpellFloatingText<double>;
   if (IsNumber(other)) return SpellNumberText;
@@ -259,6 +270,7 @@ class NestedSpeller final : public Speller {
     const bool is_list = type_.kind == Kind::kList;
     const arrow::ArrayData& parent = type_.kind == Kind::kMap ? *data.child_data[0] : data;
     std::vector<Cells> cells;
+    cells.reserve(children_.size());
     for (size_t i = 0; i < children_.size(); ++i)
       cells.push_back(
           children_[i]->Spell(*parent.child_data[i]).subspan(is_list ? 0 : parent.offset));

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain
@@ -19,7 +20,7 @@ COLUMNS = {
     "big": ("bigint", int),
     "price": ("numeric(30,6)", lambda value: Decimal(str(value))),
     "ratio": ("float8", float),
-    "flag": ("boolean", lambda value: {"true": True, "false": False}.get(value, value)),
+    "flag": ("boolean", lambda value: {"true": 1, "false": 0, "1": 1, "0": 0}.get(value, value)),
     "code": ("varchar(20)", str),
     "words": ("text", str),
     "day": ("date", lambda value: date.fromisoformat(str(value))),
@@ -37,8 +38,9 @@ VALUES = {
     "seen": [
         datetime(1969, 12, 31, 23, 59, 58, 999_999),
         datetime(2020, 2, 29),
-        datetime(9999, 12, 31, 23, 59, 59, 1),
-        datetime(1500, 6, 1, 1, 2, 3, 400_000),
+        # pyarrow reads no wider years from ORC.
+        datetime(2261, 12, 31, 23, 59, 59, 1),
+        datetime(1700, 6, 1, 1, 2, 3, 400_000),
     ],
 }
 ROWS = list(zip(*[(values + [None] * 2)[:6] for values in VALUES.values()], strict=True))
@@ -57,7 +59,9 @@ class Table:
 class Hive:
     def __init__(self, ladle, name):
         self.as_source = self.as_target = {}
-        self.side, self.folder = f"hive:default.{name}", ladle.path(f"/user/hive/warehouse/{name}")
+        self.side, self.folder = f"hive:{name}.t", ladle.folder / name / "t"
+        # The default file system may have become HDFS.
+        ladle("hive", "-e", f"CREATE DATABASE {name} LOCATION 'file:{self.folder.parent}'")
 
     def read(self):
         return [
@@ -80,7 +84,7 @@ class HBase:
 
 def read_csv(content):
     """Python's reader cannot tell "" from nothing, which is NULL."""
-    text = io.StringIO(content.decode().replace(',"",', ",EMPTY,"), newline="")
+    text = io.StringIO(re.sub(r',""(?=[,\r\n])', ",EMPTY", content.decode()), newline="")
     return [
         {name: {"": None, "EMPTY": ""}.get(value, value) for name, value in row.items()}
         for row in csv.DictReader(text)
@@ -109,7 +113,7 @@ class File:
         self.read = lambda: reader(folder.read(name))
 
 
-KINDS = ["postgres", "mysql", "sqlite", "odbc_postgres", "hive", *FORMATS]
+KINDS = ["postgres", "mysql", "sqlite", "odbc_postgres", "hive", "hbase", *FORMATS]
 
 
 @pytest.fixture
@@ -143,7 +147,8 @@ def copy_and_verify(ladle, source, target):
     codec = ["--compression", "deflate"] if target.side.endswith(".avro") else []
     ladle("copy", *arguments, *codec)
     assert sorted(map(typed, target.read())) == ROWS, target.side
-    assert ladle("verify", *arguments).stdout == "Same: 6 rows, 9 columns.\n"
+    result = ladle.run("verify", *arguments)
+    assert result.stdout + result.stderr == "Same: 6 rows, 9 columns.\n", target.side
 
 
 @pytest.mark.parametrize("kind", KINDS)
