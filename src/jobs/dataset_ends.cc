@@ -21,6 +21,9 @@ std::filesystem::path ScratchOf(const Attempt& attempt) {
 }
 
 Guess GuessFor(const dataset::SourceSpec& source, const JobSpec& job) {
+  // HBase has only text, which a guessed type would spell in its own way.
+  if (std::holds_alternative<hbase::PutSpec>(job.to) && source.spelling == dataset::Spelling())
+    return Guess::kNothing;
   const auto* files = std::get_if<dataset::TargetSpec>(&job.to);
   if (files == nullptr || !IsText(files->kind) || source.spelling != dataset::Spelling())
     return Guess::kAll;
