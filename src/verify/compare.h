@@ -35,7 +35,7 @@ struct CompareSpec {
   size_t most_examples = 10;
   TimeZone zone = TimeZone::Local();
   std::filesystem::path scratch;
-  size_t memory_bytes = size_t{40} << 20;  // For sorting each side.
+  size_t memory_bytes = size_t{16} << 20;  // For sorting each side.
   std::stop_token stop;
 };
 
