@@ -205,6 +205,25 @@ Status DeclareHandled(const CatalogContext& context, const CreateTable& statemen
   return HBaseHandler().Check(context, table);
 }
 
+// On a cluster, files that Ladle's own catalog does not know of are likely a table of the
+// metastore, which OVERWRITE or DROP would then remove.
+Status CheckNotTheClusters(const CatalogContext& context, const Location& directory) {
+  const Configuration& configuration = context.configuration;
+  if (directory.IsLocal() || NamesMetastore(configuration) ||
+      configuration.Overrides().contains("hive.metastore.uris")) {
+    return Status::OK();
+  }
+  ARROW_ASSIGN_OR_RAISE(const auto present, NamesIn(directory));
+  if (std::ranges::all_of(present, HoldsNoRows)) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const auto tenants, context.catalog.TenantsOf(directory.url));
+  if (!tenants.empty()) return Status::OK();
+  return Error(
+      "{} holds files that may be the cluster's Hive's, and no metastore is set; set "
+      "HIVE_CONF_DIR, "
+      "or to take them into Ladle's own catalog, name the directory with LOCATION",
+      directory.url);
+}
+
 // Gives the table the query's columns, and stages its rows.
 Status Fill(const Context& context, const Query& source, Table& table, Change& change) {
   TableScans tables(context);
@@ -253,6 +272,7 @@ Result<Table> DefineTable(const CatalogContext& context, const CreateTable& stat
   }
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         DirectoryFor(context, statement.location, database.location, table.name));
+  if (!statement.location) ARROW_RETURN_NOT_OK(CheckNotTheClusters(context, directory));
   table.storage.location = directory.url;
   return table;
 }
@@ -282,6 +302,7 @@ Status Execute(Context& context, const CreateDatabase& statement) {
   ARROW_ASSIGN_OR_RAISE(
       const Location directory,
       DirectoryFor(context, statement.location, root.location, statement.name + ".db"));
+  if (!statement.location) ARROW_RETURN_NOT_OK(CheckNotTheClusters(context, directory));
   change->Add(MakeDirectoryStep(directory));
   change->Add(context.catalog.Put(Database{.name = statement.name,
                                            .location = directory.url,

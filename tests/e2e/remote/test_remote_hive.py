@@ -24,6 +24,21 @@ def test_partitions_are_written_replaced_and_dropped(hive, remote, stored):
     assert remote.files() == []
 
 
+def test_ladles_own_catalog_does_not_take_over_a_clusters_tables(ladle, hive, remote, table):
+    files = ["shop.db/orders/000000_0", "t/000000_0"]
+    for name in files:
+        remote.write(name, "1\n")
+    into_hive = ["--table", "t", "--hive-import", "--hive-overwrite"]
+    for command in (
+        hive.command("CREATE TABLE t (n INT); DROP TABLE t"),
+        hive.command("CREATE DATABASE IF NOT EXISTS shop; DROP DATABASE shop CASCADE"),
+        ["import", f"-Dhive.metastore.warehouse.dir={remote.url}", *table.flags(), *into_hive],
+    ):
+        assert "set HIVE_CONF_DIR" in ladle.run(*command).stderr
+    assert remote.files() == files
+    assert hive(f"CREATE TABLE t (n INT) LOCATION '{remote / 't'}'; SELECT * FROM t") == ["1"]
+
+
 def test_many_partitions_are_written_and_read(hive, remote):
     values = ", ".join(f"({number}, {number})" for number in range(20))
     assert hive(f"""
