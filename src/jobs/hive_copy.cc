@@ -91,8 +91,7 @@ Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt) {
 Result<std::unique_ptr<Sink>> Open(const HiveTarget& target, Attempt& attempt) {
   const HiveOutput output = {.table = target.table,
                              .manner = HiveOutput::Manner::kHCatalog,
-                             .overwrite = target.mode == WriteMode::kReplace,
-                             .stanza = "STORED AS PARQUET"};
+                             .overwrite = target.mode == WriteMode::kReplace};
   // Others that would change the table wait from here on.
   ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Sink> sink, Open(output, attempt));
   ARROW_ASSIGN_OR_RAISE(const std::optional<Schema> existing, sink->DeclaredSchema(attempt.stop));

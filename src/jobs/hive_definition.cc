@@ -149,10 +149,16 @@ Result<CreateTable> LoadedTable(const HiveOutput& output) {
   return table;
 }
 
-Result<CreateTable> HCatalogTable(const HiveOutput& output, Summary& summary) {
+// Hive passes a Parquet schema around as text, which it splits at these characters.
+bool SuitsParquet(const Column& column) {
+  return column.name.find_first_of(" \t\n,;={}()") == std::string::npos;
+}
+
+Result<CreateTable> HCatalogTable(const Schema& rows, const HiveOutput& output, Summary& summary) {
   if (Trim(output.stanza).empty()) {
-    summary.Note("The table is stored as Parquet, in place of Sqoop's RCFile");
-    return CreateTable{.storage = {.stored_as = "parquet"}};
+    const std::string format = std::ranges::all_of(rows, SuitsParquet) ? "Parquet" : "ORC";
+    summary.Note(fmt::format("The table is stored as {}, in place of Sqoop's RCFile", format));
+    return CreateTable{.storage = {.stored_as = ToLower(format)}};
   }
   ARROW_ASSIGN_OR_RAISE(hive::Statement statement,
                         hive::Parse("CREATE TABLE `t`\n" + output.stanza, {.line = 0}));
@@ -169,7 +175,7 @@ Result<CreateTable> DefineHiveTable(const Schema& rows, const HiveOutput& output
                                     const Typing& typing, Summary& summary) {
   const bool is_hcatalog = output.manner == Manner::kHCatalog;
   ARROW_ASSIGN_OR_RAISE(CreateTable table, is_hcatalog ? At("--hcatalog-storage-stanza",
-                                                            HCatalogTable(output, summary))
+                                                            HCatalogTable(rows, output, summary))
                                                        : LoadedTable(output));
   table.external = output.external;
   ARROW_ASSIGN_OR_RAISE(table.columns, ColumnsFor(rows, output, typing));

@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "dataset/moments.h"
+#include "dataset/names.h"
 #include "jobs/ends.h"
 #include "values/digits.h"
+#include "values/exact_time.h"
 
 namespace ladle {
 namespace {
@@ -39,21 +42,46 @@ Types TypesOf(const JobSpec& job) {
   return IsText(*kind) ? Types::kText : Types::kOfFiles;
 }
 
+// Read as a date, text would lose its time.
+Type TimeTypeFor(Kind other) { return Type::Of(other == Kind::kDate ? Kind::kTimestamp : other); }
+
 // What a side is told of the other's columns. Given their types, it would round its values.
-std::optional<Schema> HintFor(const JobSpec& job, const Schema& other) {
+std::optional<Schema> HintFor(const JobSpec& job, const Schema& other, Types others) {
   if (TypesOf(job) == Types::kOwn) return std::nullopt;
   const auto* files = std::get_if<dataset::SourceSpec>(&job.from);
-  const bool finds_types = files != nullptr && files->spelling != dataset::Spelling();
+  const dataset::Spelling spelling = files == nullptr ? dataset::Spelling() : files->spelling;
+  const bool reads_dates = spelling.date_order != dataset::DateOrder::kUnknown;
+  const bool finds_types = spelling.decimal_comma || (reads_dates && others >= Types::kUnknown);
   Schema hint;
   for (const Column& column : other) {
     const Kind kind = column.type.kind;
     // Against text, JSON's numbers stay numbers.
     const bool keeps_own = finds_types || (kind == Kind::kString && TypesOf(job) == Types::kJson);
-    if (kind == Kind::kBinary || !keeps_own)
-      hint.push_back(
-          {.name = column.name, .type = Type::Of(kind == Kind::kBinary ? kind : Kind::kString)});
+    if (kind != Kind::kBinary && keeps_own) continue;
+    const Type as_text = Type::Of(kind == Kind::kBinary ? kind : Kind::kString);
+    hint.push_back({.name = column.name,
+                    .type = reads_dates && IsTemporal(kind) ? TimeTypeFor(kind) : as_text});
   }
   return hint;
+}
+
+// Gives a type to each column of text that differs by a date such as 31/01/2024, which `copy` reads
+// without a flag. Returns whether there was one.
+bool TypeSpeltDates(const verify::Comparison& found, size_t side, JobSpec& job) {
+  auto* files = std::get_if<dataset::SourceSpec>(&job.from);
+  if (files == nullptr || TypesOf(job) == Types::kOfFiles) return false;
+  const size_t typed = files->types.size();
+  for (size_t i = 0; const Column& column : found.columns) {
+    const Kind kind = column.type.kind;
+    const auto is_spelt = [&, at = i++](const verify::Difference& example) {
+      const std::string text = example.rows[side] ? (*example.rows[side])[at].value_or("") : "";
+      return !ParseExactTime(text, kind) && (dataset::ReadMoment(text) || dataset::ReadClock(text));
+    };
+    if (IsTemporal(kind) && std::ranges::any_of(found.examples, is_spelt) &&
+        !dataset::FindName(dataset::NamesOf(files->types), column.name))
+      files->types.push_back({.name = column.name, .type = TimeTypeFor(kind)});
+  }
+  return files->types.size() > typed;
 }
 
 struct OpenSide {
@@ -106,7 +134,8 @@ Result<verify::Comparison> TryOnce(const verify::Both<JobSpec>& jobs,
   for (const size_t i : {first, 1 - first}) {
     OpenSide& side = sides[i];
     PinRequest request = {.readers = spec.readers, .stop = spec.stop};
-    if (i != first) request.sink_schema = HintFor(jobs[i], sides[first].snapshot->schema());
+    if (i != first)
+      request.sink_schema = HintFor(jobs[i], sides[first].snapshot->schema(), TypesOf(jobs[first]));
     ARROW_RETURN_NOT_OK(At(letter(i), side.Pin(request)));
     inputs[i] = {.source = side.source.get(),
                  .snapshot = side.snapshot.get(),
@@ -124,6 +153,14 @@ Result<verify::Comparison> TryOnce(const verify::Both<JobSpec>& jobs,
 Result<verify::Comparison> VerifyJobs(verify::Both<JobSpec> jobs, verify::CompareSpec spec,
                                       Workspace& workspace, Database* pinned) {
   spec.scratch = EnvironmentVariable("TMPDIR").value_or(workspace.settings.home);
+  for (size_t i = 0; i < 2; ++i) {
+    if (TypesOf(jobs[i]) != Types::kOfFiles || !FileKindOf(jobs[1 - i]) ||
+        TypesOf(jobs[1 - i]) == Types::kOfFiles)
+      continue;
+    // The options for reading text are the other side's.
+    auto& files = std::get<dataset::SourceSpec>(jobs[i].from);
+    files = {.path = files.path, .kind = files.kind, .columns = files.columns};
+  }
   for (JobSpec& job : jobs) {
     // Text that is bound for its own format has no types guessed.
     using dataset::FileKind;
@@ -134,7 +171,12 @@ Result<verify::Comparison> VerifyJobs(verify::Both<JobSpec> jobs, verify::Compar
   const int attempts = std::ranges::any_of(jobs, ReadsPipe) ? 1 : kMostAttempts;
   for (int attempt = 1;; ++attempt) {
     Result<verify::Comparison> result = TryOnce(jobs, spec, workspace, pinned);
-    if (!IsTransient(result.status()) || attempt == attempts) return result;
+    if (IsTransient(result.status()) && attempt < attempts) continue;
+    if (!result.ok() || attempts == 1) return result;
+    if (!TypeSpeltDates(*result, 0, jobs[0]) && !TypeSpeltDates(*result, 1, jobs[1])) return result;
+    // If they are not all dates, the difference stands.
+    Result<verify::Comparison> as_dates = TryOnce(jobs, spec, workspace, pinned);
+    return as_dates.ok() || as_dates.status().IsCancelled() ? as_dates : result;
   }
 }
 

@@ -1,8 +1,13 @@
 #include "cli/copy/side.h"
 
+#include <algorithm>
+#include <array>
+#include <cstring>
+
 #include "base/strings.h"
 #include "cli/copy/login.h"
 #include "cli/copy/side_kinds.h"
+#include "fs/url.h"
 #include "jobs/secrets.h"
 #include "values/numbers.h"
 
@@ -20,11 +25,38 @@ Side::Kind KindOf(std::string_view text) {
   return scheme == "hbase" ? Side::Kind::kHBase : Side::Kind::kFiles;
 }
 
+// Taken for a path, it would be shown with its password, or even created.
+bool IsMistypedLogin(std::string_view typed) {
+  constexpr auto kServers = std::to_array<std::string_view>(
+      {"maria", "mssql", "mysq", "oracle", "pgsql", "postg", "psql", "sql"});
+  const std::string text = ToLower(typed);
+  if (text.starts_with('/') || text.starts_with('.')) return false;
+  const Url url = Url::Parse(text);
+  if (std::ranges::any_of(kServers, [&](auto server) { return url.scheme.starts_with(server); }))
+    return true;
+  const size_t password = text.find("password=");
+  if (password != text.npos &&
+      (password == 0 || std::strchr(" ?&;", text[password - 1]) != nullptr))
+    return true;
+  const size_t at = text.find('@');
+  if (!url.scheme.empty() || at == text.npos) return false;
+  const std::string_view login = std::string_view(text).substr(0, at);
+  const size_t slashes = login.find("//");
+  const size_t start = slashes == login.npos ? 0 : slashes + 2;
+  return login.find(':', start) < login.find('/', start);
+}
+
 }  // namespace
 
 Result<Side> ParseSide(const std::string& text, Side::Place place, const Options& options) {
   if (text.empty()) return Error("a side is empty; is a variable of the script unset?");
   Side side = {.kind = KindOf(text), .text = text};
+  if (side.kind == Side::Kind::kFiles && IsMistypedLogin(text)) {
+    return Error(
+        "the {} side looks like a database, but starts with none of postgresql://, mysql://, "
+        "sqlite:, jdbc: and odbc:; if it is a path, start it with ./",
+        place == Side::Place::kFirst ? "first" : "second");
+  }
   side.shown = MaskedFlag(side.kind == Side::Kind::kFiles ? "path" : "connect", text);
   if (side.kind == Side::Kind::kDatabase) {
     ARROW_ASSIGN_OR_RAISE(side.login, LoginOf(side, place, options));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "dataset/spec.h"
 #include "hbase/address.h"
 
 namespace ladle::copy {
@@ -23,8 +24,10 @@ Options::Value UsualName(const Side& from, const Options& options, const JobSpec
   if (!options.tables.empty() || from.text == "-") return std::nullopt;
   std::string name = from.text.substr(0, from.text.find_last_not_of('/') + 1);
   name.erase(0, name.rfind('/') + 1);
-  name.resize(std::min(name.find('.'), name.size()));
-  return name.empty() || name.find_first_of("*?[{") != name.npos ? Options::Value() : name;
+  const std::string suffix = dataset::SuffixOfFile(name);
+  name.resize(std::min(ToLower(name).rfind("." + suffix), name.size()));
+  // sales.2023.csv and sales.2024.csv must not both mean the table sales.
+  return name.empty() || name.find_first_of(".*?[{") != name.npos ? Options::Value() : name;
 }
 
 bool UrlNamesTable(const Side& side) {

@@ -12,6 +12,7 @@ constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_
   {"--update-key with --update-mode allowinsert", "--mode upsert"},
   {"--update-key and --update-mode allowinsert", "--mode upsert"},
   {"As in Sqoop, rows were", "Rows were"},
+  {", in place of Sqoop's RCFile", ""},
   {"--update-key", "--key"},
   {"--merge-key", "--key"},
   {" or --split-by that", " that"},

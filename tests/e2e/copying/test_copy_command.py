@@ -159,3 +159,30 @@ def test_hive_gets_true_types_and_gives_its_own_columns(ladle, mysql, postgres):
     assert postgres.rows("SELECT id FROM t") == [(3,)]
     assert "must be a SELECT" in ladle.fails(*copy, "--query", "DROP TABLE t")
     assert "nope" in ladle.fails(*copy, "--query", "SELECT nope FROM t")
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        "postgresql//etl:s3cret@127.0.0.1/shop",
+        "postgresql+psycopg2://etl:s3cret@127.0.0.1/shop",
+        " mysql://etl:s3cret@127.0.0.1/shop",
+        "etl:s3cret@127.0.0.1/shop",
+        "host=127.0.0.1 password=s3cret",
+    ],
+)
+def test_a_mistyped_url_is_not_taken_for_a_path(ladle, side):
+    (ladle.folder / "a.csv").write_text("id\n1\n")
+    for sides in (["a.csv", side], [side, "-"]):
+        error = ladle.fails("copy", *sides, "--format", "csv")
+        assert "looks like a database" in error
+        assert "s3cret" not in error + ladle("history").stdout
+    ladle("copy", "a.csv", "./a:b@c.csv")
+
+
+def test_files_whose_names_differ_after_a_dot_do_not_share_a_table(ladle, sqlite):
+    for name in ("sales.CSV", "sales.2024.csv"):
+        (ladle.folder / name).write_text(f"file\n{name}\n")
+    ladle("copy", "sales.CSV", sqlite.side)
+    assert "--to-table" in ladle.fails("copy", "sales.2024.csv", sqlite.side, "--mode", "replace")
+    assert sqlite.rows("SELECT * FROM sales") == [("sales.CSV",)]

@@ -144,3 +144,23 @@ def test_an_imports_text_takes_the_names_of_the_other_side(ladle, sqlite):
     ladle(
         "verify", sqlite.side, "ladle:/user/etl/t", "--table", "t", "--no-header", "--null", "null"
     )
+
+
+@pytest.mark.parametrize("flags", [[], ["--date-order", "dmy"]])
+def test_a_spreadsheets_dates_and_names_verify_as_they_were_copied(ladle, postgres, flags):
+    postgres.execute("CREATE TABLE t (zip_code int, order_date date)")
+    file = ladle.folder / "t.csv"
+    rows = "Zip Code,Order Date\n1,31/01/2024\n{}\n".format
+    file.write_text(rows("2,01/02/2024"))
+    ladle("copy", file, postgres.side, *flags)
+    ladle("verify", file, postgres.side, *flags)
+    ladle("verify", postgres.side, file, "--table", "t", *flags)
+    for changed in ("2,02/01/2024", "2,01/02/2024 10:00", "02,01/02/2024"):
+        file.write_text(rows(changed))
+        assert "1 only in A" in differences(ladle, file, postgres.side, *flags)[-1]
+
+
+def test_the_options_for_csv_leave_a_side_of_parquet_alone(ladle):
+    (ladle.folder / "t.csv").write_bytes("name;day\n张伟;01/02/2024\n".encode("gbk"))
+    for command in ("copy", "verify"):
+        ladle(command, "t.csv", "t.parquet", "--encoding", "GBK", "--date-order", "dmy")

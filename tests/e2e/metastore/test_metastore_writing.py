@@ -150,3 +150,10 @@ def test_a_user_who_cannot_remove_the_files_drops_nothing(shared, ladle, above, 
     # A superuser needs no permission.
     shared("drop table t", env={"HADOOP_USER_NAME": "hdfs"})
     assert ladle("fs", "-ls", shared.path).stdout == ""
+
+
+def test_hive_reads_a_copied_spreadsheet_whose_names_have_spaces(ladle, shared):
+    (ladle.folder / "t.csv").write_text("First Name,Price (EUR)\nAnn,1.10\n")
+    for command in ("copy", "verify"):
+        ladle(command, "t.csv", f"hive:{shared.name}")
+    assert shared.real("select * from t") == ["Ann\t1.10"]
