@@ -46,6 +46,15 @@ Result<std::string> ToUtf8(std::string_view bytes, const std::string& charset) {
   return text.toUTF8String(utf8);
 }
 
+// An element's text would otherwise run the words on either side of a br together.
+void FillBreaks(xmlNode* first) {
+  for (xmlNode* node = first; node != nullptr; node = xmlNextElementSibling(node)) {
+    if (std::string_view(reinterpret_cast<const char*>(node->name)) == "br")
+      xmlNodeAddContent(node, reinterpret_cast<const xmlChar*>("\n"));
+    FillBreaks(xmlFirstElementChild(node));
+  }
+}
+
 Result<Document> ParseUtf8(std::string_view text) {
   const std::unique_ptr<htmlParserCtxt, decltype(&htmlFreeParserCtxt)> parser(htmlNewParserCtxt(),
                                                                               &htmlFreeParserCtxt);
@@ -58,6 +67,7 @@ Result<Document> ParseUtf8(std::string_view text) {
   if (xmlCtxtIsStopped(parser.get()) != 0)
     return Error("its elements are nested more deeply than the limit of 2,048");
   if (document == nullptr) document.reset(htmlNewDocNoDtD(nullptr, nullptr));
+  FillBreaks(xmlDocGetRootElement(document.get()));
   return document;
 }
 

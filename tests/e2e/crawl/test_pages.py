@@ -66,6 +66,12 @@ def test_untidy_html_gives_what_a_browser_shows(site, crawl, page):
     assert crawl() == ["one", "two"]
 
 
+def test_a_line_break_stays_one(site, crawl):
+    site.pages["/"] = "<p>1 Main St<br>Springfield<br/></p>"
+    assert crawl() == ["1 Main St\nSpringfield"]
+    assert crawl("--field", "text=.//text()", "--join", "text=, ") == ["1 Main St, Springfield"]
+
+
 def test_a_page_nested_too_deeply_is_refused_rather_than_cut(site, crawl):
     site.pages["/"] = "<p>one</p>" + "<div>" * 5000 + "<p>two"
     assert "nested more deeply" in crawl.fails()
