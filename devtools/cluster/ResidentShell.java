@@ -12,6 +12,7 @@ import org.apache.hadoop.fs.FsShell;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ToolRunner;
 import org.apache.log4j.ConsoleAppender;
+import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
 import org.apache.log4j.PatternLayout;
 
@@ -54,6 +55,8 @@ public class ResidentShell {
     console.activateOptions();
     Logger.getRootLogger().removeAllAppenders();
     Logger.getRootLogger().addAppender(console);
+    // Its thread may complain of one command while the next is running.
+    Logger.getLogger("org.apache.hadoop.hdfs.DataStreamer").setLevel(Level.OFF);
   }
 
   // Hadoop keeps a file system for each login, so a new login also forgets the last command's -D.

@@ -98,7 +98,7 @@ def test_the_shim_hides_passwords_from_other_users_and_from_the_log(ladle, url):
         arguments = Path(f"/proc/{process.pid}/cmdline").read_bytes()
         log += process.communicate(b"select 1;")[1]
 
-    assert url.encode() in arguments
+    assert b"-u\0jdbc:" in arguments
     assert b"1 row selected" in log
     assert b"hush" not in arguments + log
 

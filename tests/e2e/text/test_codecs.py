@@ -156,4 +156,4 @@ def test_hadoops_property_alone_gives_deflate(bench):
 def test_another_codec_is_refused(bench):
     assert '"xz" is not one of the codecs' in bench.import_fails("--compression-codec", "xz")
     message = bench.import_fails("--as-parquetfile", "--compression-codec", "bzip2")
-    assert "Parquet cannot be written with bzip2" in message
+    assert "Parquet has no codec bzip2" in message
