@@ -19,6 +19,7 @@ from devtools.jvm import write_site
 
 FILE_BYTES = 1 << 30
 PARTITIONS = 10_000
+TABS = ["--fields-terminated-by", r"\t"]
 COPYING = [Target("wall", Role.ORIGINAL, 0.5), Target("CPU", Role.ORIGINAL, 0.25)]
 ASKING = [Target("CPU", Role.ORIGINAL, 0.05)]
 
@@ -160,7 +161,7 @@ def cases(programs: Programs) -> Iterator[tuple[str, Callable[[], Case]]]:
         yield f"cluster -put {scheme}", partial(_put, programs, scheme)
         yield f"cluster -get {scheme}", partial(_get, programs, scheme)
         yield f"cluster -ls {scheme}", partial(_list, programs, scheme)
-        yield f"cluster text to {scheme}", partial(_import, programs, scheme, [])
+        yield f"cluster text to {scheme}", partial(_import, programs, scheme, TABS)
         yield (
             f"cluster parquet to {scheme}",
             partial(_import, programs, scheme, ["--as-parquetfile"]),
