@@ -11,7 +11,6 @@
 #include "dataset/layout.h"
 #include "dataset/records.h"
 #include "files/text/bytes.h"
-#include "query/csv_splitter.h"
 #include "values/rules.h"
 
 namespace ladle::dataset {
@@ -38,10 +37,9 @@ class CellReader {
   virtual Result<CellBatch*> Next() = 0;
 };
 
-// The columns with these `names`. The layout and the splitter must outlive it.
+// The columns with these `names`. The layout must outlive it.
 std::unique_ptr<CellReader> ReadCsvCells(RecordReader records, const Layout& layout,
                                          std::span<const std::string> names,
-                                         query::CsvSplitter& splitter,
                                          std::shared_ptr<Summary> summary);
 
 // The keys with these `names`; and if it `adds_names`, each other one from where it turns up.

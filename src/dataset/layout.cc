@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 #include <utility>
 
 #include "base/strings.h"
 #include "dataset/evidence.h"
+#include "dataset/fields.h"
 #include "dataset/names.h"
 #include "files/text/syntax.h"
 #include "fs/part_name.h"
@@ -139,25 +139,13 @@ Result<Reading> ChooseReading(const Sample& sample, const CsvOptions& options, b
 }
 
 // Fills in the fields of the rows, without the spaces around them.
-Status SplitRows(Reading& reading, query::CsvSplitter& splitter) {
-  const size_t width = std::max<size_t>(std::ranges::max(reading.rows, {}, &Row::width).width, 1);
-  if (width > kMostColumns) return Error("a line has more than {} fields", kMostColumns);
-  std::string text(text::kByteOrderMark);
-  for (const Row& row : reading.rows) {
-    text += row.plain;
-    text.append(width - std::max<size_t>(row.width, 1), reading.dialect.separator) += '\n';
-  }
-  std::vector<size_t> all(width);
-  std::iota(all.begin(), all.end(), 0);
-  const Layout layout = {.dialect = reading.dialect, .names = std::vector<std::string>(width)};
-  ARROW_ASSIGN_OR_RAISE(const auto reader, splitter.Split(text, layout.Syntax(), all));
-  ARROW_ASSIGN_OR_RAISE(const Batch batch, reader->Next());
-  if (batch == nullptr || std::cmp_not_equal(batch->num_rows(), reading.rows.size()))
-    return Error("its first rows were miscounted; this is a fault in Ladle");
-  for (int64_t index = 0; Row& row : reading.rows) {
-    for (size_t i = 0; i < row.width; ++i)
-      row.fields.emplace_back(Trim(ColumnView(*batch->column_data()[i]).Bytes(index)));
-    ++index;
+Status SplitRows(Reading& reading) {
+  for (Row& row : reading.rows) {
+    if (row.width > kMostColumns) return Error("a line has more than {} fields", kMostColumns);
+    ByteBuffer record;
+    record.Append(row.plain + "\n");
+    for (Fields fields(record, reading.dialect); row.fields.size() < row.width;)
+      row.fields.emplace_back(Trim(fields.Next().text));
   }
   return Status::OK();
 }
@@ -272,13 +260,6 @@ void SkipPreamble(Sample& sample, CsvOptions& options) {
 
 }  // namespace
 
-query::CsvSyntax Layout::Syntax() const {
-  return {.separator = dialect.separator,
-          .quote = dialect.quote == kNoCharacter ? std::nullopt : std::optional(dialect.quote),
-          .columns = names.size(),
-          .null_marker = null_marker};
-}
-
 bool Layout::IsEmpty(std::string_view record) const {
   for (size_t at = 0; at < record.size(); ++at) {
     const char c = record[at];
@@ -291,7 +272,7 @@ bool Layout::IsEmpty(std::string_view record) const {
 }
 
 Result<Layout> FindLayout(const DataFile& file, const SourceSpec& spec,
-                          std::span<const std::string> known, query::CsvSplitter& splitter) {
+                          std::span<const std::string> known) {
   const std::string& url = file.location.url;
   CsvOptions options = spec.csv;
   if (!options.names.empty() && !options.has_header) options.has_header = false;
@@ -311,7 +292,7 @@ Result<Layout> FindLayout(const DataFile& file, const SourceSpec& spec,
                           : Error("{}: no record ends in the first {} MB; is a quote never closed?",
                                   url, kLongestSampleBytes >> 20);
   }
-  ARROW_RETURN_NOT_OK(At(url, SplitRows(reading, splitter)));
+  ARROW_RETURN_NOT_OK(At(url, SplitRows(reading)));
 
   const bool has_header = options.has_header.value_or(true);
   const bool may_have_title = has_header && !options.skipped_lines && options.names.empty();

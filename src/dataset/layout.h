@@ -11,7 +11,6 @@
 #include "base/status.h"
 #include "dataset/records.h"
 #include "dataset/spec.h"
-#include "query/csv_splitter.h"
 
 namespace ladle::dataset {
 
@@ -32,7 +31,6 @@ struct Layout {
   std::optional<std::string> null_marker;
   bool keeps_empty_rows = false;
 
-  query::CsvSyntax Syntax() const;
   // Whether a record, as ScanRecord() gives it, has no value.
   bool IsEmpty(std::string_view record) const;
 };
@@ -40,6 +38,6 @@ struct Layout {
 // Looks at the start of the file. Where that can be read in two ways, it fails and names the flag.
 // `known` are the columns of the target, if that exists.
 Result<Layout> FindLayout(const DataFile& file, const SourceSpec& spec,
-                          std::span<const std::string> known, query::CsvSplitter& splitter);
+                          std::span<const std::string> known);
 
 }  // namespace ladle::dataset

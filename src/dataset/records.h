@@ -1,4 +1,4 @@
-// Finds where records end. DuckDB's reader cannot be left alone with that: it drops all that
+// Finds where records end. DuckDB's CSV reader is not used, as it drops all that
 // follows an unclosed quote, passes over surplus empty fields, fails on mixed line ends, and does
 // not tell on which line a row was.
 #pragma once

@@ -28,9 +28,8 @@ Status HasRows(const Location& place) {
 
 Status JoinCsv(const DataFile& old, Target& target) {
   TargetSpec& spec = target.spec;
-  query::CsvSplitter splitter;
   const SourceSpec reading = {.csv = {.has_header = spec.has_header}};
-  ARROW_ASSIGN_OR_RAISE(const Layout layout, FindLayout(old, reading, {}, splitter));
+  ARROW_ASSIGN_OR_RAISE(const Layout layout, FindLayout(old, reading, {}));
   const Dialect& dialect = layout.dialect;
   if (!layout.is_utf8 || dialect.quote != '"' || dialect.has_backslashes || dialect.is_spaced ||
       std::ranges::count(layout.names, "") > 0) {

@@ -162,7 +162,7 @@ class Texts final : public Contents {
   Status FindLayouts(std::span<const std::string> known) {
     ARROW_RETURN_NOT_OK(ForEachIndex(files_.size(), !files_[0].location.IsLocal(), [&](size_t i) {
       ARROW_RETURN_NOT_OK(CheckStop(stop_));
-      return FindLayout(files_[i], spec_, known, splitter_).Value(&layouts_[i]);
+      return FindLayout(files_[i], spec_, known).Value(&layouts_[i]);
     }));
     const std::vector<std::string> first = layouts_[0].names;
     for (Layout& layout : layouts_) {
@@ -201,7 +201,7 @@ class Texts final : public Contents {
       return ReadJsonCells(std::move(records), ranges_[index].file.location.url, names,
                            /*adds_names=*/!survey_);
     }
-    return ReadCsvCells(std::move(records), layouts_[origins_[index].file], names, splitter_,
+    return ReadCsvCells(std::move(records), layouts_[origins_[index].file], names,
                         std::move(summary));
   }
 
@@ -308,7 +308,6 @@ class Texts final : public Contents {
   Rules rules_;
   std::stop_token stop_;
   int readers_ = 1;
-  query::CsvSplitter splitter_;
   std::vector<Layout> layouts_;  // Of each file. That of JSON has nothing set.
   std::vector<FileRange> ranges_;
   std::vector<Origin> origins_;  // Of each range.
