@@ -210,7 +210,9 @@ def test_a_copy_that_is_killed_leaves_nothing_behind(ladle, source, database, ho
     copy = ladle.start("copy", source.side, database.side, "--query", query, "--to-table", "t")
     waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
     eventually(lambda: source.rows(f"{waiting} AND wait_event = 'advisory'"))
-    assert "t" not in tables(database)
+    # SQLite keeps readers out once a writer's pages have outgrown its cache.
+    if database.kind != "sqlite":
+        assert "t" not in tables(database)
     copy.send_signal(how)
     copy.communicate()
     eventually(lambda: tables(database) == [])
