@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.30)
-project(ladle VERSION 0.2.0 LANGUAGES CXX)
+project(ladle VERSION 0.3.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 include(cmake/crates.cmake)
+include(cmake/hash_sources.cmake)
 include(cmake/precompiled_header.cmake)
+include(cmake/web.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -23,7 +25,9 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblz4 libzstd)
 find_library(bzip2 bz2 REQUIRED)
 find_library(snappy snappy REQUIRED)
 find_library(orc orc REQUIRED)
+find_library(simdjson simdjson REQUIRED)
 build_crates(crates)
+build_web(web)
 
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-designated-field-initializers)
 add_link_options(-Wl,--as-needed -Wl,--gc-sections)
@@ -34,10 +38,12 @@ add_library(ladle_core OBJECT ${sources})
 target_include_directories(ladle_core PUBLIC src)
 target_link_libraries(ladle_core PUBLIC
   PkgConfig::libraries ${duckdb} fmt::fmt pugixml::pugixml simdutf::simdutf Threads::Threads
-  PkgConfig::codecs ${bzip2} ${snappy} ${orc} ${crates} ${CMAKE_DL_LIBS}
+  PkgConfig::codecs ${bzip2} ${snappy} ${orc} ${simdjson} ${crates} ${CMAKE_DL_LIBS}
   PkgConfig::network ${aws_core} ${aws_crt} ${aws_s3})
 set_source_files_properties(src/base/version.cc PROPERTIES
   COMPILE_DEFINITIONS LADLE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/server/console_assets.cc PROPERTIES
+  COMPILE_OPTIONS "--embed-dir=${web};-Wno-c23-extensions")
 use_precompiled_header(ladle_core HEADERS cmake/precompiled.h)
 
 add_executable(ladle src/cli/main.cc)

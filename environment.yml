@@ -15,6 +15,8 @@ dependencies:
   - pkg-config=0.29
   # For crates/, and for `cargo info`, which fetches DuckDB's headers: libduckdb has none.
   - rust=1.96
+  # For web/.
+  - nodejs=24
 
   - libarrow=25.0
   - libparquet=25.0
@@ -39,6 +41,8 @@ dependencies:
   - pugixml=1.15
   - libcurl=8.23
   - libxml2-devel=2.15
+  - cpp-httplib=0.43
+  - simdjson=4.6
   - aws-sdk-cpp=1.11
   - krb5=1.22
   - libthrift=0.22
@@ -56,6 +60,7 @@ dependencies:
   - psycopg=3.3
   - pymysql=1.2
   - cryptography=50
+  - selenium=4
   - ruff=0.16
   - mypy=1.20
   - shellcheck=0.11

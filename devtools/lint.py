@@ -1,6 +1,7 @@
 """Formatters, linters, the type checker and the rule of layers."""
 
 import hashlib
+import json
 import os
 import re
 import subprocess
@@ -10,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from devtools.build import build
+from devtools.build import build, configure
 from devtools.environment import CACHE, ROOT
 
 # A folder of src/ may include only itself and those before it.
@@ -30,10 +31,13 @@ LAYERS = [
     "hbase",
     "crawl",
     "jobs",
+    "sqoop2",
+    "shell",
+    "server",
     "cli",
 ]
 # Connectors do not know each other, except that these use `files`.
-UNKNOWN_TO = {"sql": {"fs", "files", "query", "hive"}}
+UNKNOWN_TO = {"sql": {"fs", "files", "query", "hive"}, "shell": {"server"}}
 
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 
@@ -70,16 +74,23 @@ def _layers_hold() -> bool:
 
 def _tidy_key(source: Path) -> str:
     """Changes when anything that clang-tidy reads for `source` does."""
-    inputs = {source, ROOT / "CMakeLists.txt", *ROOT.glob("cmake/*"), *_tidy_settings()}
+    inputs = {source, *_tidy_settings()}
     pending = [source]
     while pending:
         found = set(_includes(pending.pop())) - inputs
         inputs |= found
         pending.extend(found)
-    digest = hashlib.sha256(os.environ["LADLE_TOOLCHAIN"].encode())
+    digest = hashlib.sha256(_compile_commands()[source].encode())
     for file in sorted(inputs):
         digest.update(str(file.relative_to(ROOT)).encode() + file.read_bytes())
     return digest.hexdigest()
+
+
+@cache
+def _compile_commands() -> dict[Path, str]:
+    """Each names the toolchain and, by their content, the precompiled headers; not the checkout."""
+    entries = json.loads((build("release", "build.ninja") / "compile_commands.json").read_text())
+    return {Path(entry["file"]): entry["command"].replace(str(ROOT), "") for entry in entries}
 
 
 @cache
@@ -88,12 +99,13 @@ def _tidy_settings() -> list[Path]:
 
 
 def _tidy_passes(sources: list[Path]) -> bool:
-    folder = build("release", "build.ninja")
+    folder = configure("release")
+    keys = {source: _tidy_key(source) for source in sources}
     passed = CACHE / "clang-tidy"
     passed.mkdir(exist_ok=True)
 
     def check(source: Path) -> bool:
-        stamp = passed / _tidy_key(source)
+        stamp = passed / keys[source]
         if stamp.exists():
             return True
         command = ["clang-tidy", "--quiet", "-p", str(folder), str(source)]
@@ -119,11 +131,17 @@ def _clippy_passes() -> bool:
     )
 
 
+def _web_passes(script: str) -> bool:
+    npm = ["npm", "--silent", "--prefix", "web"]
+    return _passes(*npm, "install", "--no-save") and _passes(*npm, "run", script)
+
+
 def format_code() -> bool:
     return all(
         [
             _passes("clang-format", "-i", *_files("*.cc", "*.h")),
             _cargo_passes("fmt"),
+            _web_passes("format"),
             _passes("ruff", "check", "--quiet", "--fix-only"),
             _passes("ruff", "format", "--quiet"),
         ]
@@ -141,6 +159,7 @@ def lint(tidy_under: Sequence[str]) -> bool:
             _passes("shellcheck", *_files("*.sh", ".ci/run")),
             _cargo_passes("fmt", "--check"),
             _clippy_passes(),
+            _web_passes("lint"),
             _layers_hold(),
             _tidy_passes(_files("*.cc", under=tidy_under)),
         ]

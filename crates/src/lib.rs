@@ -1,5 +1,6 @@
 //! Lets C++ call the crates, and holds no logic. `src/base/crates.h` declares these functions.
 
+mod cron;
 mod hdfs;
 
 use std::slice;

@@ -1,0 +1,11 @@
+# Sets `variable` to a hash of the files' content, and configures again when one of them changes.
+function(hash_sources variable)
+  set(hashes "")
+  foreach(source IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(SHA1 ${source} hash)
+    string(APPEND hashes ${hash})
+  endforeach()
+  string(SHA1 key ${hashes})
+  set(${variable} ${key} PARENT_SCOPE)
+endfunction()
