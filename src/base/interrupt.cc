@@ -2,7 +2,9 @@
 
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <csignal>
+#include <mutex>
 
 #include <semaphore.h>
 
@@ -50,5 +52,13 @@ InterruptScope::~InterruptScope() {
 }
 
 bool IsInterrupted() { return is_interrupted; }
+
+Status Pause(std::chrono::duration<double> time, const std::stop_token& stop) {
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
+  if (time.count() > 0)
+    std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  return CheckStop(stop);
+}
 
 }  // namespace ladle

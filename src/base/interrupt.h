@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <stop_token>
 #include <thread>
 
@@ -30,5 +31,8 @@ bool IsInterrupted();
 inline Status CheckStop(const std::stop_token& stop) {
   return stop.stop_requested() ? Status::Cancelled("interrupted") : Status::OK();
 }
+
+// Sleeps, and fails as CheckStop() does as soon as it is asked to stop.
+Status Pause(std::chrono::duration<double> time, const std::stop_token& stop);
 
 }  // namespace ladle

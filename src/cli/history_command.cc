@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <ranges>
 
 #include "cli/commands.h"
 #include "jobs/history.h"
@@ -50,9 +51,9 @@ Status PrintHistory(Arguments arguments) {
     }
   }
   ARROW_ASSIGN_OR_RAISE(const auto workspace, Workspace::Open());
-  ARROW_ASSIGN_OR_RAISE(const auto runs, ReadHistory(*workspace->store, job, limit));
+  ARROW_ASSIGN_OR_RAISE(const auto runs, ReadRuns(*workspace->store, {.job = job, .limit = limit}));
   fmt::println("id\tstarted\tseconds\toutcome\trows\tbytes\tjob\ttool\tsource\ttarget\terror");
-  for (const PastRun& run : runs) {
+  for (const PastRun& run : std::views::reverse(runs)) {
     fmt::println("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", run.id,
                  LocalTime(run.started_at_millis), Seconds(run), run.outcome, Field(run.rows),
                  Field(run.bytes), Field(run.label.job), run.label.tool, Field(run.label.source),

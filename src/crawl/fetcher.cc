@@ -1,9 +1,7 @@
 #include "crawl/fetcher.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <ctime>
-#include <mutex>
 #include <utility>
 
 #include <curl/curl.h>
@@ -132,12 +130,7 @@ Result<HttpResponse> Fetcher::Retry(const Address& address) {
 
 Result<HttpResponse> Fetcher::Request(const Address& address, Seconds pause) {
   if (last_request_) pause = std::max(pause, interval_ - Seconds(Clock::now() - *last_request_));
-  if (pause > Seconds(0)) {
-    std::mutex unshared;
-    std::unique_lock lock(unshared);
-    std::condition_variable_any().wait_for(lock, stop_, pause, [] { return false; });
-  }
-  ARROW_RETURN_NOT_OK(CheckStop(stop_));
+  ARROW_RETURN_NOT_OK(Pause(pause, stop_));
   last_request_ = Clock::now();
   return client_.Send({.url = address.url(),
                        .headers = {{"Accept", "text/html,application/xhtml+xml,*/*;q=0.8"}},

@@ -114,11 +114,12 @@ Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOption
 
 Result<std::vector<Receipt>> RunSplits(Workers& workers, const Plan& plan,
                                        const TransferOptions& options) {
-  Progress progress;
-  if (options.on_progress) progress.estimated_rows = plan.snapshot->EstimateRows();
+  std::optional<Progress> progress;
   const auto on_tick = [&](int64_t rows) {
-    progress.rows = rows;
-    if (options.on_progress) options.on_progress(progress);
+    if (!options.on_progress) return;
+    if (!progress) progress = {.estimated_rows = plan.snapshot->EstimateRows()};
+    progress->rows = rows;
+    options.on_progress(*progress);
   };
   const int threads = std::min(
       {options.splits, plan.snapshot->most_readers().value_or(options.splits),
@@ -167,6 +168,7 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
   ARROW_ASSIGN_OR_RAISE(Plan plan, MakePlan(source, sink, run, options));
   Transferred transferred = {.schema = plan.snapshot->schema(),
                              .increment = plan.snapshot->increment()};
+  options.on_begin();
   if (plan.is_skipped) return transferred;
   Workers workers(source, sink, plan.stage, plan.splits, /*findings=*/nullptr);
   ARROW_ASSIGN_OR_RAISE(const std::vector<Receipt> receipts, RunSplits(workers, plan, options));
@@ -177,6 +179,7 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
   if (options.validate) ARROW_RETURN_NOT_OK(options.validate(*plan.snapshot, transferred.rows));
   plan.snapshot.reset();
 
+  options.on_publish(transferred.rows);
   ARROW_ASSIGN_OR_RAISE(std::vector<Step> steps, sink.Publish(plan.stage, receipts, options.stop));
   if (options.save_watermark && transferred.increment && transferred.increment->watermark) {
     ARROW_ASSIGN_OR_RAISE(const std::vector<Step> saving,

@@ -29,6 +29,9 @@ struct TransferOptions {
   SaveWatermark save_watermark;  // May be empty.
   // Gets the number of rows that are staged, and can stop them from being published. May be empty.
   std::function<Status(Snapshot&, int64_t rows)> validate = {};
+  // Called before the first row is read; and with the number of rows, before anything is published.
+  std::function<void()> on_begin = [] {};
+  std::function<void(int64_t rows)> on_publish = [](int64_t) {};
 };
 
 struct Transferred {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <condition_variable>
 #include <csignal>
 #include <filesystem>
 #include <limits>
@@ -218,11 +217,7 @@ Result<std::unique_ptr<Hold>> Hold::Inherit(const Claim& claim, bool is_known_de
 
 void Hold::KeepAlive() {
   renewer_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex unshared;
-    std::unique_lock waiting(unshared);
-    std::condition_variable_any alarm;
-    while (!alarm.wait_for(waiting, stop, lease_ / kSignsPerLease,
-                           [&] { return stop.stop_requested(); })) {
+    while (Pause(lease_ / kSignsPerLease, stop).ok()) {
       const std::scoped_lock lock(mutex_);
       std::ignore = Renew();  // Check() tells, if it matters.
     }

@@ -1,95 +1,145 @@
 #include "jobs/history.h"
 
-#include <ranges>
+#include <algorithm>
 
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "engine/run.h"
+#include "store/lock.h"
 #include "values/numbers.h"
 
 namespace ladle {
 namespace {
 
-std::string Cut(std::string_view text) {
-  constexpr size_t kMostBytes = 1000;
-  if (text.size() <= kMostBytes) return std::string(text);
-  size_t end = kMostBytes;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
-  return fmt::format("{}...", text.substr(0, end));
+constexpr std::string_view kColumns =
+    "id, job, tool, source, target, job_id, sqoop2_job_id, started_by, started_from, started_at, "
+    "ended_at, outcome, rows, bytes, rows_read, rows_expected, error, stop_requests, "
+    "changed_nothing";
+
+PastRun RunOf(Store::Row row) {
+  return {.id = ParseInteger(row[0]).value_or(0),
+          .label = {.job = std::move(row[1]),
+                    .tool = std::move(row[2]),
+                    .source = std::move(row[3]),
+                    .target = std::move(row[4]),
+                    .job_key = JobKey::OfColumns(row[5], row[6])},
+          .started_by = std::move(row[7]),
+          .started_from = std::move(row[8]),
+          .started_at_millis = ParseInteger(row[9]).value_or(0),
+          .ended_at_millis = ParseInteger(row[10]),
+          .outcome = std::move(row[11]),
+          .rows = ParseInteger(row[12]),
+          .bytes = ParseInteger(row[13]),
+          .rows_read = ParseInteger(row[14]),
+          .rows_expected = ParseInteger(row[15]),
+          .error = std::move(row[16]),
+          .was_asked_to_stop = row[17] != "0",
+          .changed_nothing = row[18] == "1"};
 }
 
-// A run holds a lock for as long as its process lives.
+// Its texts are the parameters 1 to 3.
+std::string ConditionOf(const RunFilter& filter) {
+  std::string sql = "true";
+  if (filter.id) sql += fmt::format(" AND id = {}", *filter.id);
+  if (filter.before_id) sql += fmt::format(" AND id < {}", *filter.before_id);
+  if (filter.job_key)
+    sql += fmt::format(" AND {} = {}", filter.job_key->column(), filter.job_key->id);
+  if (filter.job_kind)
+    sql += fmt::format(" AND +{} IS NOT NULL", JobKey{.kind = *filter.job_kind}.column());
+  if (filter.job) sql += " AND job = ?1";
+  if (filter.outcome) sql += " AND outcome = ?2";
+  if (filter.text)
+    sql += " AND instr(lower(concat_ws(' ', job, tool, source, target, error)), lower(?3))";
+  return sql;
+}
+
+}  // namespace
+
+std::optional<double> PastRun::Fraction() const {
+  if (outcome == "succeeded") return 1;
+  if (!rows_read || rows_expected.value_or(0) <= 0) return std::nullopt;
+  // The expectation is only an estimate.
+  return std::min(0.99, static_cast<double>(*rows_read) / static_cast<double>(*rows_expected));
+}
+
+std::string PastRun::Cause() const {
+  if (outcome != "killed") return error;
+  if (changed_nothing) return "the server died before the run began; start the job again";
+  return "its process was killed; the target has either all of the run's rows or none";
+}
+
+// A run holds a lock for as long as its process lives. While it is queued, that is the server.
 Status MarkKilledRuns(Store& store) {
-  ARROW_ASSIGN_OR_RAISE(const auto runs,
-                        store.Query("SELECT id, lock_name FROM runs WHERE outcome = 'running'"));
-  for (const Store::Row& run : runs) {
-    const std::filesystem::path file = store.LockFile(run[1]);
+  ARROW_ASSIGN_OR_RAISE(
+      const auto locks,
+      store.Query("SELECT DISTINCT lock_name FROM runs WHERE outcome IN ('queued', 'running')"));
+  for (const Store::Row& lock : locks) {
+    const std::filesystem::path file = store.LockFile(lock[0]);
     ARROW_ASSIGN_OR_RAISE(const auto dead, Lock::TryTake(file));
     if (dead == nullptr) continue;
-    ARROW_RETURN_NOT_OK(store.Execute(
-        "UPDATE runs SET outcome = 'killed' WHERE id = ? AND outcome = 'running'", {run[0]}));
+    ARROW_RETURN_NOT_OK(
+        store.Execute("UPDATE runs SET outcome = 'killed' "
+                      "WHERE lock_name = ? AND outcome IN ('queued', 'running')",
+                      {lock[0]}));
     unlink(file.c_str());
   }
   return Status::OK();
 }
 
-const char* OutcomeOf(const Status& status) {
-  if (status.ok()) return "succeeded";
-  return status.IsCancelled() ? "interrupted" : "failed";
-}
-
-}  // namespace
-
-Status RunRecorded(Store& store, std::string_view user, const RunLabel& label,
-                   const std::function<Status()>& work, const Moved& moved) {
+Result<std::vector<PastRun>> ReadRuns(Store& store, const RunFilter& filter) {
   ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
-  const std::string lock_name = "history-" + NewRunId();
-  const std::filesystem::path lock_file = store.LockFile(lock_name);
-  ARROW_ASSIGN_OR_RAISE(const auto alive, Lock::Take(lock_file, Lock::Mode::kExclusive));
-  ARROW_ASSIGN_OR_RAISE(
-      const auto made,
-      store.Query("INSERT INTO runs (job_id, job, tool, source, target, started_by, lock_name) "
-                  "VALUES (NULLIF(?, ''), ?, ?, ?, ?, ?, ?) RETURNING id",
-                  {label.job_id, label.job, label.tool, Cut(label.source), Cut(label.target), user,
-                   lock_name}));
-  const std::string& id = made.at(0)[0];
-  ARROW_RETURN_NOT_OK(
-      store.Execute("DELETE FROM runs WHERE id <= ? - ?", {id, std::to_string(kRunsKept)}));
-
-  Status status = work();
-  // A job whose rows are published must not seem to have failed for want of this.
-  std::ignore = store.Execute(
-      "UPDATE runs SET outcome = ?, ended_at = round(unixepoch('subsec') * 1000), rows = ?, "
-      "bytes = ?, error = ? WHERE id = ?",
-      {OutcomeOf(status), std::to_string(moved.rows), std::to_string(moved.bytes),
-       Cut(status.message()), id});
-  unlink(lock_file.c_str());
-  return status;
-}
-
-Result<std::vector<PastRun>> ReadHistory(Store& store, const std::optional<std::string>& job,
-                                         int64_t count) {
-  ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
-  ARROW_ASSIGN_OR_RAISE(
-      const auto rows,
-      store.Query(
-          fmt::format("SELECT id, job, tool, source, target, started_at, ended_at, outcome, "
-                      "rows, bytes, error FROM runs {} ORDER BY id DESC LIMIT ?2",
-                      job ? "WHERE job = ?1" : ""),
-          {job.value_or(""), std::to_string(count)}));
+  ARROW_ASSIGN_OR_RAISE(auto rows,
+                        store.Query(fmt::format("SELECT {} FROM runs WHERE {} ORDER BY id DESC "
+                                                "LIMIT ?4",
+                                                kColumns, ConditionOf(filter)),
+                                    {filter.job.value_or(""), filter.outcome.value_or(""),
+                                     filter.text.value_or(""), std::to_string(filter.limit)}));
   std::vector<PastRun> runs;
   runs.reserve(rows.size());
-  for (const Store::Row& row : std::views::reverse(rows)) {
-    runs.push_back({.id = ParseInteger(row[0]).value_or(0),
-                    .label = {.job = row[1], .tool = row[2], .source = row[3], .target = row[4]},
-                    .started_at_millis = ParseInteger(row[5]).value_or(0),
-                    .ended_at_millis = ParseInteger(row[6]),
-                    .outcome = row[7],
-                    .rows = ParseInteger(row[8]),
-                    .bytes = ParseInteger(row[9]),
-                    .error = row[10]});
-  }
+  for (Store::Row& row : rows) runs.push_back(RunOf(std::move(row)));
   return runs;
+}
+
+Result<std::optional<PastRun>> LatestRun(Store& store, RunFilter filter) {
+  filter.limit = 1;
+  ARROW_ASSIGN_OR_RAISE(std::vector<PastRun> runs, ReadRuns(store, filter));
+  if (runs.empty()) return std::nullopt;
+  return std::optional(std::move(runs[0]));
+}
+
+Result<RunDetails> ReadRunDetails(Store& store, int64_t id) {
+  ARROW_ASSIGN_OR_RAISE(
+      const auto rows,
+      store.Query("SELECT samples, log FROM run_details WHERE run_id = ?", {std::to_string(id)}));
+  RunDetails details;
+  if (rows.empty()) return details;
+  nlohmann::json::parse(rows[0][0]).get_to(details.samples);
+  details.log = rows[0][1];
+  return details;
+}
+
+Result<std::map<std::string, int64_t>> CountOutcomes(Store& store) {
+  ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
+  std::map<std::string, int64_t> counts;
+  for (const std::string_view outcome : kOutcomes) {
+    ARROW_ASSIGN_OR_RAISE(const auto rows,
+                          store.Query("SELECT count(*) FROM runs WHERE outcome = ?", {outcome}));
+    counts.emplace(outcome, std::stoll(rows[0][0]));
+  }
+  return counts;
+}
+
+Result<bool> RequestStop(Store& store, int64_t id) {
+  ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
+  ARROW_ASSIGN_OR_RAISE(
+      const auto asked,
+      store.Query("UPDATE runs SET stop_requests = stop_requests + 1, "
+                  "ended_at = iif(outcome = 'queued', round(unixepoch('subsec') * 1000), NULL), "
+                  "error = iif(outcome = 'queued', 'stopped before it began', ''), "
+                  "outcome = iif(outcome = 'queued', 'interrupted', outcome) "
+                  "WHERE id = ? AND outcome IN ('queued', 'running') RETURNING id",
+                  {std::to_string(id)}));
+  return !asked.empty();
 }
 
 }  // namespace ladle

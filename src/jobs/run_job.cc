@@ -38,7 +38,39 @@ Status CheckWhole(const Attempt& attempt, Rehearsal& rehearsal) {
   return Status::OK();
 }
 
-Result<JobResult> Make(Attempt attempt, const JobControl& control) {
+// Adds a job's progress to that of its run. Each attempt starts it over.
+class Metering {
+ public:
+  explicit Metering(Meter& meter) : meter_(meter) {}
+
+  void Follow(TransferOptions& options) {
+    Set(0, 0);
+    options.on_begin = [this] {
+      if (!meter_.has_begun.exchange(true) && meter_.on_begin) meter_.on_begin();
+    };
+    options.on_progress = [this, show = options.on_progress](const Progress& progress) {
+      Set(progress.rows, progress.estimated_rows.value_or(0));
+      if (show) show(progress);
+    };
+    options.on_publish = [this](int64_t rows) {
+      Set(rows, rows);
+      meter_.may_have_published = true;
+    };
+  }
+
+ private:
+  void Set(int64_t read, int64_t expected) {
+    meter_.rows_read += read - std::exchange(read_, read);
+    meter_.rows_expected += expected - std::exchange(expected_, expected);
+  }
+
+  Meter& meter_;
+  int64_t read_ = 0;
+  int64_t expected_ = 0;
+};
+
+Result<JobResult> Make(Attempt attempt, const JobControl& control,
+                       std::optional<Metering>& metering) {
   const JobSpec& spec = attempt.spec;
   attempt.stop = control.stop;
   attempt.saves_watermark = control.save_watermark != nullptr;
@@ -63,6 +95,7 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control) {
     };
   }
   if (real) {
+    if (metering) metering->Follow(options);
     ARROW_ASSIGN_OR_RAISE(attempt.result.transferred, Transfer(*source, *sink, run, options));
   } else {
     ARROW_ASSIGN_OR_RAISE(attempt.result.rehearsal, Rehearse(*source, *sink, run, options,
@@ -101,6 +134,9 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
   const int attempts = may_be_partial ? 1 : kMostAttempts;
   bool guesses_early = std::holds_alternative<DatabaseTarget>(spec.to) && !may_be_partial &&
                        spec.mode == JobSpec::Mode::kRun;
+  std::optional<Metering> metering;
+  if (workspace.meter) metering.emplace(*workspace.meter);
+  if (workspace.meter && may_be_partial) workspace.meter->may_have_published = true;
   const auto make = [&](bool through_server) {
     return Make({.spec = spec,
                  .workspace = workspace,
@@ -108,7 +144,7 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
                  .pinned = control.pinned,
                  .through_server = through_server,
                  .guesses_early = guesses_early},
-                control);
+                control, metering);
   };
   const auto* table = std::get_if<HiveOutput>(&spec.to);
   const bool may_use_server =

@@ -84,6 +84,46 @@ constexpr std::array kMigrations = {
       CREATE INDEX runs_by_job ON runs (job);
       CREATE INDEX runs_running ON runs (outcome) WHERE outcome = 'running';
     )sql",
+    R"sql(
+      CREATE TABLE sqoop2_jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE
+      );
+
+      -- docs/runs.md says what each column holds.
+      ALTER TABLE runs ADD COLUMN sqoop2_job_id INTEGER REFERENCES sqoop2_jobs ON DELETE SET NULL;
+      ALTER TABLE runs ADD COLUMN started_from TEXT NOT NULL DEFAULT 'command';
+      ALTER TABLE runs ADD COLUMN rows_read INTEGER;
+      ALTER TABLE runs ADD COLUMN rows_expected INTEGER;
+      ALTER TABLE runs ADD COLUMN stop_requests INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE runs ADD COLUMN changed_nothing INTEGER NOT NULL DEFAULT 0;
+      DROP INDEX runs_running;
+      CREATE INDEX runs_by_outcome ON runs (outcome);
+      CREATE INDEX runs_by_sqoop2_job_id ON runs (sqoop2_job_id);
+      CREATE TABLE run_details (
+        run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+        samples TEXT NOT NULL DEFAULT '[]',
+        log TEXT NOT NULL DEFAULT ''
+      );
+
+      -- As jobs/schedules.h describes them. Times are seconds since 1970.
+      CREATE TABLE schedules (
+        job_id INTEGER UNIQUE REFERENCES saved_jobs ON DELETE CASCADE,
+        sqoop2_job_id INTEGER UNIQUE REFERENCES sqoop2_jobs ON DELETE CASCADE,
+        cron TEXT NOT NULL,
+        zone TEXT NOT NULL,
+        retries INTEGER NOT NULL,
+        retry_delay_seconds INTEGER NOT NULL,
+        catches_up INTEGER NOT NULL,
+        is_paused INTEGER NOT NULL,
+        user TEXT NOT NULL,
+        by_token INTEGER NOT NULL,
+        next_at INTEGER NOT NULL,
+        run_id INTEGER NOT NULL DEFAULT 0,
+        retries_left INTEGER NOT NULL DEFAULT 0,
+        retry_at INTEGER NOT NULL DEFAULT 0
+      );
+    )sql",
 };
 
 }  // namespace

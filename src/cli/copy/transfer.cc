@@ -55,7 +55,7 @@ Status RunTransfer(const JobSpec& job, const RunLabel& label, const Options& opt
                  moved.rows == 1 ? "" : "s", label.target, SecondsSince(start));
     return Status::OK();
   };
-  return RunRecorded(*workspace.store, workspace.settings.user, label, work, moved);
+  return RunRecorded(workspace, label, work, moved);
 }
 
 }  // namespace ladle::copy

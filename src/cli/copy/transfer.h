@@ -5,7 +5,7 @@
 
 #include "base/status.h"
 #include "cli/copy/options.h"
-#include "jobs/history.h"
+#include "jobs/recording.h"
 #include "jobs/run_job.h"
 
 namespace ladle::copy {

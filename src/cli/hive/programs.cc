@@ -1,15 +1,9 @@
 #include "cli/hive/programs.h"
 
-#include <cerrno>
 #include <csignal>
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include "base/child_process.h"
 #include "base/interrupt.h"
-#include "base/strings.h"
 
 namespace ladle::hive_cli {
 
@@ -36,36 +30,11 @@ std::vector<std::string> SplitWords(std::string_view text) {
 
 Result<int> RunProgram(std::vector<std::string> words) {
   if (words.empty()) return Error("! needs a command after it");
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-
-  // Ladle ignores these two, and the program must not inherit that.
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  sigaddset(&signals, SIGXFSZ);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-  // Nor may it read the rest of a script on standard input.
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-
   const InterruptScope interrupts;
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, argv[0], &files, &attributes, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  posix_spawnattr_destroy(&attributes);
-  errno = failure;
-  int status = 0;
-  if (failure != 0 || waitpid(child, &status, 0) < 0)
-    return SystemError("cannot run " + Shown(words[0]));
-  if (interrupts.token().stop_requested()) return 128 + SIGINT;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  ARROW_ASSIGN_OR_RAISE(const auto child,
+                        ChildProcess::Start({.program = words[0], .words = std::move(words)}));
+  const int code = child->Wait();
+  return interrupts.token().stop_requested() ? 128 + SIGINT : code;
 }
 
 }  // namespace ladle::hive_cli

@@ -160,6 +160,7 @@ Status ImportEach(const PinnedTables& pinned, const AllTablesSpec& spec, const O
   for (auto& own : workspaces) {
     ARROW_ASSIGN_OR_RAISE(own, Workspace::Open());
     own->file_systems = workspace.file_systems;
+    own->meter = workspace.meter;
   }
   const Options each = OptionsForEach(options, spec);
   const JobControl control = {.stop = stop, .pinned = pinned.database.get()};

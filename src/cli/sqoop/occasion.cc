@@ -27,7 +27,7 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
                         "hcatalog-database", "hcatalog-table", "hbase-table"})};
   if (tool.flags == kExport) std::swap(label.source, label.target);
   if (job != nullptr) label.job = job->job.name;
-  if (job != nullptr && job->folder.empty()) label.job_id = job->id;
+  if (job != nullptr && job->folder.empty()) label.job_key = {.id = std::stoll(job->id)};
   return label;
 }
 
@@ -42,10 +42,10 @@ Status RunOnItsOccasion(const Tool& tool, Options options, Workspace& workspace,
   const bool moves_rows =
       tool.name.starts_with("import") || tool.name == "export" || tool.name == "merge";
   const bool rehearses = options.dry_run || options.check;
-  Status status = (moves_rows || job != nullptr) && !rehearses
-                      ? RunRecorded(*workspace.store, workspace.settings.user,
-                                    LabelOf(tool, FlagsOf(options), job), run, occasion.moved)
-                      : run();
+  Status status =
+      (moves_rows || job != nullptr) && !rehearses
+          ? RunRecorded(workspace, LabelOf(tool, FlagsOf(options), job), run, occasion.moved)
+          : run();
   if (!status.ok()) LogFailure(tool, status);
   return status;
 }

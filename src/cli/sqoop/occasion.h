@@ -4,7 +4,7 @@
 #include "base/status.h"
 #include "cli/sqoop/flags.h"
 #include "cli/sqoop/tools.h"
-#include "jobs/history.h"
+#include "jobs/recording.h"
 #include "jobs/run_job.h"
 #include "jobs/saved_jobs.h"
 

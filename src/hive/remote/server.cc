@@ -2,7 +2,6 @@
 #include "hive/remote/server.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <mutex>
 #include <thread>
 
@@ -60,12 +59,6 @@ Result<Value> Ask(Client& client, std::string_view method, std::vector<thrift::F
   if (!status.present()) return Error("{}: the reply has no status", client.endpoint().Describe());
   if (status[1].integer() >= kFirstBadStatus) return FailureIn(status);
   return std::move(reply.Edit(0));
-}
-
-void Pause(std::chrono::milliseconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
 }
 
 std::vector<thrift::Field> SessionRequest(const ServerUrl& url) {
@@ -177,7 +170,8 @@ class ServerSession::Operation final : public ServerResult {
       }
       // Only a server that answers at once is given a rest.
       const auto taken = std::chrono::steady_clock::now() - asked;
-      Pause(std::chrono::duration_cast<std::chrono::milliseconds>(least_interval - taken), stop_);
+      std::ignore = Pause(
+          std::chrono::duration_cast<std::chrono::milliseconds>(least_interval - taken), stop_);
     }
   }
 
@@ -210,7 +204,7 @@ class ServerSession::Operation final : public ServerResult {
       const auto aside = Client::Connect(std::move(endpoint), is_over);
       if (aside.ok()) std::ignore = Ask(**aside, "CancelOperation", {{1, handle}}, is_over);
     }
-    Pause(kGrace, is_over);
+    std::ignore = Pause(kGrace, is_over);
     abandon_.request_stop();
   }
 

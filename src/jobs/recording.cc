@@ -1,0 +1,134 @@
+#include "jobs/recording.h"
+
+#include <csignal>
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/strings.h"
+#include "engine/run.h"
+#include "jobs/run_watcher.h"
+#include "store/lock.h"
+
+namespace ladle {
+namespace {
+
+std::string Cut(std::string_view text) {
+  constexpr size_t kMostBytes = 1000;
+  if (text.size() <= kMostBytes) return std::string(text);
+  size_t end = kMostBytes;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
+  return fmt::format("{}...", text.substr(0, end));
+}
+
+const char* OutcomeOf(const Status& status) {
+  if (status.ok()) return "succeeded";
+  return status.IsCancelled() ? "interrupted" : "failed";
+}
+
+Result<std::string> Insert(Store& store, const RunLabel& label, std::string_view user,
+                           std::string_view lock_name) {
+  const JobKey job = label.job_key.value_or(JobKey());
+  ARROW_ASSIGN_OR_RAISE(
+      const auto made,
+      store.Query(fmt::format("INSERT INTO runs ({}, job, tool, source, target, started_by, "
+                              "lock_name) VALUES (NULLIF(?, '0'), ?, ?, ?, ?, ?, ?) RETURNING id",
+                              job.column()),
+                  {std::to_string(job.id), label.job, label.tool, Cut(label.source),
+                   Cut(label.target), user, lock_name}));
+  const std::string& id = made.at(0)[0];
+  ARROW_RETURN_NOT_OK(
+      store.Execute("DELETE FROM runs WHERE id <= ? - ? AND +outcome NOT IN ('queued', 'running')",
+                    {id, std::to_string(kRunsKept)}));
+  return id;
+}
+
+Result<std::string> TakeOver(Store& store, const std::string& id, const RunLabel& label,
+                             std::string_view lock_name) {
+  ARROW_ASSIGN_OR_RAISE(
+      const auto taken,
+      store.Query("UPDATE runs SET outcome = 'running', changed_nothing = 0, tool = ?, source = ?, "
+                  "target = ?, lock_name = ?, started_at = round(unixepoch('subsec') * 1000) "
+                  "WHERE id = ? AND outcome = 'queued' RETURNING id",
+                  {label.tool, Cut(label.source), Cut(label.target), lock_name, id}));
+  if (taken.empty()) return Status::Cancelled("stopped before it began");
+  return id;
+}
+
+// Such a run ends with its server, and has no terminal from which to take a password or Ctrl-C.
+void DependOnServer() {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  setsid();
+}
+
+}  // namespace
+
+Status RunRecorded(Workspace& workspace, const RunLabel& label, const std::function<Status()>& work,
+                   const Moved& moved) {
+  Store& store = *workspace.store;
+  const std::optional<std::string> queued = EnvironmentVariable(kQueuedRunVariable);
+  const pid_t parent = getppid();
+  if (queued) DependOnServer();
+  ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
+  const std::string lock_name = "history-" + NewRunId();
+  const std::filesystem::path lock_file = store.LockFile(lock_name);
+  ARROW_ASSIGN_OR_RAISE(const auto alive, Lock::Take(lock_file, Lock::Mode::kExclusive));
+  const Result<std::string> id = queued ? TakeOver(store, *queued, label, lock_name)
+                                        : Insert(store, label, workspace.settings.user, lock_name);
+  if (!id.ok()) {
+    unlink(lock_file.c_str());
+    return id.status();
+  }
+
+  const auto meter = workspace.meter = std::make_shared<Meter>();
+  RunWatcher watcher(workspace.settings.home, *id, *meter, /*is_awaited=*/queued.has_value());
+  Status status = work();
+  watcher.Finish(store);
+  if (status.IsCancelled() && queued && getppid() != parent)
+    status = Status::Cancelled("the server died, and the run ended with it; start the job again");
+  // A job whose rows are published must not seem to have failed for want of this.
+  std::ignore = store.Execute(
+      "UPDATE runs SET outcome = ?, ended_at = round(unixepoch('subsec') * 1000), rows = ?, "
+      "bytes = ?, error = ?, rows_read = CASE WHEN ? THEN ? END, changed_nothing = ? WHERE id = ?",
+      {OutcomeOf(status), std::to_string(moved.rows), std::to_string(moved.bytes),
+       Cut(status.message()), meter->has_begun ? "1" : "0", std::to_string(meter->rows_read),
+       meter->may_have_published ? "0" : "1", *id});
+  workspace.meter = nullptr;
+  unlink(lock_file.c_str());
+  return status;
+}
+
+Result<int64_t> RecordQueued(Store& store, const QueuedRun& run) {
+  ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
+  std::string id;
+  ARROW_RETURN_NOT_OK(store.Transact([&]() -> Status {
+    ARROW_ASSIGN_OR_RAISE(const auto others, store.Query(fmt::format(
+                                                 "SELECT 1 FROM runs WHERE +{} = {} AND outcome IN "
+                                                 "('queued', 'running')",
+                                                 run.job.column(), run.job.id)));
+    if (!others.empty())
+      return Status::AlreadyExists("job ", run.name, " is running; wait for it, or stop it");
+    const RunLabel label = {.job = run.name, .tool = std::string(run.tool), .job_key = run.job};
+    ARROW_ASSIGN_OR_RAISE(id, Insert(store, label, run.started_by, run.lock_name));
+    return store.Execute(
+        "UPDATE runs SET outcome = 'queued', changed_nothing = 1, started_from = ? WHERE id = ?",
+        {run.started_from, id});
+  }));
+  return std::stoll(id);
+}
+
+Status RecordNeverBegun(Store& store, int64_t id, const Status& failure) {
+  return store.Execute(
+      "UPDATE runs SET outcome = ?, error = ?, ended_at = round(unixepoch('subsec') * 1000) "
+      "WHERE id = ? AND outcome = 'queued'",
+      {OutcomeOf(failure), Cut(failure.message()), std::to_string(id)});
+}
+
+Status RecordLog(Store& store, int64_t id, std::string_view log) {
+  return store.Execute(
+      "INSERT INTO run_details (run_id, log) VALUES (?, ?) "
+      "ON CONFLICT DO UPDATE SET log = excluded.log",
+      {std::to_string(id), log});
+}
+
+}  // namespace ladle
