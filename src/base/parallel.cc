@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/confinement.h"
+
 namespace ladle {
 namespace {
 
@@ -32,7 +34,8 @@ Status ForEachIndex(size_t count, bool waits, const std::function<Status(size_t)
   Status outcome;
   std::vector<std::jthread> threads;
   while (threads.size() < thread_count) {
-    threads.emplace_back([&] {
+    threads.emplace_back([&, reach = CurrentReach()] {
+      const ReachScope scope(reach);
       is_worker = true;
       for (size_t i = next++; i < count; i = next++) {
         const Status status = work(i);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/hbase_settings.h"
+#include "base/server_settings.h"
 #include "base/strings.h"
 
 namespace ladle {
@@ -105,6 +106,26 @@ Status AddKerberos(std::string_view key, const toml::node& value, Settings& sett
   return Status::OK();
 }
 
+Status SetForServer(std::string_view key, const toml::node& value, ServerSettings& server) {
+  if (const toml::array* list = value.as_array(); list != nullptr && key == "roots") {
+    for (const toml::node& root : *list) ARROW_RETURN_NOT_OK(SetForServer(key, root, server));
+    return Status::OK();
+  }
+  std::string text = value.value_or(std::string());
+  if (value.is_integer()) text = std::to_string(value.as_integer()->get());
+  if (value.is_boolean()) text = value.as_boolean()->get() ? "true" : "false";
+  const std::string line = fmt::format("line {}", value.source().begin.line);
+  ARROW_RETURN_NOT_OK(At(line, server.Set(key, text)));
+  if ((key.starts_with("root") || key.starts_with("tls-")) && !text.starts_with('/'))
+    return Error("{}: expected a whole path in quotes", line);
+  return Status::OK();
+}
+
+Status CheckServer(std::string_view key, const toml::node& value, Settings& /*settings*/) {
+  ServerSettings server;
+  return SetForServer(key, value, server);
+}
+
 Status ReadFile(const std::filesystem::path& file, Settings& settings) {
   toml::table document;
   try {
@@ -115,7 +136,8 @@ Status ReadFile(const std::filesystem::path& file, Settings& settings) {
   const std::map<std::string_view, decltype(&AddAllowance)> adders = {
       {"allow", AddAllowance},   {"file-systems", AddFileSystem},
       {"hbase", CheckHBase},     {"hive-servers", AddHiveServer},
-      {"kerberos", AddKerberos}, {"metastores", AddMetastore}};
+      {"kerberos", AddKerberos}, {"metastores", AddMetastore},
+      {"server", CheckServer}};
   for (const auto& [name, section] : document) {
     if (!adders.contains(name.str()) || !section.is_table()) {
       return Error("line {}: unknown setting {}; the sections are [{}]",
@@ -165,6 +187,20 @@ Result<std::string> ReadHBaseGateway(const Settings& settings) try {
   const auto file = settings.home / kFileName;
   if (access(file.c_str(), F_OK) != 0) return "";
   return toml::parse_file(file.native())["hbase"]["gateway"].value_or(std::string());
+} catch (const toml::parse_error& error) {
+  return Error("{}: {}", kFileName, error.description());
+}
+
+Result<ServerSettings> ReadServerSettings(const Settings& settings) try {
+  ServerSettings server;
+  const auto file = settings.home / kFileName;
+  if (access(file.c_str(), F_OK) != 0) return server;
+  const toml::table document = toml::parse_file(file.native());
+  if (const toml::table* section = document["server"].as_table()) {
+    for (const auto& [key, value] : *section)
+      ARROW_RETURN_NOT_OK(SetForServer(key.str(), value, server));
+  }
+  return server;
 } catch (const toml::parse_error& error) {
   return Error("{}: {}", kFileName, error.description());
 }

@@ -32,6 +32,8 @@ int HBaseCommand(Arguments arguments);
 
 int HistoryCommand(Arguments arguments);
 
+int ServerCommand(Arguments arguments);
+
 int ShimsCommand(Arguments arguments);
 
 }  // namespace ladle

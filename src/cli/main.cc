@@ -34,6 +34,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"hdfs", HdfsCommand, "Run fs by the name dfs, as the hdfs program does"},
     {"history", HistoryCommand, "Print past transfers, with their outcomes"},
     {"hive", HiveCommand, "Run HiveQL, as the hive program does"},
+    {"server", ServerCommand, "Serve Sqoop 2's API and the web console, and run schedules"},
     {"shims", ShimsCommand, "Create links named sqoop, hive, hadoop, ... for existing scripts"},
     {"sqoop", SqoopCommand, "Run one of the tools above, as the sqoop program does"},
     {"verify", VerifyCommand, "Compare the rows of two tables or sets of files, by value"},
@@ -56,6 +57,7 @@ int Help() {
 std::vector<std::string> WordsOfProgram(std::string_view path) {
   const std::string name(path.substr(path.rfind('/') + 1));
   if (name.starts_with("sqoop-")) return {"sqoop", name.substr(name.find('-') + 1)};
+  if (name.starts_with("sqoop2-")) return {name.substr(name.find('-') + 1)};
   if (FindCommand(name) != nullptr) return {name};
   return {};
 }

@@ -18,11 +18,12 @@ namespace stdfs = std::filesystem;
 
 constexpr std::string_view kUsage =
     "usage: ladle shims DIR\n\n"
-    "Creates links to this program in DIR, named sqoop, sqoop-import, ..., hive, beeline, "
-    "hadoop and hdfs.";
+    "Creates links to this program in DIR, named sqoop, sqoop-import, ..., sqoop2-server, "
+    "sqoop2-shell, hive, beeline, hadoop and hdfs.";
 
 std::vector<std::string> ShimNames() {
-  std::vector<std::string> names = {"beeline", "hadoop", "hdfs", "hive", "sqoop"};
+  std::vector<std::string> names = {"beeline", "hadoop",        "hdfs",        "hive",
+                                    "sqoop",   "sqoop2-server", "sqoop2-shell"};
   for (const std::string& tool : sqoop::ToolNames()) names.push_back("sqoop-" + tool);
   return names;
 }

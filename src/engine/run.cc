@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "base/confinement.h"
 #include "base/interrupt.h"
 #include "engine/subjects.h"
 
@@ -139,6 +140,7 @@ Result<std::vector<Intent>> OpenLocalCommits(const Journal& journal) {
 }
 
 Status Finish(const Journal& journal, std::vector<Intent> intents) {
+  const ReachScope checked_by_their_runs(Reach::kAll);
   for (Intent& intent : intents) {
     if (intent.steps.empty()) continue;
     ARROW_RETURN_NOT_OK(At("an earlier command's commit cannot be finished until this is put right",
@@ -155,6 +157,7 @@ Status FinishOpenCommits(const Journal& journal) {
 
 // Needs the run's own lock. On a failure the record stays, for the next command to try again.
 Status CleanUp(const Journal& journal, std::string_view run_id) {
+  const ReachScope own_litter(Reach::kAll);
   ARROW_ASSIGN_OR_RAISE(const auto intents, ReadIntents(journal, run_id));
   for (const Intent& intent : intents) {
     if (!intent.steps.empty()) return Status::OK();  // Its commit still needs what was staged.

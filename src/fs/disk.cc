@@ -7,6 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/confinement.h"
+
 namespace ladle {
 namespace {
 
@@ -22,7 +24,9 @@ constexpr unsigned kRenameExchange = 2;
 
 Result<Entry> Look(const Location& place) {
   Result<Entry> entry = place.Stat();
-  return entry.ok() || !place.IsLocal() ? entry : Entry();
+  if (entry.ok() || !place.IsLocal()) return entry;
+  ARROW_RETURN_NOT_OK(CheckReachable(place.path, Touch::kLook));
+  return Entry();
 }
 
 Result<Location> NearestExisting(Location place) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/confinement.h"
 #include "base/strings.h"
 #include "fs/local.h"
 #include "fs/remote.h"
@@ -26,6 +27,12 @@ Result<Location> Descend(const Location& root, std::string_view path) {
       place = place.Child(name);
     }
   }
+  return place;
+}
+
+Result<Location> IfReachable(Result<Location> place) {
+  if (place.ok() && place->IsLocal())
+    ARROW_RETURN_NOT_OK(CheckReachable(place->path, Touch::kLook));
   return place;
 }
 
@@ -56,7 +63,10 @@ Result<FileSystems> FileSystems::Open(const Settings& settings) {
   file_systems.user_ = settings.user;
   file_systems.default_url_ = kEmbeddedRoot;
   ARROW_ASSIGN_OR_RAISE(const Properties site, ReadSiteFiles({"core-site.xml", "hdfs-site.xml"}));
-  file_systems.Configure(site);
+  // The site's own files may name the environment and secrets, which a server's caller may not.
+  const bool is_confined = CurrentReach() != Reach::kAll;
+  const ReachScope own(Reach::kAll);
+  file_systems.Configure(is_confined ? ExpandVariables(site, settings.user) : site);
   ARROW_RETURN_NOT_OK(At("settings.toml, [file-systems]", file_systems.AddMappings(settings)));
   ARROW_ASSIGN_OR_RAISE(const Location working, file_systems.ResolveOn(kEmbeddedRoot, "."));
   ARROW_RETURN_NOT_OK(working.MakeDirectory());
@@ -150,12 +160,12 @@ Result<Location> FileSystems::ResolveOn(std::string_view default_url,
   const Url& system = is_default ? by_default : url;
   ARROW_ASSIGN_OR_RAISE(const Location root, RootOf(system, url.scheme.empty()));
   const bool local = system.scheme == "file";
-  if (url.path.starts_with('/')) return Descend(root, url.path);
+  if (url.path.starts_with('/')) return IfReachable(Descend(root, url.path));
   std::error_code error;
   const std::string start = local ? std::filesystem::current_path(error).native()
                                   : HomePathOn(root, configuration_, user_);
   if (error) return Error("cannot find the working directory: {}", error.message());
-  return Descend(root, fmt::format("{}/{}", start, url.path));
+  return IfReachable(Descend(root, fmt::format("{}/{}", start, url.path)));
 }
 
 Status FileSystems::CheckRemovable(const Location& target) const {
@@ -172,7 +182,7 @@ Status FileSystems::CheckRemovable(const Location& target) const {
   if ((home_ / "fs/").native().starts_with(real.native() + "/")) {
     return Error("refusing to remove {}, which holds Ladle's own files", target.url);
   }
-  return Status::OK();
+  return CheckReachable(target.path, Touch::kRemove);
 }
 
 }  // namespace ladle

@@ -7,6 +7,8 @@
 #include <pugixml.hpp>
 #include <unistd.h>
 
+#include "base/confinement.h"
+#include "base/secret_names.h"
 #include "base/strings.h"
 #include "fs/url.h"
 
@@ -30,6 +32,7 @@ class SiteReader {
   explicit SiteReader(Properties& properties) : properties_(properties) {}
 
   Status Read(const std::filesystem::path& file, bool is_included = false) {
+    ARROW_RETURN_NOT_OK(CheckReachable(file));
     pugi::xml_document document;
     if (const pugi::xml_parse_result parsed = document.load_file(file.c_str()); !parsed) {
       return Error("cannot read {}: {} (at byte {})", file.native(), parsed.description(),
@@ -95,7 +98,10 @@ std::optional<std::filesystem::path> SiteFolder() {
 
 std::optional<std::string> ValueOfVariable(std::string_view name, const Properties& properties,
                                            std::string_view user) {
-  if (constexpr std::string_view kPrefix = "env."; name.starts_with(kPrefix)) {
+  constexpr std::string_view kPrefix = "env.";
+  if (CurrentReach() != Reach::kAll && (name.starts_with(kPrefix) || IsSecretName(name)))
+    return std::nullopt;
+  if (name.starts_with(kPrefix)) {
     name.remove_prefix(kPrefix.size());
     const auto value = EnvironmentVariable(std::string(name, 0, name.find_first_of(":-")).c_str());
     const size_t dash = name.find('-');
@@ -131,6 +137,7 @@ Status ReadHadoopConfiguration(const std::filesystem::path& file, Properties& pr
 
 Result<Properties> ReadSiteFiles(const std::vector<std::string_view>& names) {
   Properties properties;
+  const ReachScope own(Reach::kAll);
   const auto folder = SiteFolder();
   SiteReader reader(properties);
   for (const std::string_view name : names) {

@@ -15,6 +15,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "base/confinement.h"
 #include "fs/attributes.h"
 
 namespace ladle {
@@ -109,6 +110,7 @@ timespec TimeOf(int64_t nanos) {
 }
 
 Result<OutputFile> OpenOutput(const Location& file, int flags, Caching caching = Caching::kAll) {
+  ARROW_RETURN_NOT_OK(CheckReachable(file.path));
   const int descriptor = open(file.path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
   if (descriptor >= 0) return std::make_shared<LocalOutput>(descriptor, file.url, caching);
   return SystemError(((flags & O_CREAT) != 0 ? "cannot create " : "cannot append to ") + file.url);
@@ -124,12 +126,14 @@ Result<uint32_t> NumberAsId(const std::string& name, std::string_view kind) {
 class LocalAttributes final : public Attributes {
  public:
   Status SetPermissions(const Location& place, int permissions) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(place.path));
     if (chmod(place.path.c_str(), permissions) == 0) return Status::OK();
     return SystemError("cannot change the permissions of " + place.url);
   }
 
   Status SetOwner(const Location& place, const std::string& owner,
                   const std::string& group) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(place.path));
     const std::string failure = "cannot change the owner of " + place.url;
     const std::scoped_lock lock(accounts_mutex);
     const passwd* user = getpwnam(owner.c_str());
@@ -142,6 +146,7 @@ class LocalAttributes final : public Attributes {
   }
 
   Status SetTimes(const Location& place, int64_t modified_nanos, int64_t accessed_nanos) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(place.path));
     const std::array times = {TimeOf(accessed_nanos), TimeOf(modified_nanos)};
     if (utimensat(AT_FDCWD, place.path.c_str(), times.data(), 0) == 0) return Status::OK();
     return SystemError("cannot set the times of " + place.url);
@@ -191,6 +196,60 @@ class Local final : public FileSystem {
   bool is_local() const override { return true; }
 
   Result<Entry> Stat(const Location& place) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(place.path, Touch::kLook));
+    return Describe(place);
+  }
+
+  Result<std::vector<Entry>> List(const Location& directory) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(directory.path));
+    std::vector<Entry> entries;
+    std::error_code error;
+    for (std::filesystem::directory_iterator child(directory.path, error), end;
+         !error && child != end; child.increment(error)) {
+      ARROW_ASSIGN_OR_RAISE(Entry entry,
+                            Describe(directory.Child(child->path().filename().native())));
+      if (entry.exists()) entries.push_back(std::move(entry));
+    }
+    if (!error || error == std::errc::no_such_file_or_directory) return entries;
+    return Error("cannot list {}: {}", directory.url, error.message());
+  }
+
+  Status MakeDirectory(const Location& directory) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(directory.path, Touch::kLook));
+    std::error_code error;
+    std::filesystem::create_directories(directory.path, error);
+    return error ? Error("cannot create {}: {}", directory.url, error.message()) : Status::OK();
+  }
+
+  Status MoveTo(const Location& from, const Location& to) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(from.path, Touch::kRemove));
+    ARROW_RETURN_NOT_OK(CheckReachable(to.path));
+    if (rename(from.path.c_str(), to.path.c_str()) == 0) return Status::OK();
+    return SystemError(fmt::format("cannot move {} to {}", from.url, to.url));
+  }
+
+  Status Remove(const Location& place) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(place.path, Touch::kRemove));
+    std::error_code error;
+    std::filesystem::remove_all(place.path, error);
+    if (!error || error == std::errc::not_a_directory) return Status::OK();
+    return Error("cannot remove {}: {}", place.url, error.message());
+  }
+
+  Result<InputFile> Open(const Location& file) override {
+    ARROW_RETURN_NOT_OK(CheckReachable(file.path));
+    ARROW_ASSIGN_OR_RAISE(InputFile input, At(file.url, arrow::io::ReadableFile::Open(file.path)));
+    return input;
+  }
+
+  Result<OutputFile> Create(const Location& file) override {
+    return OpenOutput(file, O_CREAT | O_TRUNC);
+  }
+
+  Attributes* attributes() override { return &attributes_; }
+
+ private:
+  Result<Entry> Describe(const Location& place) {
     struct stat facts = {};
     if (lstat(place.path.c_str(), &facts) != 0) {
       if (errno == ENOENT || errno == ENOTDIR) return Entry{.name = place.Name()};
@@ -213,48 +272,6 @@ class Local final : public FileSystem {
     return entry;
   }
 
-  Result<std::vector<Entry>> List(const Location& directory) override {
-    std::vector<Entry> entries;
-    std::error_code error;
-    for (std::filesystem::directory_iterator child(directory.path, error), end;
-         !error && child != end; child.increment(error)) {
-      ARROW_ASSIGN_OR_RAISE(Entry entry, Stat(directory.Child(child->path().filename().native())));
-      if (entry.exists()) entries.push_back(std::move(entry));
-    }
-    if (!error || error == std::errc::no_such_file_or_directory) return entries;
-    return Error("cannot list {}: {}", directory.url, error.message());
-  }
-
-  Status MakeDirectory(const Location& directory) override {
-    std::error_code error;
-    std::filesystem::create_directories(directory.path, error);
-    return error ? Error("cannot create {}: {}", directory.url, error.message()) : Status::OK();
-  }
-
-  Status MoveTo(const Location& from, const Location& to) override {
-    if (rename(from.path.c_str(), to.path.c_str()) == 0) return Status::OK();
-    return SystemError(fmt::format("cannot move {} to {}", from.url, to.url));
-  }
-
-  Status Remove(const Location& place) override {
-    std::error_code error;
-    std::filesystem::remove_all(place.path, error);
-    if (!error || error == std::errc::not_a_directory) return Status::OK();
-    return Error("cannot remove {}: {}", place.url, error.message());
-  }
-
-  Result<InputFile> Open(const Location& file) override {
-    ARROW_ASSIGN_OR_RAISE(InputFile input, At(file.url, arrow::io::ReadableFile::Open(file.path)));
-    return input;
-  }
-
-  Result<OutputFile> Create(const Location& file) override {
-    return OpenOutput(file, O_CREAT | O_TRUNC);
-  }
-
-  Attributes* attributes() override { return &attributes_; }
-
- private:
   // Each name costs a search of a file, or a call to a directory server.
   void NameOwners(const struct stat& facts, Entry& entry) {
     const std::scoped_lock lock(accounts_mutex);

@@ -1,5 +1,6 @@
 #include "fs/steps.h"
 
+#include "base/confinement.h"
 #include "fs/disk.h"
 #include "fs/mover.h"
 #include "fs/remote_commit.h"
@@ -16,6 +17,9 @@ constexpr const char* kPreparatory = "is_preparatory";
 Status Check(const FileStep& step, const FileSystems& file_systems) {
   if (step.kind == Kind::kRemove || step.kind == Kind::kReplace)
     ARROW_RETURN_NOT_OK(file_systems.CheckRemovable(step.to));
+  if (step.has_source() && step.from.IsLocal())
+    ARROW_RETURN_NOT_OK(CheckReachable(step.from.path, Touch::kRemove));
+  if (step.has_source() && step.to.IsLocal()) ARROW_RETURN_NOT_OK(CheckReachable(step.to.path));
   // A remote commit checks its steps side by side.
   return step.to.IsLocal() ? CheckStep(step) : Status::OK();
 }

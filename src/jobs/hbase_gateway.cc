@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/confinement.h"
 #include "base/hbase_settings.h"
 #include "base/strings.h"
 
@@ -18,6 +19,7 @@ Result<Properties> ReadSite() {
   if (!folder || !std::filesystem::exists(*folder / kSiteFile, is_missing))
     return ReadSiteFiles({kSiteFile});
   Properties site;
+  const ReachScope own(Reach::kAll);
   ARROW_RETURN_NOT_OK(ReadHadoopConfiguration(*folder / kSiteFile, site));
   return site;
 }

@@ -10,6 +10,7 @@
 #include <curl/curl.h>
 #include <simdutf.h>
 
+#include "base/confinement.h"
 #include "base/interrupt.h"
 #include "base/strings.h"
 #include "base/version.h"
@@ -217,6 +218,7 @@ class HttpClient::Exchange final : public HttpExchange {
       ARROW_ASSIGN_OR_RAISE(const Secret value, request.authorization());
       headers.emplace_back("Authorization", value.Reveal());
     }
+    if (CurrentReach() != Reach::kAll) headers.emplace_back(kConfinedHeader, "1");
     // With no value, this keeps libcurl from waiting for leave to send the body.
     headers_.reset(curl_slist_append(nullptr, "Expect:"));
     for (const auto& [name, value] : headers) {

@@ -5,6 +5,7 @@
 #include <openssl/provider.h>
 
 #include "base/big_endian.h"
+#include "base/confinement.h"
 #include "base/local_file.h"
 
 namespace ladle::net {
@@ -80,6 +81,7 @@ Result<std::string> CertificatesIn(const std::string& store, const Secret& passw
 }  // namespace
 
 Result<Trust> ReadTrustStore(const std::filesystem::path& file, const Secret& password) {
+  ARROW_RETURN_NOT_OK(At("the trust store", CheckReachable(file)));
   ARROW_ASSIGN_OR_RAISE(const std::string store, At("the trust store", ReadSmallFile(file)));
   const std::string place = "the trust store " + file.native();
   ARROW_ASSIGN_OR_RAISE(std::string certificates, At(place, CertificatesIn(store, password)));

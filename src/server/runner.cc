@@ -53,6 +53,12 @@ Result<std::unique_ptr<Runner>> Runner::Open(Options options) {
 }
 
 Runner::~Runner() {
+  Close();
+  workers_.clear();
+  unlink(lock_file_.c_str());
+}
+
+void Runner::Close() {
   std::unique_lock lock(mutex_);
   is_closing_ = true;
   changed_.notify_all();
@@ -60,9 +66,6 @@ Runner::~Runner() {
     for (ChildProcess* child : children_) child->Signal(signal);
     changed_.wait_for(lock, kLongestWaitToEnd, [this] { return children_.empty(); });
   }
-  lock.unlock();
-  workers_.clear();
-  unlink(lock_file_.c_str());
 }
 
 Result<int64_t> Runner::Submit(Store& store, const Order& order) {

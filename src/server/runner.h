@@ -39,8 +39,10 @@ class Runner {
   };
 
   static Result<std::unique_ptr<Runner>> Open(Options options);
-  // Interrupts all runs, and waits for them to end.
   ~Runner();
+
+  // Interrupts all runs, and waits for them to end. Later ones never begin.
+  void Close();
 
   // Returns the run's id at once. Fails as AlreadyExists if the job has a run that is not over.
   Result<int64_t> Submit(Store& store, const Order& order);

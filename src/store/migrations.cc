@@ -123,6 +123,13 @@ constexpr std::array kMigrations = {
         retries_left INTEGER NOT NULL DEFAULT 0,
         retry_at INTEGER NOT NULL DEFAULT 0
       );
+
+      -- `hash` is the token's SHA-256, in hexadecimal.
+      CREATE TABLE server_tokens (
+        name TEXT PRIMARY KEY,
+        hash TEXT NOT NULL UNIQUE,
+        created_at INTEGER NOT NULL DEFAULT (round(unixepoch('subsec') * 1000))
+      );
     )sql",
 };
 

@@ -6,12 +6,31 @@ import databases
 import hbase_tables
 import odbc_databases
 import pytest
+from ladle_server import Server
 from program import Ladle
 
 
 @pytest.fixture
 def ladle(tmp_path):
     return Ladle(tmp_path)
+
+
+@pytest.fixture
+def server_with(ladle):
+    """Starts Ladle's server in the home of `ladle`, with the flags that it is given."""
+    with contextlib.ExitStack() as cleanup:
+
+        def start(*flags, env=None):
+            server = Server(ladle, *flags, env=env)
+            cleanup.callback(lambda: server.process.poll() is not None or server.stop())
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def server(server_with):
+    return server_with()
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@
 
 #include <unistd.h>
 
+#include "base/confinement.h"
 #include "base/interrupt.h"
 #include "base/local_file.h"
 #include "base/strings.h"
@@ -143,6 +144,7 @@ int Shell::RunStatement(std::string_view text, hive::Position at) {
 
 int Shell::RunCommand(std::string_view text) {
   if (text.starts_with('!')) {
+    if (const int code = Fail("", CheckUnconfined("! and other programs")); code != 0) return code;
     const Result<int> code = RunProgram(SplitWords(text.substr(1)));
     if (!code.ok()) return Fail("", code.status());
     if (*code != 0) fmt::println(stderr, "Command failed with exit code = {}", *code);
@@ -152,7 +154,10 @@ int Shell::RunCommand(std::string_view text) {
   if (word == "set") return Fail("", Set(argument));
   if (word == "add") return Fail("", AddResource(argument));
   if (word == "dfs") return RunDfs(argument);
-  if (word == "source") return RunFile(std::string(argument));
+  if (word == "source") {
+    const int code = Fail("", CheckUnconfined("source"));
+    return code != 0 ? code : RunFile(std::string(argument));
+  }
   if (!argument.empty()) return Fail("", Error("{} takes nothing after it", ToUpper(word)));
   if (word == "reset") {
     configuration_.Reset();

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "base/confinement.h"
 #include "base/local_file.h"
 #include "base/strings.h"
 #include "cli/generic_options.h"
@@ -54,6 +55,7 @@ std::optional<std::string_view> WithoutDashes(std::string_view word) {
 Result<Properties> SiteProperties() {
   Properties properties;
   if (const auto folder = EnvironmentVariable("SQOOP_CONF_DIR")) {
+    const ReachScope own(Reach::kAll);
     const std::string site = *folder + "/sqoop-site.xml";
     if (access(site.c_str(), F_OK) == 0)
       ARROW_RETURN_NOT_OK(ReadHadoopConfiguration(site, properties));

@@ -8,6 +8,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "base/confinement.h"
+#include "base/secret_names.h"
 #include "base/strings.h"
 #include "fs/hadoop_configuration.h"
 #include "hive/embedded/known_settings.h"
@@ -65,12 +67,17 @@ Result<Configuration> Configuration::Load(const Values& overrides,
   }
   if (const auto directory = ConfigurationDirectory()) {
     const std::filesystem::path file = *directory / "hive-site.xml";
+    // The site's own file may name the environment, which a server's caller may not.
+    const bool is_confined = CurrentReach() != Reach::kAll;
+    const ReachScope own(Reach::kAll);
     Values site;
     if (access(file.c_str(), F_OK) == 0) ARROW_RETURN_NOT_OK(ReadHadoopConfiguration(file, site));
-    for (const auto& [name, value] : site) {
+    for (auto& [name, value] : site) {
       // As in Hadoop, an empty value in a file sets nothing.
       if (value.empty() || configuration.settings_.contains(SettingName(name))) continue;
       if (wanted != nullptr && !wanted(name)) continue;
+      if (is_confined && value.find("${env:") != value.npos)
+        value = configuration.Expand(value).ValueOr(value);
       ARROW_RETURN_NOT_OK(At(file.native(), configuration.Set(name, value)));
       configuration.site_settings_.emplace(SettingName(name), value);
     }
@@ -92,6 +99,7 @@ Status Configuration::Set(std::string_view name, std::string_view value) {
 
 std::optional<std::string> Configuration::Find(std::string_view name) const {
   if (constexpr std::string_view kPrefix = "env:"; name.starts_with(kPrefix)) {
+    if (CurrentReach() != Reach::kAll) return std::nullopt;
     const char* value = std::getenv(std::string(name.substr(kPrefix.size())).c_str());
     return value == nullptr ? std::nullopt : std::optional<std::string>(value);
   }
@@ -160,8 +168,11 @@ Result<std::string> Configuration::Expand(std::string text) const {
       const std::string name = text.substr(open + 2, close - open - 2);
       const bool has_prefix =
           IsVariable(name) || name.starts_with("hiveconf:") || name.starts_with("env:");
+      if (name.starts_with("env:")) ARROW_RETURN_NOT_OK(CheckUnconfined("${env:}"));
       const auto value = Find(has_prefix ? name : "hivevar:" + name);
       if (!value) continue;
+      if (name.starts_with("hiveconf:") && (MayHoldSecret(name, *value) || IsSecretName(name)))
+        ARROW_RETURN_NOT_OK(CheckUnconfined("${hiveconf:} of a secret"));
       expanded.append(text, copied, open - copied).append(*value);
       copied = close + 1;
       if (expanded.size() > kMostExpandedMegabytes << 20) {

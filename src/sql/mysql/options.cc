@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/confinement.h"
 #include "base/local_file.h"
 #include "base/strings.h"
 #include "sql/dialect.h"
@@ -81,6 +82,7 @@ Status TakePemFile(Parameters& parameters, std::initializer_list<std::string_vie
     const std::optional<std::string> value = parameters.Take(name);
     if (!value) continue;
     path = value->substr(value->starts_with("file://") ? 7 : value->starts_with("file:") ? 5 : 0);
+    ARROW_RETURN_NOT_OK(At(fmt::format("the connection parameter {}", name), CheckReachable(path)));
     std::ifstream file(path);
     if (!file) return SystemError(fmt::format("the connection parameter {}: {}", name, path));
     bool is_pem = false;

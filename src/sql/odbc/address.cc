@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/confinement.h"
 #include "base/strings.h"
 #include "sql/url.h"
 
@@ -309,6 +310,38 @@ Result<Attributes> ParseUrl(const Login& login, std::span<const std::string> dri
   return Error("the connection URL is none that ODBC takes");
 }
 
+// A driver is a library, and what its attributes make it open or run cannot be known. So the caller
+// of a server gets installed drivers only, and only the attributes that say where a database is.
+Status Confine(const Login& login, const Attributes& attributes,
+               std::span<const std::string> drivers) {
+  if (CurrentReach() == Reach::kAll) return Status::OK();
+  if (const auto driver = attributes.Get("Driver")) {
+    if (std::ranges::count(drivers, *driver) == 0)
+      return CheckUnconfined("ODBC drivers by path, and any that odbcinst.ini does not list");
+    if (ToLower(*driver).find("sqlite") != std::string::npos)
+      return CheckUnconfined("SQLite through ODBC, which jdbc:sqlite: does without");
+  }
+  constexpr auto kPlain = std::to_array<std::string_view>(
+      {"database", "driver", "dsn", "encrypt", "host", "password", "port", "pwd", "server",
+       "servername", "sslmode", "trustservercertificate", "uid", "user", "username"});
+  const bool is_as_typed = ToLower(Trim(login.url.Reveal())).starts_with("odbc:");
+  for (const std::string& written : attributes.Names()) {
+    const std::string name = ToLower(written);
+    const std::string value = ToLower(*attributes.Get(written));
+    if (is_as_typed &&
+        (std::ranges::count(kPlain, name) == 0 || (name == "database" && attributes.Get("DSN")))) {
+      return CheckUnconfined(
+          "ODBC attributes beyond a DSN, or a driver and an address, and a login");
+    }
+    // Oracle's descriptors can start a program, and name files.
+    for (const char* word : {"beq", "program", "wallet", "ifile", "extproc"}) {
+      if (name == "dbq" && value.find(word) != value.npos)
+        return CheckUnconfined("an Oracle address that names a program or a file");
+    }
+  }
+  return Status::OK();
+}
+
 }  // namespace
 
 Result<Address> ParseAddress(Login login, std::span<const std::string> drivers) {
@@ -333,6 +366,7 @@ Result<Address> ParseAddress(Login login, std::span<const std::string> drivers) 
     wishes.row_by_row = EqualsIgnoringCase(*arrays, "no");
     if (!wishes.row_by_row) return Error("the attribute LadleArrays can only be no");
   }
+  ARROW_RETURN_NOT_OK(Confine(login, address.attributes, drivers));
   return address;
 }
 

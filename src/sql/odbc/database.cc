@@ -8,6 +8,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/confinement.h"
 #include "sql/load_plan.h"
 #include "sql/odbc/address.h"
 #include "sql/odbc/catalog.h"
@@ -40,6 +41,8 @@ Result<ServerInfo> Identify(Session& session) {
       .quote = session.TextInfo(SQL_IDENTIFIER_QUOTE_CHAR),
       .identifier_case = session.NumberInfo<SQLUSMALLINT>(SQL_IDENTIFIER_CASE),
       .isolations = session.NumberInfo<SQLUINTEGER>(SQL_TXN_ISOLATION_OPTION)};
+  // Its SQL can open any file.
+  if (info.name == "SQLite") ARROW_RETURN_NOT_OK(CheckUnconfined("SQLite through ODBC"));
   ARROW_ASSIGN_OR_RAISE(const Statement types, Statement::Open(session));
   info.has_wide_types = SQL_SUCCEEDED(SQLGetTypeInfo(types.handle(), SQL_WVARCHAR)) &&
                         SQL_SUCCEEDED(SQLFetch(types.handle()));

@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "base/confinement.h"
 #include "base/strings.h"
 #include "net/authorities.h"
 #include "sql/url.h"
@@ -124,6 +125,30 @@ Status TakeCandidates(JdbcUrl& url, Address& address) {
   return Status::OK();
 }
 
+// What the caller of a server may not have libpq use.
+Status Confine(const JdbcUrl& url, Address& address) {
+  for (const char* keyword : {"sslcert", "sslkey", "sslrootcert"}) {
+    const auto found = address.keywords.find(keyword);
+    if (found == address.keywords.end() || found->second.Reveal() == "system") continue;
+    const std::string& path = found->second.Reveal();
+    if (path.find(':') != path.npos)
+      ARROW_RETURN_NOT_OK(CheckUnconfined("a key from an OpenSSL engine"));
+    ARROW_RETURN_NOT_OK(
+        At(fmt::format("the connection parameter {}", keyword), CheckReachable(path)));
+  }
+  if (CurrentReach() != Reach::kRoots) return Status::OK();
+  // A token is not to log in as the server's owner: by a socket, PGPASSWORD, or a file in the home.
+  for (const Endpoint& endpoint : url.endpoints) {
+    if (endpoint.host.find_first_of("/@,") != std::string::npos)
+      return Error("a token cannot connect by a Unix socket; name a host and a port");
+  }
+  address.keywords.emplace("password", Secret());
+  address.keywords.emplace("passfile", Secret("/dev/null/-"));
+  address.keywords.emplace("sslcert", Secret("/dev/null/-"));
+  address.keywords.emplace("sslkey", Secret("/dev/null/-"));
+  return Status::OK();
+}
+
 }  // namespace
 
 Result<Address> ParseAddress(const Login& login) {
@@ -140,6 +165,7 @@ Result<Address> ParseAddress(const Login& login) {
       address.keywords[std::string(keyword)] = Secret(*std::move(value));
     }
   }
+  ARROW_RETURN_NOT_OK(Confine(url, address));
   ARROW_RETURN_NOT_OK(TakeTls(url.parameters, address));
   ARROW_RETURN_NOT_OK(TakeTimeouts(url.parameters, address));
   ARROW_RETURN_NOT_OK(TakeCandidates(url, address));

@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/confinement.h"
 #include "base/strings.h"
 #include "sql/sqlite/connection.h"
 #include "sql/url.h"
@@ -28,8 +29,19 @@ constexpr std::array<std::string_view, 7> kHarmless{
     "cache",     "shared_cache", "cache_size",      "mmap_size",
     "page_size", "locking_mode", "transaction_mode"};
 
+// SQLite has its own way with escapes, fragments and hosts in a file: URI.
+Status CheckReachableDatabase(std::string_view path) {
+  if (path.empty() || path == ":memory:") return Status::OK();
+  if (!path.starts_with("file:")) return CheckReachable(path);
+  path.remove_prefix(path.starts_with("file:///") ? 7 : 5);
+  if (path.starts_with("//") || path.find_first_of("%#?") != path.npos)
+    return CheckUnconfined("a file: URI with a host or an escape, which a plain path does without");
+  return CheckReachable(path);
+}
+
 Result<sqlite::Address> ParseAddress(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(JdbcUrl url, ParseJdbcFileUrl(login));
+  ARROW_RETURN_NOT_OK(CheckReachableDatabase(url.database));
   Parameters& parameters = url.parameters;
   sqlite::Address address{.path = url.database, .may_create = login.may_create};
   if (login.may_create && (address.path.empty() || address.path == ":memory:"))

@@ -4,11 +4,23 @@
 #include <thread>
 #include <utility>
 
+#include "base/confinement.h"
+#include "base/strings.h"
+
 namespace ladle::sqlite {
 namespace {
 
 constexpr int kStepsBetweenChecks = 10'000;
 constexpr std::chrono::milliseconds kLockPoll{2};
+
+// Keeps a user's SQL to the file that was opened. VACUUM INTO attaches one too.
+int DenyOtherFiles(void* /*data*/, int action, const char* subject, const char* /*second*/,
+                   const char* /*database*/, const char* /*trigger*/) {
+  const bool is_denied =
+      (action == SQLITE_ATTACH && (subject == nullptr || *subject != '\0')) ||
+      (action == SQLITE_PRAGMA && ToLower(subject).ends_with("_store_directory"));
+  return is_denied ? SQLITE_DENY : SQLITE_OK;
+}
 
 }  // namespace
 
@@ -30,6 +42,13 @@ Result<std::unique_ptr<Session>> Session::Open(const Address& address, bool crea
     const int error = sqlite3_system_errno(handle);
     return Error("cannot open the SQLite database {}: {}", session->path_,
                  error != 0 ? std::strerror(error) : sqlite3_errmsg(handle));
+  }
+  if (CurrentReach() != Reach::kAll) {
+    sqlite3_set_authorizer(handle, DenyOtherFiles, nullptr);
+    // With this, SQL could hand SQLite the address of any code.
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
   }
   sqlite3_progress_handler(
       handle, kStepsBetweenChecks,
@@ -99,6 +118,10 @@ Status Session::Failure() const {
           "another program keeps {} locked; try again, or wait longer with "
           "busy_timeout=MILLISECONDS in the URL",
           path_);
+    case SQLITE_AUTH:
+      return Error(
+          "the server refuses SQL that opens another file, such as ATTACH; use Ladle's command "
+          "line for that");
     case SQLITE_NOTADB:
     case SQLITE_CORRUPT:
     case SQLITE_READONLY:
