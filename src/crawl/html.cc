@@ -5,9 +5,9 @@
 
 #include <libxml/HTMLparser.h>
 #include <libxml/HTMLtree.h>
-#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
+#include "base/charsets.h"
 #include "base/strings.h"
 
 namespace ladle::crawl {
@@ -31,13 +31,11 @@ Result<std::string> ToUtf8(std::string_view bytes, const std::string& charset) {
     if (known != nullptr && ucnv_compareNames(known, ucnv_getAlias(subset, 0, &ignored)) == 0)
       name = superset;
   }
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(name, &error));
-  if (error > U_ZERO_ERROR)
+  const icu::LocalUConverterPointer converter = OpenStrictDecoder(name);
+  if (converter == nullptr)
     return Error("the character set {} is unknown; name the right one with --encoding",
                  Shown(charset));
-  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
-                      &error);
+  UErrorCode error = U_ZERO_ERROR;
   const icu::UnicodeString text(bytes.data(), static_cast<int32_t>(bytes.size()),
                                 converter.getAlias(), error);
   if (error > U_ZERO_ERROR)
@@ -80,27 +78,20 @@ std::string CharsetIn(std::string_view content_type) {
   return "";
 }
 
-bool NamesUtf8(const std::string& charset) {
-  return ucnv_compareNames(charset.c_str(), "UTF-8") == 0;
-}
-
 }  // namespace
 
 Result<Document> ParseHtml(std::string_view bytes, std::string_view content_type,
                            std::string charset) {
-  UErrorCode error = U_ZERO_ERROR;
-  int32_t mark_size = 0;
-  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()),
-                                                   &mark_size, &error);
-  bytes.remove_prefix(mark_size);
-  if (charset.empty()) charset = marked != nullptr ? marked : CharsetIn(content_type);
-  if (charset.empty() || NamesUtf8(charset)) {
+  const ByteOrderMark mark = FindByteOrderMark(bytes);
+  bytes.remove_prefix(mark.size);
+  if (charset.empty()) charset = mark.charset != nullptr ? mark.charset : CharsetIn(content_type);
+  if (charset.empty() || NamesUtf8(charset.c_str())) {
     ARROW_ASSIGN_OR_RAISE(Document document, ParseUtf8(bytes));
     if (charset.empty()) {
       const auto* declared = reinterpret_cast<const char*>(htmlGetMetaEncoding(document.get()));
       charset = declared != nullptr ? Trim(declared) : "UTF-8";
     }
-    if (NamesUtf8(charset) && IsUtf8(bytes)) return document;
+    if (NamesUtf8(charset.c_str()) && IsUtf8(bytes)) return document;
   }
   ARROW_ASSIGN_OR_RAISE(const std::string text, ToUtf8(bytes, charset));
   return ParseUtf8(text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/local_file.h"
 #include "base/strings.h"
 #include "values/numbers.h"
 
@@ -35,7 +36,7 @@ Robots::Robots(std::string_view text) {
   bool is_named = false;
   bool applies = false;
   bool is_in_agents = false;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = WithoutByteOrderMark(text);
   std::string lines(text);
   std::ranges::replace(lines, '\r', '\n');
   for (std::string_view line : SplitOn(lines, '\n')) {

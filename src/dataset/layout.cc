@@ -238,7 +238,7 @@ Result<std::vector<std::string>> ChooseNames(const Row& top, const CsvOptions& o
 }
 
 Status CheckIsText(std::string_view start) {
-  if (start.starts_with("PK\3\4") || start.starts_with("SQLite format 3")) {
+  if (start.starts_with("PK\3\4") || start.starts_with(kSqliteMark)) {
     return Error("it is {}", start[0] == 'P'
                                  ? "a ZIP archive or a spreadsheet; unpack it, or save it as CSV"
                                  : "an SQLite database; write sqlite:FILE");

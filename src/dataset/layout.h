@@ -14,6 +14,9 @@
 
 namespace ladle::dataset {
 
+// How a database starts, which is easily named in the place of a file of rows.
+inline constexpr std::string_view kSqliteMark = "SQLite format 3";
+
 // Those that are looked for.
 inline constexpr std::string_view kUsualSeparators = ",;\t|\001";
 

@@ -74,13 +74,17 @@ Status InspectFile(Target& target, const Rules& rules) {
   if (!spec.partition_by.empty())
     return Error("{} is a file, and --partition-by needs a directory", place.url);
   // An empty file is what mktemp leaves.
-  if (target.present.size == 0 || spec.mode == WriteMode::kReplace) return Status::OK();
+  if (target.present.size == 0) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const auto files, ListDataFiles(place, target.present, false));
+  const Result<TextInput> old = TextInput::Open(files[0], "", 0);
+  if (old.ok() && old->text().starts_with(kSqliteMark))
+    return Error("{} is an SQLite database; write sqlite:FILE, or name another file", place.url);
+  if (spec.mode == WriteMode::kReplace) return Status::OK();
   if (spec.mode == WriteMode::kCreate) return HasRows(place);
   if (!IsText(spec.kind)) {
     return Error("rows cannot be added to a file of {}; write to a directory, with --format",
                  NameOf(spec.kind));
   }
-  ARROW_ASSIGN_OR_RAISE(const auto files, ListDataFiles(place, target.present, false));
   target.style.continued = files[0];
   return JoinOldFiles(files, target, rules);
 }

@@ -5,7 +5,7 @@
 
 #include <simdutf.h>
 
-#include "base/strings.h"
+#include "base/charsets.h"
 #include "files/codec.h"
 #include "files/text/bytes.h"
 
@@ -20,23 +20,16 @@ Result<TextInput> TextInput::Open(const DataFile& file, const std::string& encod
   ARROW_ASSIGN_OR_RAISE(input.window_, text::Window::Open(file, offset));
   ARROW_RETURN_NOT_OK(input.window_.Advance(0));
 
-  UErrorCode error = U_ZERO_ERROR;
-  const std::string_view start = input.window_.text();
-  // Marks of other kinds, such as UTF-7's, are also ordinary text.
-  if (offset == 0 && !IsAscii(start.substr(0, 3))) {
-    const char* marked = ucnv_detectUnicodeSignature(
-        start.data(), static_cast<int32_t>(start.size()), &input.mark_bytes_, &error);
-    if (marked != nullptr) input.encoding_ = marked;
-  }
-  if (ucnv_compareNames(input.encoding_.c_str(), "UTF-8") == 0) {
+  const ByteOrderMark mark = FindByteOrderMark(offset == 0 ? input.window_.text() : "");
+  input.mark_bytes_ = mark.size;
+  if (mark.charset != nullptr) input.encoding_ = mark.charset;
+  if (NamesUtf8(input.encoding_.c_str())) {
     input.Validate(0);
     return input;
   }
-  input.converter_.adoptInstead(ucnv_open(input.encoding_.c_str(), &error));
-  if (error > U_ZERO_ERROR)
+  input.converter_ = OpenStrictDecoder(input.encoding_.c_str());
+  if (input.converter_ == nullptr)
     return Error("--encoding {} is unknown; use a name such as GBK or windows-1252", encoding);
-  ucnv_setToUCallBack(input.converter_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr,
-                      nullptr, &error);
   input.Decode();
   return input;
 }

@@ -68,6 +68,13 @@ def test_partitions_have_hives_layout_and_read_back(ladle, form):
     assert "as NULL" in ladle.fails(*copy, "--mode", "append", stdin='id,city\n6,""\n')
 
 
+def test_a_database_is_not_replaced_by_a_file_of_rows(ladle):
+    ladle("copy", "-", "sqlite:shop.db", "--to-table", "t", stdin=ROWS)
+    copy = ["copy", "sqlite:shop.db", "shop.db", "--table", "t", "--format", "csv"]
+    assert "is an SQLite database" in ladle.fails(*copy, "--mode", "replace")
+    assert read(ladle, "sqlite:shop.db", "--table", "t") == ROWS.splitlines()
+
+
 def test_the_modes_work_on_any_file_system(ladle, anywhere):
     for target, flags in [(anywhere / "a.csv.gz", []), (anywhere / "d", ["--format", "parquet"])]:
         copy = ["copy", "-", target, *flags]

@@ -89,6 +89,7 @@ def test_a_page_nested_too_deeply_is_refused_rather_than_cut(site, crawl):
         ("; charset=Shift_JIS", "", "cp932", "日本語①"),
         ("; charset=euc-kr", "", "cp949", "똠방각하"),
         ("; charset=latin1", "\ufeff", "utf-8", "Zoë"),
+        ("", "+/v8", "utf-8", "1+1 Zoë"),
         ("", "\ufeff", "utf-16-le", "Zoë 张伟"),
     ],
 )
