@@ -30,30 +30,44 @@ std::span<const char* const> NamesOf(RunState) { return kRunStates; }
 
 std::pair<const char*, const char*> NameAndMeaning(ErrorCode code) {
   switch (code) {
-    case ErrorCode::kOther: break;
-    case ErrorCode::kUnsupportedMethod: return {"SERVER_0002", "Unsupported HTTP method"};
-    case ErrorCode::kInvalidRequest: return {"SERVER_0003", "Invalid HTTP request"};
-    case ErrorCode::kNoSuchEntity: return {"SERVER_0006", "Entity requested doesn't exist"};
-    case ErrorCode::kInvalidJson: return {"SERIALIZATION_002", "Invalid JSON"};
-    case ErrorCode::kMissingKey: return {"SERIALIZATION_003", "Required key field is missing"};
-    case ErrorCode::kWrongType: return {"SERIALIZATION_004", "Invalid type for key"};
-    case ErrorCode::kAlreadyRunning: return {"DRIVER_0002", "Given job is already running"};
-    case ErrorCode::kNotRunning: return {"DRIVER_0003", "Given job is not running"};
+    case ErrorCode::kOther:
+      break;
+    case ErrorCode::kUnsupportedMethod:
+      return {"SERVER_0002", "Unsupported HTTP method"};
+    case ErrorCode::kInvalidRequest:
+      return {"SERVER_0003", "Invalid HTTP request"};
+    case ErrorCode::kNoSuchEntity:
+      return {"SERVER_0006", "Entity requested doesn't exist"};
+    case ErrorCode::kInvalidJson:
+      return {"SERIALIZATION_002", "Invalid JSON"};
+    case ErrorCode::kMissingKey:
+      return {"SERIALIZATION_003", "Required key field is missing"};
+    case ErrorCode::kWrongType:
+      return {"SERIALIZATION_004", "Invalid type for key"};
+    case ErrorCode::kAlreadyRunning:
+      return {"DRIVER_0002", "Given job is already running"};
+    case ErrorCode::kNotRunning:
+      return {"DRIVER_0003", "Given job is not running"};
     case ErrorCode::kJobDisabled:
       return {"DRIVER_0009", "Job has been disabled. Cannot submit this job."};
     case ErrorCode::kLinkDisabled:
       return {"DRIVER_0010", "Link for this job has been disabled. Cannot submit this job."};
-    case ErrorCode::kLinkInUse: return {"JDBCREPO_0021", "Given link name is in use"};
-    case ErrorCode::kJobInUse: return {"JDBCREPO_0022", "Given job id is in use"};
-    case ErrorCode::kCannotCreateLink: return {"COMMON_0016", "Unable to create new link data"};
-    case ErrorCode::kCannotCreateJob: return {"COMMON_0023", "Unable to create new job data"};
+    case ErrorCode::kLinkInUse:
+      return {"JDBCREPO_0021", "Given link name is in use"};
+    case ErrorCode::kJobInUse:
+      return {"JDBCREPO_0022", "Given job id is in use"};
+    case ErrorCode::kCannotCreateLink:
+      return {"COMMON_0016", "Unable to create new link data"};
+    case ErrorCode::kCannotCreateJob:
+      return {"COMMON_0023", "Unable to create new job data"};
     case ErrorCode::kInvalidDirectory:
       return {"GENERIC_HDFS_CONNECTOR_0007", "Invalid input/output directory"};
     case ErrorCode::kCannotFetchSchema:
       return {"GENERIC_JDBC_CONNECTOR_0016", "Can't fetch schema"};
     case ErrorCode::kStageNotEmpty:
       return {"GENERIC_JDBC_CONNECTOR_0017", "The stage table is not empty."};
-    case ErrorCode::kNotAuthorized: return {"AUTH_0014", "Authorization exception"};
+    case ErrorCode::kNotAuthorized:
+      return {"AUTH_0014", "Authorization exception"};
   }
   return {"CORE_0000", "The request failed"};
 }

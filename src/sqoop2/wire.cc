@@ -119,12 +119,18 @@ std::optional<InputValue> ValueFrom(const Input& input, const std::string& text)
 
 std::string Wanted(const Input& input) {
   switch (input.type) {
-    case InputType::kEnum: return fmt::format("one of {}", fmt::join(input.choices, ", "));
-    case InputType::kBoolean: return R"("true" or "false")";
-    case InputType::kInteger: return "the digits of a 32-bit integer";
-    case InputType::kLong: return "the digits of a 64-bit integer";
-    case InputType::kDateTime: return "the digits of the milliseconds since 1970";
-    default: return "form-encoded, with %25 for a %";
+    case InputType::kEnum:
+      return fmt::format("one of {}", fmt::join(input.choices, ", "));
+    case InputType::kBoolean:
+      return R"("true" or "false")";
+    case InputType::kInteger:
+      return "the digits of a 32-bit integer";
+    case InputType::kLong:
+      return "the digits of a 64-bit integer";
+    case InputType::kDateTime:
+      return "the digits of the milliseconds since 1970";
+    default:
+      return "form-encoded, with %25 for a %";
   }
 }
 

@@ -13,7 +13,9 @@ using testing::HasSubstr;
 using testing::Not;
 
 Link LinkWith(std::vector<Input> inputs) {
-  return {.name = "l", .connector = "c", .forms = {.forms = {{.name = "f", .inputs = std::move(inputs)}}}};
+  return {.name = "l",
+          .connector = "c",
+          .forms = {.forms = {{.name = "f", .inputs = std::move(inputs)}}}};
 }
 
 std::string BodyOf(const Link& link, Secrets secrets = Secrets::kIncluded) {
