@@ -3,12 +3,12 @@
 
 #include <unistd.h>
 
+#include "base/lines.h"
 #include "base/local_file.h"
 #include "base/strings.h"
 #include "base/version.h"
 #include "cli/beeline/shell.h"
 #include "cli/commands.h"
-#include "cli/hive/lines.h"
 #include "cli/hive/shell.h"
 #include "cli/sqoop/login_flags.h"
 #include "fs/hadoop_configuration.h"
@@ -75,7 +75,8 @@ bool MayHoldPassword(std::string_view line) {
 
 void Converse(Shell& shell, const Settings& settings) {
   shell.Say(fmt::format("Beeline of Ladle {}; see !help", Version()));
-  const auto lines = hive_cli::TerminalLines(settings.home / "beeline_history", MayHoldPassword);
+  const auto lines = TerminalLines(
+      {.history_file = settings.home / "beeline_history", .is_secret = MayHoldPassword});
   hive_cli::Script script;
   for (std::string prompt; !shell.has_quit();) {
     if (script.is_in_statement()) {
@@ -85,9 +86,9 @@ void Converse(Shell& shell, const Settings& settings) {
       prompt = shell.Prompt();
       script = {};
     }
-    const hive_cli::Line line = lines->Read(prompt + "> ");
-    if (line.outcome == hive_cli::Line::Outcome::kEnd) return;
-    if (line.outcome == hive_cli::Line::Outcome::kAbandoned) script = {};
+    const Line line = lines->Read(prompt + "> ");
+    if (line.outcome == Line::Outcome::kEnd) return;
+    if (line.outcome == Line::Outcome::kAbandoned) script = {};
     shell.RunLine(script, line.text);
     shell.TakeInterruption();
   }

@@ -4,10 +4,10 @@
 
 #include <unistd.h>
 
+#include "base/lines.h"
 #include "base/strings.h"
 #include "base/version.h"
 #include "cli/commands.h"
-#include "cli/hive/lines.h"
 #include "cli/hive/options.h"
 #include "cli/hive/script.h"
 #include "cli/hive/session_commands.h"
@@ -21,7 +21,8 @@ namespace {
 // As in Hive, a failure does not end the session, and the exit code is the last statement's.
 int Converse(Shell& shell, const Settings& settings) {
   const bool is_terminal = isatty(STDIN_FILENO) != 0;
-  const auto lines = is_terminal ? TerminalLines(settings.home / "hive_history") : EchoedLines();
+  const auto lines =
+      is_terminal ? TerminalLines({.history_file = settings.home / "hive_history"}) : EchoedLines();
   Script script;
   int code = 0;
   while (!shell.has_quit()) {
