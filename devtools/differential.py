@@ -24,8 +24,13 @@ def _passes(options: list[str], **settings: str) -> bool:
 
 
 def compare(seeds: int, chosen: str) -> bool:
+    others = [
+        str(FOLDER / "against_spark.py"),
+        str(FOLDER / "against_sqoop2.py"),
+        str(SPARK_SERVER),
+    ]
     return _passes(
-        [str(FOLDER / "against_spark.py"), str(SPARK_SERVER), "--numprocesses=auto", "-k", chosen],
+        [*others, "--numprocesses=auto", "-k", chosen],
         LADLE_TEST_SEEDS=str(seeds),
         LADLE_TEST_SPARK=str(spark_environment()),
         LADLE_TEST_SPARK_AVRO=str(spark_avro()),

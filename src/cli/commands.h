@@ -34,6 +34,8 @@ int HistoryCommand(Arguments arguments);
 
 int ServerCommand(Arguments arguments);
 
+int ShellCommand(Arguments arguments);
+
 int ShimsCommand(Arguments arguments);
 
 }  // namespace ladle

@@ -35,6 +35,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"history", HistoryCommand, "Print past transfers, with their outcomes"},
     {"hive", HiveCommand, "Run HiveQL, as the hive program does"},
     {"server", ServerCommand, "Serve Sqoop 2's API and the web console, and run schedules"},
+    {"shell", ShellCommand, "Define and run links and jobs on a server, as sqoop2-shell does"},
     {"shims", ShimsCommand, "Create links named sqoop, hive, hadoop, ... for existing scripts"},
     {"sqoop", SqoopCommand, "Run one of the tools above, as the sqoop program does"},
     {"verify", VerifyCommand, "Compare the rows of two tables or sets of files, by value"},

@@ -9,13 +9,13 @@ from program import PROGRAM
 
 
 class Terminal:
-    def __init__(self, ladle, *arguments, env=None):
+    def __init__(self, ladle, *arguments, env=None, program=PROGRAM):
         self.screen = b""
         self.keyboard, self.device = os.openpty()
         # The first terminal that the leader of a new session opens becomes its own.
         shell = ["sh", "-c", 'exec "$@" <>"$0" >&0 2>&0', os.ttyname(self.device)]
         self.process = subprocess.Popen(
-            [*shell, PROGRAM, *arguments],
+            [*shell, program, *arguments],
             cwd=ladle.folder,
             env=ladle.environment | (env or {}),
             start_new_session=True,
