@@ -145,6 +145,7 @@ Result<Expression> BindByForm(Context& context, const Node& node, const Place& p
     case Form::kExists:
     case Form::kInQuery:
       return BindSubquery(context, node, place);
+    case Form::kInterval:
     case Form::kStar:
       break;
   }

@@ -25,10 +25,11 @@ struct Node {
     kString,       // the bytes
     kDate,         // the string after DATE
     kTimestamp,    // the string after TIMESTAMP
+    kInterval,     // the unit, as "day" or "year to month"; the amount
     kName,         // a column, or the alias before a dot
     kField,        // the name after a dot; what stands before it
     kStar,         // the alias before .*, if any
-    kCall,         // a function, or an operator by Hive's name for it; the arguments
+    kCall,         // [database.]function, or an operator by Hive's name for it; the arguments
     kCast,         // the type, as ToString() spells it; the value
     kScalarQuery,  // nothing
     kExists,       // nothing
@@ -78,6 +79,18 @@ struct LateralView {
 
 enum class JoinKind { kInner, kLeft, kRight, kFull, kLeftSemi };
 
+// TABLESAMPLE.
+struct Sample {
+  enum class Unit { kBucket, kRows, kPercent, kBytes };
+
+  Position at;
+  Unit unit = Unit::kBucket;
+  int64_t count = 0;  // Of rows or bytes; or which bucket, from 1.
+  double percent = 0;
+  int64_t buckets = 0;
+  std::vector<Node> keys;  // Empty for those of the table's own buckets.
+};
+
 struct FromItem;
 // Each item is joined to all those before it.
 using From = std::vector<FromItem>;
@@ -85,10 +98,13 @@ using From = std::vector<FromItem>;
 struct FromItem {
   Position at;
   std::variant<TableName, QueryPtr, From> source;
-  std::string alias;  // May be empty.
+  std::optional<Sample> sample;
+  std::string alias;                 // May be empty.
+  std::vector<std::string> columns;  // Names for those of VALUES.
   std::vector<LateralView> lateral_views;
   JoinKind join = JoinKind::kInner;
   std::optional<Node> on;
+  std::vector<Node> using_columns;  // Each is a kName.
 };
 
 struct SelectItem {
@@ -96,20 +112,34 @@ struct SelectItem {
   std::vector<std::string> aliases;  // Only a table function may have several.
 };
 
+// TRANSFORM, MAP or REDUCE: the select list goes to a program, and the rows are what that prints.
+struct Transform {
+  Position at;
+  std::string command;
+  std::vector<ColumnDefinition> columns;  // Empty without AS.
+  StorageClauses input;                   // Only ROW FORMAT.
+  StorageClauses output;
+};
+
 struct Select {
+  enum class Totals { kNone, kRollup, kCube, kSets };
+
   bool distinct = false;
   std::vector<SelectItem> items;
+  std::shared_ptr<const Transform> transform;
   From from;
   std::vector<LateralView> lateral_views;  // Over the whole of `from`.
   std::optional<Node> where;
   std::vector<Node> group_by;
+  Totals totals = Totals::kNone;
+  std::vector<std::vector<Node>> grouping_sets;  // Of kSets.
   std::optional<Node> having;
   std::vector<std::pair<std::string, Window>> windows;
 };
 
-// Groups from the left.
+// Groups from the left: in Hive, INTERSECT binds no tighter than the others.
 struct SetOperation {
-  enum class Operator { kUnionAll, kUnion };
+  enum class Operator { kUnionAll, kUnion, kIntersectAll, kIntersect, kExceptAll, kExcept };
 
   std::vector<QueryPtr> operands;
   std::vector<Operator> operators;  // One between each two operands.
