@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from bench.run import run_benchmarks
-from devtools import differential, lint, servers
+from devtools import differential, hive_answers, lint, servers
 from devtools.build import build
 from devtools.environment import ROOT
 from devtools.package import package
@@ -68,6 +68,10 @@ def _differential(arguments: argparse.Namespace) -> bool:
     return differential.compare(arguments.seeds, arguments.k)
 
 
+def _hive_answers(arguments: argparse.Namespace) -> bool:
+    return hive_answers.record_missing()
+
+
 def _demo(_: argparse.Namespace) -> bool:
     program = build("release", "ladle") / "ladle"
     folder = ROOT / "build" / "demo"
@@ -117,6 +121,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("-k", default="", metavar="WORDS", help="as pytest's, such as avro")
     command.add_argument("--record", action="store_true", help="renew what `./dev test` checks")
     command.set_defaults(run=_differential)
+
+    command = commands.add_parser("hive-answers", help="ask real Hive what the cases should give")
+    command.set_defaults(run=_hive_answers)
 
     command = commands.add_parser("package", help="make the archive in dist/")
     command.set_defaults(run=_package)

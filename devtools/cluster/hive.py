@@ -53,9 +53,13 @@ def _install(folder: Path) -> None:
     run([java8() / "bin" / "javac", "-proc:none", "-cp", jars, "-d", classes, LAUNCHER])
 
 
-def _java(conf: Path, storage: Hdfs, options: Sequence[str]) -> list[str]:
+def hive_classpath() -> list[Path]:
     recipe = f"{WITH_DEPENDENCIES}{ALONE}{WITHOUT_GROUPS}{LOGGING}{LAUNCHER.read_text()}"
-    classpath = [conf, storage.conf, *_classpath(install_once("hive", recipe, _install))]
+    return _classpath(install_once("hive", recipe, _install))
+
+
+def _java(conf: Path, storage: Hdfs, options: Sequence[str]) -> list[str]:
+    classpath = [conf, storage.conf, *hive_classpath()]
     scratch = f"-Djava.io.tmpdir={conf.parent / 'tmp'}"
     return java(classpath, storage.kdc, ["-Dfile.encoding=UTF-8", scratch, *options])
 
