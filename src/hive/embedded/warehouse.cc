@@ -126,6 +126,7 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
       embedded::OpenCatalog(surroundings_.settings, configuration, file_systems, journal, stop));
   const Rules rules = {.allowed = surroundings_.allowed, .summary = std::move(summary)};
   Functions functions(engine_->session, rules.zone);
+  functions.UseDatabase(database_);
   embedded::Context context = {{.settings = surroundings_.settings,
                                 .configuration = configuration,
                                 .file_systems = file_systems,

@@ -11,14 +11,6 @@
 namespace ladle::hive {
 namespace {
 
-// One of DuckDB's aggregates, with the call's DISTINCT and OVER.
-Expression Aggregated(const Call& call, Type type, std::string_view function,
-                      const Expression& value) {
-  return {.type = std::move(type),
-          .sql = fmt::format("{}({}{}){}", function, call.distinct ? "DISTINCT " : "", value.sql,
-                             call.over_sql)};
-}
-
 Result<Expression> Count(Call& call) {
   if (call.size() == 0 && call.distinct) return Error("count(DISTINCT) needs something to count");
   if (call.size() > 1 && !call.distinct) return Error("count of several values needs DISTINCT");
@@ -165,17 +157,66 @@ Signatures AggregateSignatures() {
   using enum Takes;
   constexpr FunctionKind kAggregate = FunctionKind::kAggregate;
   return {
-      {"count", {Repeated(kAny)}, Count, kAggregate},
-      {"min", {kAny}, Extreme, kAggregate},
-      {"max", {kAny}, Extreme, kAggregate},
-      {"sum", {kAny}, Sum, kAggregate},
-      {"avg", {kAny}, Avg, kAggregate},
-      {"stddev_pop stddev std", {kAny}, Spread, kAggregate},
-      {"stddev_samp", {kAny}, Spread, kAggregate},
-      {"var_pop variance", {kAny}, Spread, kAggregate},
-      {"var_samp", {kAny}, Spread, kAggregate},
-      {"collect_list", {kAny}, Collect, kAggregate},
-      {"collect_set", {kAny}, Collect, kAggregate},
+      {"count",
+       {Repeated(kAny)},
+       Count,
+       "count(x, ...)",
+       "The rows in which no argument is NULL. `count(*)` counts every row; several arguments need "
+       "`DISTINCT`",
+       kAggregate},
+      {"min", {kAny}, Extreme, "min(x)", "The least value, also of arrays and structs", kAggregate},
+      {"max",
+       {kAny},
+       Extreme,
+       "max(x)",
+       "The greatest value, also of arrays and structs",
+       kAggregate},
+      {"sum",
+       {kAny},
+       Sum,
+       "sum(x)",
+       "The total. A string that is no number counts as 0. Of a `decimal(p,s)`, a "
+       "`decimal(p+10,s)`",
+       kAggregate},
+      {"avg",
+       {kAny},
+       Avg,
+       "avg(x)",
+       "The mean. A string that is no number counts as 0. Of a `decimal(p,s)`, a "
+       "`decimal(p+4,s+4)`",
+       kAggregate},
+      {"stddev_pop stddev std",
+       {kAny},
+       Spread,
+       "stddev_pop(x)",
+       "The standard deviation of the population",
+       kAggregate},
+      {"stddev_samp",
+       {kAny},
+       Spread,
+       "stddev_samp(x)",
+       "The standard deviation of a sample",
+       kAggregate},
+      {"var_pop variance",
+       {kAny},
+       Spread,
+       "var_pop(x)",
+       "The variance of the population",
+       kAggregate},
+      {"var_samp", {kAny}, Spread, "var_samp(x)", "The variance of a sample", kAggregate},
+      {"collect_list",
+       {kAny},
+       Collect,
+       "collect_list(x)",
+       "An array of the values. They have no fixed order, unless they come from a subquery that "
+       "has `SORT BY`, or `ORDER BY` with `LIMIT`",
+       kAggregate},
+      {"collect_set",
+       {kAny},
+       Collect,
+       "collect_set(x)",
+       "As `collect_list`, without repeats",
+       kAggregate},
   };
 }
 

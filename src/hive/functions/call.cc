@@ -111,4 +111,15 @@ Status Call::WrongType(size_t index, std::string_view wanted) const {
                ToString(arguments[index].type), wanted);
 }
 
+Status TooLong(std::string_view function) {
+  return Error("{} would make a value of more than 1 GB", function);
+}
+
+Expression Aggregated(const Call& call, Type type, std::string_view function,
+                      const Expression& value) {
+  return {.type = std::move(type),
+          .sql = fmt::format("{}({}{}){}", function, call.distinct ? "DISTINCT " : "", value.sql,
+                             call.over_sql)};
+}
+
 }  // namespace ladle::hive

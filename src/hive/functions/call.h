@@ -88,6 +88,33 @@ struct Call {
   Status WrongType(size_t index, std::string_view wanted) const;
 };
 
+// A value that a function makes may be this long.
+inline constexpr int64_t kLongestResultBytes = int64_t{1} << 30;
+Status TooLong(std::string_view function);
+
+// Makes a kernel of compute(inputs, row, output), which sets that row and returns a Status. Any
+// NULL argument gives NULL. For what RowByRow() cannot do: nested values, and any number of
+// arguments.
+template <typename F>
+Kernel EachRow(F compute) {
+  return [compute = std::move(compute)](Inputs inputs, Output& output, size_t rows) mutable {
+    for (size_t row = 0; row < rows; ++row) {
+      auto input = inputs.begin();
+      while (input != inputs.end() && !input->IsNull(row)) ++input;
+      if (input == inputs.end()) {
+        ARROW_RETURN_NOT_OK(compute(inputs, row, output));
+      } else {
+        output.SetNull(row);
+      }
+    }
+    return Status::OK();
+  };
+}
+
+// One of DuckDB's aggregates, with the call's DISTINCT and OVER.
+Expression Aggregated(const Call& call, Type type, std::string_view function,
+                      const Expression& value);
+
 // Builds the call of a function that is just `kFunction` of each row's values.
 template <Kind kResult, auto kFunction>
 Result<Expression> Computed(Call& call) {

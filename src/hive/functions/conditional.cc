@@ -49,12 +49,32 @@ Result<Expression> NullIf(Call& call) {
 Signatures ConditionalSignatures() {
   using enum Takes;
   return {
-      {"if", {kBoolean, kAny, kAny}, When},
-      {"when", {kAny, kAny, Repeated(kAny)}, When},
-      {"case", {kPrimitive, kAny, kAny, Repeated(kAny)}, Case},
-      {"coalesce", {kAny, Repeated(kAny)}, Coalesce},
-      {"nvl", {kAny, kAny}, Coalesce},
-      {"nullif", {kPrimitive, kPrimitive}, NullIf},
+      {"if",
+       {kBoolean, kAny, kAny},
+       When,
+       "if(condition, a, b)",
+       "`a` if the condition is true, else `b`. Only the chosen one is evaluated"},
+      {"when",
+       {kAny, kAny, Repeated(kAny)},
+       When,
+       "case when condition then a ... [else b] end",
+       "The result of the first condition that is true"},
+      {"case",
+       {kPrimitive, kAny, kAny, Repeated(kAny)},
+       Case,
+       "case x when value then a ... [else b] end",
+       "The result of the first value that equals `x`"},
+      {"coalesce",
+       {kAny, Repeated(kAny)},
+       Coalesce,
+       "coalesce(a, ...)",
+       "The first argument that is not NULL"},
+      {"nvl", {kAny, kAny}, Coalesce, "nvl(a, b)", "`a`, or `b` if that is NULL"},
+      {"nullif",
+       {kPrimitive, kPrimitive},
+       NullIf,
+       "nullif(a, b)",
+       "NULL if they are equal, else `a`"},
   };
 }
 

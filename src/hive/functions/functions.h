@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
@@ -28,6 +29,9 @@ enum class FunctionKind {
 
 // By its name in any letter case. Fails only for an unknown name, and then offers the nearest one.
 Result<FunctionKind> KindOfFunction(std::string_view name);
+
+// Sorted, with those of the operators.
+std::vector<std::string> FunctionNames();
 
 // The type of a UNION's column. Cast each branch to it.
 Result<Type> UnionType(const Type& a, const Type& b);
@@ -52,12 +56,17 @@ class Functions {
   // Takes the time that current_date and current_timestamp give from now on.
   void StartStatement();
 
+  // What current_database() gives.
+  void UseDatabase(std::string database) { database_ = std::move(database); }
+
   // A scalar function, or an operator by Hive's own name for it:
   //   + - * / % div & | ^ ~ || = == != <> < <= > >= <=> not ! like rlike regexp  (+ - also unary)
   //   and, or                  two or more operands
   //   isnull, isnotnull, istrue, isnottrue, isfalse, isnotfalse
   //   in(x, item, ...)         between(x, low, high)         index(array or map, key)
   //   when(condition, result, ..., [else])                   case(x, value, result, ..., [else])
+  //   likeany(x, pattern, ...), likeall(x, pattern, ...)
+  //   internal_interval(unit, amount), where the unit is a string such as "day" or "year to month"
   // NOT IN, NOT LIKE and NOT BETWEEN are `not` of those. EXTRACT(year FROM x) is year(x).
   Result<Expression> Call(std::string_view name, std::vector<Expression> arguments);
 
@@ -101,12 +110,14 @@ class Functions {
 
   query::Session& session() const { return session_; }
   const TimeZone& zone() const { return zone_; }
+  const std::string& database() const { return database_; }
   // In microseconds since 1970.
   int64_t statement_instant() const { return statement_instant_; }
 
  private:
   query::Session& session_;
   TimeZone zone_;
+  std::string database_ = "default";
   int64_t statement_instant_ = 0;
 };
 

@@ -71,8 +71,18 @@ Expression Generator::ColumnOf(std::string_view item_sql, size_t column) const {
 Signatures GeneratorSignatures() {
   using enum Takes;
   return {
-      {"explode", {kAny}, Explode, FunctionKind::kTable},
-      {"posexplode", {kArray}, PosExplode, FunctionKind::kTable},
+      {"explode",
+       {kAny},
+       Explode,
+       "explode(x)",
+       "A row for each item of an array, or for each key and value of a map",
+       FunctionKind::kTable},
+      {"posexplode",
+       {kArray},
+       PosExplode,
+       "posexplode(array)",
+       "A row for each item, with its place from 0",
+       FunctionKind::kTable},
   };
 }
 

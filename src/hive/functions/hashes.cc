@@ -94,9 +94,9 @@ Result<Expression> Digest(Call& call) { return call.Native(Type::Of(Kind::kStrin
 Signatures HashSignatures() {
   using enum Takes;
   return {
-      {"hash", {Repeated(kAny)}, JavaHash},
-      {"md5", {kTextOrBytes}, Digest},
-      {"sha1 sha", {kTextOrBytes}, Digest},
+      {"hash", {Repeated(kAny)}, JavaHash, "hash(a, ...)", "Hive's hash code, an int; 0 for NULL"},
+      {"md5", {kTextOrBytes}, Digest, "md5(s)", "The MD5 digest, in hexadecimal"},
+      {"sha1 sha", {kTextOrBytes}, Digest, "sha1(s)", "The SHA-1 digest, in hexadecimal"},
   };
 }
 

@@ -167,7 +167,12 @@ Result<Expression> GetJsonObject(Call& call) {
 }  // namespace
 
 Signatures JsonSignatures() {
-  return {{"get_json_object", {Takes::kText, Takes::kText}, GetJsonObject}};
+  return {{"get_json_object",
+           {Takes::kText, Takes::kText},
+           GetJsonObject,
+           "get_json_object(json, path)",
+           "The text of what a path of `$`, `.name`, `[0]` and `[*]` finds. NULL for malformed "
+           "text, or text nested more than 1,000 deep"}};
 }
 
 }  // namespace ladle::hive

@@ -111,10 +111,26 @@ Result<Expression> ToWhole(Call& call) {
 Signatures RoundingSignatures() {
   using enum Takes;
   return {
-      {"round", {kNumber, Optional(kBigint)}, Round<Rounding::kHalfUp>},
-      {"bround", {kNumber, Optional(kBigint)}, Round<Rounding::kHalfEven>},
-      {"floor", {kNumber}, ToWhole<Rounding::kFloor>},
-      {"ceil ceiling", {kNumber}, ToWhole<Rounding::kCeiling>},
+      {"round",
+       {kNumber, Optional(kBigint)},
+       Round<Rounding::kHalfUp>,
+       "round(x[, places])",
+       "Rounds half up. A double rounds from the digits that it prints"},
+      {"bround",
+       {kNumber, Optional(kBigint)},
+       Round<Rounding::kHalfEven>,
+       "bround(x[, places])",
+       "Rounds half to even"},
+      {"floor",
+       {kNumber},
+       ToWhole<Rounding::kFloor>,
+       "floor(x)",
+       "Rounds down, to a bigint; a decimal stays one"},
+      {"ceil ceiling",
+       {kNumber},
+       ToWhole<Rounding::kCeiling>,
+       "ceil(x)",
+       "Rounds up, to a bigint; a decimal stays one"},
   };
 }
 

@@ -70,6 +70,8 @@ Fit FitOf(Takes takes, Kind kind) {
       return {is_time, "a date, a timestamp or a string", Kind::kDate};
     case Takes::kTimestamp:
       return {is_time, "a timestamp, a date or a string", Kind::kTimestamp};
+    case Takes::kBinary:
+      return {is_binary, "binary", Kind::kBinary};
     case Takes::kArray:
       return {kind == Kind::kList, "an array", Kind::kList};
     case Takes::kMap:

@@ -1,6 +1,7 @@
 // The table of functions. Each family keeps its rows beside the code that they point to.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,7 @@ enum class Takes {
   kDate,           // A date, a timestamp or a string, as a date.
   kLeadingDate,    // The same, but a string may have no T before its time.
   kTimestamp,      // The same, as a timestamp.
+  kBinary,
   kArray,
   kMap,
 };
@@ -50,6 +52,10 @@ struct Signature {
   std::string_view names;  // With spaces between them.
   std::vector<Parameter> parameters;
   Result<Expression> (*build)(Call& call);
+  // For DESCRIBE FUNCTION and the manual. The summary has code in backquotes, and no last full
+  // stop.
+  std::string_view usage;
+  std::string_view summary;
   FunctionKind kind = FunctionKind::kScalar;
 };
 
@@ -57,22 +63,46 @@ using Signatures = std::vector<Signature>;
 
 Signatures AggregateSignatures();
 Signatures ArithmeticSignatures();
+Signatures BitSignatures();
 Signatures CollectionSignatures();
 Signatures ComparisonSignatures();
 Signatures ConditionalSignatures();
 Signatures DateSignatures();
+Signatures DistributionSignatures();
+Signatures EncodingSignatures();
 Signatures GeneratorSignatures();
 Signatures HashSignatures();
+Signatures IntervalSignatures();
+Signatures JavaSignatures();
 Signatures JsonSignatures();
+Signatures MaskSignatures();
 Signatures MathSignatures();
+Signatures NumberFormatSignatures();
 Signatures PatternSignatures();
+Signatures PrintfSignatures();
 Signatures RoundingSignatures();
+Signatures SessionSignatures();
+Signatures StatisticSignatures();
 Signatures StringSignatures();
+Signatures UrlSignatures();
 Signatures WindowSignatures();
+Signatures WordSignatures();
+Signatures XpathSignatures();
 Signatures ZonedTimeSignatures();
 
-// Sorted, with those of the operators.
-std::vector<std::string> FunctionNames();
+// The functions under one heading of the manual.
+struct Topic {
+  std::string_view title;
+  Signatures signatures;
+};
+
+const std::vector<Topic>& Topics();
+
+// What DESCRIBE FUNCTION prints, a line to a row.
+std::vector<std::string> DescriptionOf(const Signature& signature, bool extended);
+
+// Why Ladle lacks one of Hive's own functions. Nothing for any other name.
+std::optional<std::string_view> WhyLeftOut(std::string_view name);
 
 // By a name in any letter case. The error offers the nearest one.
 Result<const Signature*> FindSignature(std::string_view name);

@@ -16,13 +16,6 @@ namespace {
 
 using Text = std::string_view;
 
-// A value that a function makes may be this long.
-constexpr int64_t kLongestResultBytes = int64_t{1} << 30;
-
-Status TooLong(Text function) {
-  return Error("{} would make a string of more than 1 GB", function);
-}
-
 int32_t Length(Text text) { return static_cast<int32_t>(CountCharacters(text)); }
 
 // A varchar, if all have lengths and those add up to one that it can have.
@@ -263,26 +256,79 @@ int32_t FindInSet(Text wanted, Text set) {
 Signatures StringSignatures() {
   using enum Takes;
   return {
-      {"concat ||", {Repeated(kTextOrBytes)}, Concat},
-      {"concat_ws", {kString, kAny, Repeated(kAny)}, ConcatWs},
-      {"substr substring", {kTextOrBytes, kInt, Optional(kInt)}, Substr},
-      {"substring_index", {kText, kText, kInt}, Computed<Kind::kString, SubstringIndex>},
-      {"lpad", {kText, kInt, kText}, Pad},
-      {"rpad", {kText, kInt, kText}, Pad},
-      {"repeat", {kText, kInt}, Repeat},
-      {"space", {kInt}, Space},
-      {"lower lcase", {kText}, ChangeCase<false>},
-      {"upper ucase", {kText}, ChangeCase<true>},
-      {"instr", {kText, kText}, Instr},
-      {"locate", {kText, kText, Optional(kInt)}, Locate},
-      {"length", {kStringOrBytes}, LengthOf},
-      {"trim", {kString}, Computed<Kind::kString, WithoutSpacesAround>},
-      {"ltrim", {kString}, Computed<Kind::kString, WithoutLeadingSpaces>},
-      {"rtrim", {kString}, Computed<Kind::kString, WithoutTrailingSpaces>},
-      {"replace", {kText, kText, kText}, Replace},
-      {"reverse", {kText}, Reverse},
-      {"ascii", {kText}, Computed<Kind::kInt32, Ascii>},
-      {"find_in_set", {kText, kText}, Computed<Kind::kInt32, FindInSet>},
+      {"concat ||", {Repeated(kTextOrBytes)}, Concat, "concat(a, ...)", "Joins the arguments"},
+      {"concat_ws",
+       {kString, kAny, Repeated(kAny)},
+       ConcatWs,
+       "concat_ws(separator, a, ...)",
+       "Joins strings and arrays of strings. Skips a NULL argument; a NULL in an array is `null`"},
+      {"substr substring",
+       {kTextOrBytes, kInt, Optional(kInt)},
+       Substr,
+       "substr(s, start[, length])",
+       "A part. A negative start counts from the end, and 0 is 1"},
+      {"substring_index",
+       {kText, kText, kInt},
+       Computed<Kind::kString, SubstringIndex>,
+       "substring_index(s, delimiter, count)",
+       "What comes before so many delimiters; or after them, counted from the end, if `count` is "
+       "negative"},
+      {"lpad",
+       {kText, kInt, kText},
+       Pad,
+       "lpad(s, length, filler)",
+       "Fills on the left, or cuts, to that length"},
+      {"rpad",
+       {kText, kInt, kText},
+       Pad,
+       "rpad(s, length, filler)",
+       "Fills on the right, or cuts, to that length"},
+      {"repeat", {kText, kInt}, Repeat, "repeat(s, n)", "`s`, `n` times"},
+      {"space", {kInt}, Space, "space(n)", "`n` spaces"},
+      {"lower lcase", {kText}, ChangeCase<false>, "lower(s)", "In small letters"},
+      {"upper ucase", {kText}, ChangeCase<true>, "upper(s)", "In capitals"},
+      {"instr", {kText, kText}, Instr, "instr(s, part)", "The position of the part, or 0"},
+      {"locate",
+       {kText, kText, Optional(kInt)},
+       Locate,
+       "locate(part, s[, start])",
+       "The position of the part from `start` on, or 0"},
+      {"length",
+       {kStringOrBytes},
+       LengthOf,
+       "length(s)",
+       "The number of a string's characters, or of a binary's bytes"},
+      {"trim",
+       {kString},
+       Computed<Kind::kString, WithoutSpacesAround>,
+       "trim(s)",
+       "Without the spaces at either end"},
+      {"ltrim",
+       {kString},
+       Computed<Kind::kString, WithoutLeadingSpaces>,
+       "ltrim(s)",
+       "Without the spaces at the start"},
+      {"rtrim",
+       {kString},
+       Computed<Kind::kString, WithoutTrailingSpaces>,
+       "rtrim(s)",
+       "Without the spaces at the end"},
+      {"replace",
+       {kText, kText, kText},
+       Replace,
+       "replace(s, old, new)",
+       "Replaces every occurrence"},
+      {"reverse", {kText}, Reverse, "reverse(s)", "The characters backwards"},
+      {"ascii",
+       {kText},
+       Computed<Kind::kInt32, Ascii>,
+       "ascii(s)",
+       "The first byte, with its sign"},
+      {"find_in_set",
+       {kText, kText},
+       Computed<Kind::kInt32, FindInSet>,
+       "find_in_set(s, list)",
+       "The place of `s` among items that commas separate, or 0"},
   };
 }
 

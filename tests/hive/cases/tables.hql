@@ -91,3 +91,10 @@ create table kinds (t boolean, y tinyint, i int, b bigint, f float, d double, m 
 insert into kinds values
   (true, 2, 2, 2, 2, 2, 2, '2', '2', '2', '2023-04-05', '2023-04-05 00:00:00'),
   (false, 10, -9, 11, 0.25, 9.5, 10.5, '9', '2023-04-06', 'x', '2023-04-06', '2023-04-05 06:07:08');
+
+create table urls (u string);
+insert into urls values
+  ('http://me:pw@localhost:8080/a/b.php?j=1&k=x%20y&k=2#top'), ('HTTPS://LocalHost'), (' ftp://localhost?k= '),
+  ('http://localhost/a/../b/./c?kk=1#f?k=2'), ('http://[::1]:80/?'), ('file:/a/b'), ('http:a/b?k'), ('http:///x'),
+  ('http://localhost:x/'), ('http://a@b@localhost/'), ('http://localhost:/#'), ('app://localhost/'), ('localhost/a'),
+  ('mailto:me@localhost'), (''), (null);
