@@ -31,9 +31,26 @@ def run_duckdb(statements: list[str], extension: str = "", threads: int = 0) -> 
         connection.execute(f"SET threads = {threads}")
     with _timed():
         for statement in statements:
-            rows = connection.execute(statement).fetchall()
-        for row in rows:
+            for row in connection.execute(statement).fetchall():
+                print(*row, sep="\t")
+
+
+def run_spark(tables: dict[str, str], queries: list[str]) -> None:
+    os.environ.update(JAVA_HOME=os.path.join(sys.prefix, "lib", "jvm"), SPARK_LOCAL_IP="127.0.0.1")
+    from pyspark.sql import SparkSession
+
+    settings = {"spark.driver.memory": "4g", "spark.ui.enabled": "false"}
+    spark = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
+    for table, folder in tables.items():
+        spark.read.parquet(folder).createOrReplaceTempView(table)
+    for query in queries:
+        for row in spark.sql(query).collect():
             print(*row, sep="\t")
+    # Its CPU time counts only if it is waited for.
+    java = spark.sparkContext._gateway.proc
+    spark.stop()
+    java.stdin.close()
+    java.wait()
 
 
 def run_apitap(url: str, table: str, streams: int, file: str) -> None:

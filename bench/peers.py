@@ -17,6 +17,7 @@ PACKAGES = [
     "duckdb-extensions==1.5.5",
     "duckdb-extension-mysql-scanner==1.5.5",
     "duckdb-extension-postgres-scanner==1.5.5",
+    "duckdb-extension-tpch==1.5.5",
     *HAPPYBASE,
     "pyarrow==27.0.0",
     "scrapy==2.14.2",
@@ -33,18 +34,19 @@ def programs() -> Path:
     return install_once("peers", " ".join(PACKAGES), install) / "bin"
 
 
-def _command(task: str, **arguments: object) -> Command:
+def command(task: str, python_in: Path | None = None, **arguments: object) -> Command:
     script = Path(__file__).with_name("peer_tasks.py")
-    return [programs() / "python", "-I", script, task, json.dumps(arguments, default=str)]
+    python = (python_in or programs()) / "python"
+    return [python, "-I", script, task, json.dumps(arguments, default=str)]
 
 
 def contender(name: str, task: str, **arguments: object) -> Contender:
     """Calls the function `task` of peer_tasks.py."""
-    return Contender(name, Role.PEER, [_command(task, **arguments)], times_itself=True)
+    return Contender(name, Role.PEER, [command(task, None, **arguments)], times_itself=True)
 
 
-def ask_duckdb(*statements: str) -> str:
-    """The rows of the last statement, tab-separated."""
-    command = _command("run_duckdb", statements=statements)
-    printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+def ask_duckdb(*statements: str, extension: str = "") -> str:
+    """The rows of each statement, tab-separated."""
+    asking = command("run_duckdb", statements=statements, extension=extension)
+    printed = subprocess.run(asking, stdout=subprocess.PIPE, text=True, check=True).stdout
     return "".join(printed.splitlines(keepends=True)[:-1])

@@ -16,6 +16,7 @@ from bench import (
     queries,
     report,
     tools,
+    tpch,
     transfers,
     verifying,
 )
@@ -33,6 +34,7 @@ def run_benchmarks(
         programs = Programs(ladle, sqoop, hive and hive.absolute(), scratch)
         groups = (
             queries,
+            tpch,
             transfers,
             copying,
             formats,
