@@ -13,6 +13,7 @@ from bench import (
     csv_files,
     formats,
     hbase,
+    large_queries,
     queries,
     report,
     tools,
@@ -35,6 +36,7 @@ def run_benchmarks(
         groups = (
             queries,
             tpch,
+            large_queries,
             transfers,
             copying,
             formats,

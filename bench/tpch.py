@@ -14,6 +14,7 @@ from devtools.environment import install_once
 from devtools.real_spark import spark_environment
 
 TABLES = ["lineitem", "orders", "partsupp", "part", "customer", "supplier", "nation", "region"]
+STORAGE = {"parquet": "STORED AS PARQUET", "text": "ROW FORMAT DELIMITED FIELDS TERMINATED BY '|'"}
 # What Hive spells otherwise.
 REWRITES = [
     (r"substring\((\w+) FROM (\d+) FOR (\d+)\)", r"substring(\1, \2, \3)"),
@@ -53,22 +54,23 @@ def folder_of(form: str, table: str) -> Path:
 
 
 @cache
-def _columns(table: str) -> dict[str, str]:
+def columns(table: str) -> dict[str, str]:
     described = peers.ask_duckdb(f"DESCRIBE FROM read_parquet('{folder_of('parquet', table)}/rows')")
     return {name: kind for name, kind, *_ in (row.split("\t") for row in described.splitlines())}
 
 
+def hive_columns(table: str) -> str:
+    declared = ", ".join(f"{name} {kind}" for name, kind in columns(table).items())
+    return declared.replace("VARCHAR", "STRING")
+
+
 def hive_tables(form: str) -> str:
-    """Makes the database tpch_FORM, and leaves it in use."""
-    storage = {"parquet": "STORED AS PARQUET", "text": "ROW FORMAT DELIMITED FIELDS TERMINATED BY '|'"}
-    script = f"CREATE DATABASE IF NOT EXISTS tpch_{form}; USE tpch_{form};"
-    for table in TABLES:
-        columns = ", ".join(f"{name} {kind}" for name, kind in _columns(table).items())
-        script += (
-            f"CREATE EXTERNAL TABLE IF NOT EXISTS {table} ({columns.replace('VARCHAR', 'STRING')}) "
-            f"{storage[form]} LOCATION '{folder_of(form, table).as_uri()}';"
-        )
-    return script
+    """Makes the database tpch_FORM."""
+    return f"CREATE DATABASE IF NOT EXISTS tpch_{form};" + "".join(
+        f"CREATE EXTERNAL TABLE IF NOT EXISTS tpch_{form}.{table} ({hive_columns(table)}) "
+        f"{STORAGE[form]} LOCATION '{folder_of(form, table).as_uri()}';"
+        for table in TABLES
+    )
 
 
 def duckdb_views(form: str) -> list[str]:
@@ -78,7 +80,7 @@ def duckdb_views(form: str) -> list[str]:
         "text": "read_csv('{0}/rows', " + layout + ", columns = {1})",
     }[form]
     return [
-        f"CREATE VIEW {table} AS FROM {reader.format(folder_of(form, table), _columns(table))}"
+        f"CREATE VIEW {table} AS FROM {reader.format(folder_of(form, table), columns(table))}"
         for table in TABLES
     ]
 

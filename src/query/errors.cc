@@ -15,7 +15,8 @@ struct Wording {
 
 constexpr auto kWordings = std::to_array<Wording>({
     {"Out of Memory Error",
-     "the query ran out of memory or of temporary disk space; work on fewer rows at a time"},
+     "the query ran out of memory or of temporary disk space; allow it more, or work on fewer rows "
+     "at a time"},
     {"Invalid Input Error: More than one row returned by a subquery",
      "a subquery that is used as a value gave more than one row"},
     {"Out of Range Error: Overflow on abs",
@@ -44,6 +45,10 @@ Status Overflow(std::string_view message) {
 }  // namespace
 
 Status Reword(std::string_view message) {
+  // This comes first if another thread failed between two of our calls.
+  constexpr std::string_view kRelayed = "pending query result\nError: ";
+  if (const size_t found = message.find(kRelayed); found != message.npos)
+    message.remove_prefix(found + kRelayed.size());
   if (message.starts_with("INTERRUPT Error")) return Status::Cancelled("interrupted");
   for (const Wording& wording : kWordings) {
     if (message.starts_with(wording.theirs)) return Error("{}", wording.ours);

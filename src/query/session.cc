@@ -1,7 +1,9 @@
 #include "query/session.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -13,6 +15,9 @@
 
 namespace ladle::query {
 namespace {
+
+// With less, the threads of a sort that spills hold all memory between them, and it fails.
+constexpr int64_t kLeastBytesPerThread = int64_t{128} << 20;
 
 // A folder that only its owner can enter, since what spills there is the user's data.
 class SpillFolder {
@@ -59,6 +64,9 @@ struct Session::State {
     };
     if (options.memory_limit_bytes) {
       settings["memory_limit"] = fmt::format("{}B", *options.memory_limit_bytes);
+      const int64_t cores = std::max(1U, std::thread::hardware_concurrency());
+      settings["threads"] = std::to_string(
+          std::clamp<int64_t>(*options.memory_limit_bytes / kLeastBytesPerThread, 1, cores));
     }
     duckdb_config config = nullptr;
     duckdb_create_config(&config);
