@@ -55,7 +55,9 @@ def folder_of(form: str, table: str) -> Path:
 
 @cache
 def columns(table: str) -> dict[str, str]:
-    described = peers.ask_duckdb(f"DESCRIBE FROM read_parquet('{folder_of('parquet', table)}/rows')")
+    described = peers.ask_duckdb(
+        f"DESCRIBE FROM read_parquet('{folder_of('parquet', table)}/rows')"
+    )
     return {name: kind for name, kind, *_ in (row.split("\t") for row in described.splitlines())}
 
 

@@ -66,6 +66,37 @@ Result<std::string> ComparisonSql(const Context& context, const Table& table,
   return std::move(test.sql);
 }
 
+class OneBatch final : public Reader {
+ public:
+  explicit OneBatch(Batch batch) : batch_(std::move(batch)) {}
+
+  Result<Batch> Next() override { return std::exchange(batch_, nullptr); }
+  std::string Locate(int64_t /*row*/) override { return "a partition's name"; }
+
+ private:
+  Batch batch_;
+};
+
+// A row for each name: the texts of its keys, and then its index. As SQL they would take far
+// longer to parse than to filter.
+query::Scan ScanOfKeys(std::span<const std::string> names, size_t key_count) {
+  Schema schema(key_count, {.type = Type::Of(Kind::kString)});
+  schema.push_back({.type = Type::Of(Kind::kInt64)});
+  BatchBuilder builder(schema);
+  builder.Start(std::ssize(names));
+  for (int64_t row = 0; row < std::ssize(names); ++row) {
+    const std::vector<std::string> values = PartitionValues(names[row]);
+    for (size_t i = 0; i < key_count; ++i) builder[i].SetBytes(row, values[i]);
+    builder[key_count].Set(row, row);
+  }
+  const auto open = [batch = builder.Finish(std::ssize(names))](
+                        const std::vector<int>& wanted) -> Result<std::unique_ptr<Reader>> {
+    ARROW_ASSIGN_OR_RAISE(Batch columns, batch->SelectColumns(wanted));
+    return std::make_unique<OneBatch>(std::move(columns));
+  };
+  return {.schema = std::move(schema), .parts = {{.open = open}}, .rows = std::ssize(names)};
+}
+
 }  // namespace
 
 Result<KeyValues> ValuesOf(const Context& context, const Table& table, const PartitionSpec& spec) {
@@ -130,12 +161,17 @@ Result<std::vector<std::string>> PartitionsWhere(const Context& context, const T
                                                  const std::string& condition) {
   ARROW_ASSIGN_OR_RAISE(std::vector<std::string> names, context.catalog.ListPartitions(table));
   if (condition.empty() || names.empty()) return names;
-  ARROW_ASSIGN_OR_RAISE(std::vector<std::string> keys, KeysSql(context, table, names, "range"));
-  for (size_t i = 0; i < keys.size(); ++i) keys[i] += " AS " + PartitionKeyName(i);
+  std::vector<std::string> keys(table.partition_keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    ARROW_ASSIGN_OR_RAISE(const Expression value,
+                          KeyValue(context, fmt::format("c{}", i), table.partition_keys[i]));
+    keys[i] = fmt::format("{} AS {}", value.sql, PartitionKeyName(i));
+  }
+  ARROW_ASSIGN_OR_RAISE(const std::string from, context.scans.Add(ScanOfKeys(names, keys.size())));
   std::vector<std::string> chosen;
   ARROW_RETURN_NOT_OK(context.ForEachBatch(
-      fmt::format("SELECT range FROM (SELECT range, {} FROM range({})) WHERE {}",
-                  fmt::join(keys, ", "), names.size(), condition),
+      fmt::format("SELECT place FROM (SELECT c{} AS place, {} FROM {}) WHERE {} ORDER BY 1",
+                  keys.size(), fmt::join(keys, ", "), from, condition),
       {{.name = "index", .type = Type::Of(Kind::kInt64)}}, [&](const arrow::RecordBatch& batch) {
         const ColumnView indexes(*batch.column_data(0));
         for (int64_t row = 0; row < indexes.rows(); ++row) {
