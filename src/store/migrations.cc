@@ -124,6 +124,14 @@ constexpr std::array kMigrations = {
         retry_at INTEGER NOT NULL DEFAULT 0
       );
 
+      -- Permanent functions and macros. `definition` is JSON, as hive/catalog/store_records.cc has it.
+      CREATE TABLE hive_functions (
+        database_name TEXT NOT NULL,
+        name TEXT NOT NULL,
+        definition TEXT NOT NULL,
+        PRIMARY KEY (database_name, name)
+      );
+
       -- `hash` is the token's SHA-256, in hexadecimal.
       CREATE TABLE server_tokens (
         name TEXT PRIMARY KEY,

@@ -35,7 +35,9 @@ Status CheckSparks(const Table& table, Access access) {
     return refuse("a table of Spark's whose partitions the metastore does not list");
   }
   const bool is_bucketed = !PropertyOf(table, "spark.sql.sources.schema.numBuckets").empty();
-  return access == Access::kWrite && is_bucketed ? refuse("bucketed by Spark") : Status::OK();
+  return (access == Access::kWrite || access == Access::kInsert) && is_bucketed
+             ? refuse("bucketed by Spark")
+             : Status::OK();
 }
 
 std::string NameOf(const Table& table, const Partition& partition) {
@@ -49,7 +51,8 @@ Status CheckStorage(const Table& table, const Storage& storage, std::string_view
     return LeaveToServer(fmt::format("{}: {}", name, SplitOn(known.message(), ';')[0]));
   }
   if (access == Access::kWrite && storage.buckets.count > 0)
-    return LeaveToServer(fmt::format("{} is bucketed, and Ladle does not write buckets", name));
+    return LeaveToServer(
+        fmt::format("{} is bucketed, and Ladle fills buckets only by HiveQL", name));
   return Status::OK();
 }
 
@@ -66,7 +69,9 @@ bool NeedsServer(const Status& failure) {
   return ErrorNumber(failure) == static_cast<int>(ErrorCode::kNeedsServer);
 }
 
-bool IsTransactional(const Table& table) { return HasFlag(table, "transactional"); }
+bool IsTransactional(const Table& table) {
+  return table.is_in_metastore && HasFlag(table, "transactional");
+}
 
 Status CheckAccess(const Table& table, Access access) {
   const std::string name = table.FullName();
@@ -106,7 +111,7 @@ Status CheckWritable(const Table& table, const Partition& partition, bool overwr
   if (!overwrite && !partition.columns.empty()) {
     return Error(
         "{} still has the table's earlier columns, and would not show the new rows as they are; "
-        "overwrite it, or repeat the ALTER TABLE in Hive with CASCADE",
+        "overwrite it, or repeat the ALTER TABLE with CASCADE",
         name);
   }
   return CheckStorage(table, partition.storage, name, Access::kWrite);

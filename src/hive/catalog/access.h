@@ -11,7 +11,8 @@ namespace ladle::hive {
 enum class Access {
   kRead,
   kWrite,
-  kAlter,  // Adding partitions; and dropping or emptying them, or the table.
+  kInsert,  // Writing by a statement, which also fills buckets and heeds constraints.
+  kAlter,   // Adding partitions; and dropping or emptying them, or the table.
 };
 
 // A failure that NeedsServer() knows. `reason` says what Ladle lacks.

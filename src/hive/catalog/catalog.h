@@ -29,6 +29,11 @@ struct Rewrite {
   bool overwrite = false;
 };
 
+struct Alteration {
+  bool cascade = false;          // Whether the partitions get the table's new columns.
+  bool allows_any_type = false;  // A metastore otherwise lets a column's type only widen.
+};
+
 // Lists are in name order. For one thread.
 class Catalog {
  public:
@@ -39,6 +44,15 @@ class Catalog {
   virtual Result<std::vector<std::string>> ListTables(std::string_view database) = 0;
   virtual Result<std::optional<Table>> FindTable(std::string_view database,
                                                  std::string_view name) = 0;
+  // ListTables() has them too.
+  virtual Result<std::vector<std::string>> ListViews(std::string_view database) = 0;
+  // Whether the name is that of one of this session's own tables.
+  virtual Result<bool> IsTemporary(std::string_view /*database*/, std::string_view /*name*/) {
+    return false;
+  }
+  virtual Result<std::vector<std::string>> ListFunctions(std::string_view database) = 0;
+  virtual Result<std::optional<StoredFunction>> FindFunction(std::string_view database,
+                                                             std::string_view name) = 0;
   // Names are cheap, so choose among them before asking for whole partitions.
   virtual Result<std::vector<std::string>> ListPartitions(const Table& table) = 0;
   // Leaves out those that do not exist.
@@ -50,8 +64,10 @@ class Catalog {
   virtual Result<std::vector<Tenant>> TenantsUnder(std::string_view location) {
     return TenantsOf(location);
   }
-  // Whether the catalog has rules for new rows that only Hive applies, such as NOT NULL.
-  virtual Result<bool> HasConstraints(const Table& /*table*/) { return false; }
+  // That takes a metastore several calls, so FindTable() may leave them out.
+  virtual Status LoadConstraints(Table& /*table*/) { return Status::OK(); }
+  // Answers may be remembered until this is called.
+  virtual void Forget() {}
 
   // A change is a step, to be committed together with those that change files. The steps check
   // nothing: a Put replaces what has that name, and a Drop takes along what is inside.
@@ -61,6 +77,12 @@ class Catalog {
   // Partitions that are stored as the table is, each in the directory of its name under the
   // table's.
   virtual Step PutUsual(const Table& table, std::span<const std::string> partitions) const = 0;
+  virtual Step Put(const StoredFunction& function) const = 0;
+  // These change what exists. A table may get another name, and its partitions go with it.
+  virtual Step Alter(const Database& database) const = 0;
+  virtual Step Alter(const Table& before, const Table& after, Alteration how) const = 0;
+  virtual Step Alter(const Table& table, std::span<const Partition> partitions) const = 0;
+  virtual Step Drop(const StoredFunction& function) const = 0;
   virtual Step Drop(const Database& database) const = 0;
   virtual Step Drop(const Table& table) const = 0;
   virtual Step Drop(const Table& table, std::span<const Partition> partitions) const = 0;

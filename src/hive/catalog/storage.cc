@@ -54,7 +54,6 @@ constexpr auto kFixedProperties = std::to_array<std::pair<std::string_view, std:
     {"hive.serialization.decode.binary.as.base64", "true"},
     {"timestamp.formats", ""},
     {"parquet.column.index.access", "false"},
-    {"transactional", "false"},
     {"immutable", "false"},
 });
 

@@ -5,53 +5,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hive/syntax/parser.h"
+#include "hive/catalog/store_records.h"
 
 namespace ladle::hive {
 namespace {
 
 using Json = nlohmann::json;
+using stored::StorageText;
+using stored::Text;
 
 constexpr std::string_view kDefaultDatabase = "default";
-
-// A comment may be in any encoding, and JSON cannot.
-std::string Text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string StorageText(const Storage& storage) {
-  return Text({{"serde", storage.serde},
-               {"input_format", storage.input_format},
-               {"output_format", storage.output_format},
-               {"serde_properties", storage.serde_properties}});
-}
-
-Storage ToStorage(const std::string& location, const std::string& text) {
-  const Json json = Json::parse(text);
-  return {.location = location,
-          .serde = json.at("serde"),
-          .input_format = json.at("input_format"),
-          .output_format = json.at("output_format"),
-          .serde_properties = json.at("serde_properties")};
-}
-
-Json ToJson(const std::vector<Field>& fields) {
-  Json json = Json::array();
-  for (const Field& field : fields) {
-    json.push_back(
-        {{"name", field.name}, {"type", ToString(field.type)}, {"comment", field.comment}});
-  }
-  return json;
-}
-
-Result<std::vector<Field>> ToFields(const Json& json) {
-  std::vector<Field> fields;
-  for (const Json& field : json) {
-    ARROW_ASSIGN_OR_RAISE(Type type, ParseType(field.at("type").get<std::string>()));
-    fields.push_back({field.at("name"), std::move(type), field.at("comment")});
-  }
-  return fields;
-}
 
 Json Identify(const Table& table) { return {{"database", table.database}, {"table", table.name}}; }
 
@@ -65,19 +28,19 @@ class StoreCatalog final : public Catalog {
   }
 
   Result<std::optional<Database>> FindDatabase(std::string_view name) override {
-    if (name == kDefaultDatabase) {
-      return Database{std::string(name), warehouse_, "Default Hive database", "public", {}};
-    }
     ARROW_ASSIGN_OR_RAISE(
         const auto rows,
         store_.Query("SELECT location, definition FROM hive_databases WHERE name = ?", {name}));
-    if (rows.empty()) return std::nullopt;
-    const Json definition = Json::parse(rows[0][1]);
-    return Database{.name = std::string(name),
-                    .location = rows[0][0],
-                    .comment = definition.at("comment"),
-                    .owner = definition.at("owner"),
-                    .properties = definition.at("properties")};
+    const bool is_default = name == kDefaultDatabase;
+    if (rows.empty() && !is_default) return std::nullopt;
+    Database database = {std::string(name),
+                         is_default ? warehouse_ : rows[0][0],
+                         "Default Hive database",
+                         "public",
+                         {},
+                         /*owner_is_role=*/true};
+    if (!rows.empty()) stored::Read(rows[0][1], database);
+    return database;
   }
 
   Result<std::vector<std::string>> ListTables(std::string_view database) override {
@@ -91,17 +54,34 @@ class StoreCatalog final : public Catalog {
                                        "WHERE database_name = ? AND name = ?",
                                        {database, name}));
     if (rows.empty()) return std::nullopt;
-    const Json definition = Json::parse(rows[0][2]);
     Table table{.database = std::string(database),
                 .name = std::string(name),
-                .external = definition.at("kind") == "external",
-                .storage = ToStorage(rows[0][0], rows[0][1]),
-                .properties = definition.at("properties"),
-                .owner = definition.at("owner"),
-                .created_seconds = definition.at("created_seconds")};
-    ARROW_ASSIGN_OR_RAISE(table.columns, ToFields(definition.at("columns")));
-    ARROW_ASSIGN_OR_RAISE(table.partition_keys, ToFields(definition.at("partition_keys")));
+                .storage = {.location = rows[0][0]}};
+    ARROW_RETURN_NOT_OK(stored::Read(rows[0][1], rows[0][2], table));
     return table;
+  }
+
+  Result<std::vector<std::string>> ListViews(std::string_view database) override {
+    return Names(
+        "SELECT name FROM hive_tables WHERE database_name = ? AND definition ->> 'kind' = 'view' "
+        "ORDER BY 1",
+        {database});
+  }
+
+  Result<std::vector<std::string>> ListFunctions(std::string_view database) override {
+    return Names("SELECT name FROM hive_functions WHERE database_name = ? ORDER BY 1", {database});
+  }
+
+  Result<std::optional<StoredFunction>> FindFunction(std::string_view database,
+                                                     std::string_view name) override {
+    ARROW_ASSIGN_OR_RAISE(
+        const auto rows,
+        store_.Query("SELECT definition FROM hive_functions WHERE database_name = ? AND name = ?",
+                     {database, name}));
+    if (rows.empty()) return std::nullopt;
+    StoredFunction function{.database = std::string(database), .name = std::string(name)};
+    stored::Read(rows[0][0], function);
+    return function;
   }
 
   Result<std::vector<std::string>> ListPartitions(const Table& table) override {
@@ -120,7 +100,10 @@ class StoreCatalog final : public Catalog {
                      {table.database, table.name, Text(std::vector(names.begin(), names.end()))}));
     std::vector<Partition> partitions;
     partitions.reserve(rows.size());
-    for (const Store::Row& row : rows) partitions.push_back({row[0], ToStorage(row[1], row[2])});
+    for (const Store::Row& row : rows) {
+      partitions.push_back({row[0], {.location = row[1]}});
+      ARROW_RETURN_NOT_OK(stored::Read(row[2], table, partitions.back()));
+    }
     return partitions;
   }
 
@@ -144,25 +127,17 @@ class StoreCatalog final : public Catalog {
   }
 
   Step Put(const Database& database) const override {
-    const Json definition = {{"comment", database.comment},
-                             {"owner", database.owner},
-                             {"properties", database.properties}};
     return {"put_database",
             {{"database", database.name},
-             {"location", database.location},
-             {"definition", Text(definition)}}};
+             {"location", database.name == kDefaultDatabase ? "" : database.location},
+             {"definition", stored::DefinitionText(database)}}};
   }
 
   Step Put(const Table& table) const override {
     Json detail = Identify(table);
     detail["location"] = table.storage.location;
     detail["storage"] = StorageText(table.storage);
-    detail["definition"] = Text({{"kind", table.external ? "external" : "managed"},
-                                 {"columns", ToJson(table.columns)},
-                                 {"partition_keys", ToJson(table.partition_keys)},
-                                 {"properties", table.properties},
-                                 {"owner", table.owner},
-                                 {"created_seconds", table.created_seconds}});
+    detail["definition"] = stored::DefinitionText(table);
     return {"put_table", std::move(detail)};
   }
 
@@ -172,7 +147,7 @@ class StoreCatalog final : public Catalog {
     for (const Partition& partition : partitions) {
       list.push_back({{"name", partition.name},
                       {"location", partition.storage.location},
-                      {"storage", StorageText(partition.storage)}});
+                      {"storage", StorageText(partition)}});
     }
     return {"put_partitions", std::move(detail)};
   }
@@ -184,6 +159,32 @@ class StoreCatalog final : public Catalog {
     detail["storage"] = StorageText(table.storage);
     detail["partitions"] = std::vector(partitions.begin(), partitions.end());
     return {"put_usual_partitions", std::move(detail)};
+  }
+
+  Step Put(const StoredFunction& function) const override {
+    return {"put_function",
+            {{"database", function.database},
+             {"function", function.name},
+             {"definition", stored::DefinitionText(function)}}};
+  }
+
+  Step Alter(const Database& database) const override { return Put(database); }
+
+  Step Alter(const Table& before, const Table& after, Alteration how) const override {
+    Json detail = Put(after).detail;
+    detail["before"] = Identify(before);
+    detail["cascade"] = how.cascade;
+    if (!how.cascade && before.columns != after.columns)
+      detail["earlier_columns"] = stored::ColumnsText(before.columns);
+    return {"alter_table", std::move(detail)};
+  }
+
+  Step Alter(const Table& table, std::span<const Partition> partitions) const override {
+    return Put(table, partitions);
+  }
+
+  Step Drop(const StoredFunction& function) const override {
+    return {"drop_function", {{"database", function.database}, {"function", function.name}}};
   }
 
   Step Drop(const Database& database) const override {
@@ -221,6 +222,24 @@ const std::map<std::string, std::vector<const char*>>& StepStatements() {
       {"put_table",
        {"REPLACE INTO hive_tables VALUES (?1 ->> 'database', ?1 ->> 'table', ?1 ->> 'location', "
         "?1 ->> 'storage', ?1 ->> 'definition')"}},
+      {"alter_table",
+       {"UPDATE hive_tables SET database_name = ?1 ->> 'database', name = ?1 ->> 'table', "
+        "location = ?1 ->> 'location', storage = ?1 ->> 'storage', definition = ?1 ->> "
+        "'definition' "
+        "WHERE database_name = ?1 ->> '$.before.database' AND name = ?1 ->> '$.before.table'",
+        "UPDATE hive_partitions SET database_name = ?1 ->> 'database', table_name = ?1 ->> "
+        "'table', "
+        "storage = CASE WHEN ?1 ->> 'cascade' THEN json_remove(storage, '$.columns') "
+        "WHEN ?1 ->> 'earlier_columns' IS NULL THEN storage "
+        "ELSE json_insert(storage, '$.columns', json(?1 ->> 'earlier_columns')) END "
+        "WHERE database_name = ?1 ->> '$.before.database' "
+        "AND table_name = ?1 ->> '$.before.table'"}},
+      {"put_function",
+       {"REPLACE INTO hive_functions "
+        "VALUES (?1 ->> 'database', ?1 ->> 'function', ?1 ->> 'definition')"}},
+      {"drop_function",
+       {"DELETE FROM hive_functions "
+        "WHERE database_name = ?1 ->> 'database' AND name = ?1 ->> 'function'"}},
       {"put_partitions",
        {"REPLACE INTO hive_partitions SELECT ?1 ->> 'database', ?1 ->> 'table', value ->> 'name', "
         "value ->> 'location', value ->> 'storage' FROM json_each(?1, '$.partitions')"}},
@@ -230,6 +249,7 @@ const std::map<std::string, std::vector<const char*>>& StepStatements() {
       {"drop_database",
        {"DELETE FROM hive_partitions WHERE database_name = ?1 ->> 'database'",
         "DELETE FROM hive_tables WHERE database_name = ?1 ->> 'database'",
+        "DELETE FROM hive_functions WHERE database_name = ?1 ->> 'database'",
         "DELETE FROM hive_databases WHERE name = ?1 ->> 'database'"}},
       {"drop_table",
        {"DELETE FROM hive_partitions "

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "hive/syntax/statement.h"
@@ -18,14 +17,18 @@ struct Database {
   std::string comment;
   std::string owner;
   Properties properties;
+  bool owner_is_role = false;
 };
 
-struct Buckets {
-  int count = 0;
-  std::vector<std::string> columns;
-  std::vector<std::pair<std::string, bool>> order;  // Columns, and whether each ascends.
-
-  bool operator==(const Buckets& other) const = default;
+// A permanent function.
+struct StoredFunction {
+  std::string database;
+  std::string name;
+  // It has one of these two. A macro is kept as the statement that created it.
+  std::string class_name;
+  std::string macro;
+  std::vector<Resource> resources;
+  std::string owner;
 };
 
 // Where the rows are, as a URL, and the Java classes by which Hive names their format.
@@ -71,9 +74,13 @@ struct Table {
   std::string owner;
   int64_t created_seconds = 0;
   std::string avro_schema;  // Not stored; see avro_table.h.
-  // Only a metastore has these; see access.h.
   std::optional<View> view;
-  bool has_skew_directories = false;
+  Skew skew;
+  bool has_skew_directories = false;    // Only in a metastore; see access.h.
+  std::vector<Constraint> constraints;  // Complete only after Catalog::LoadConstraints().
+  bool is_temporary = false;
+  // Then Hive may be using it too, and a transactional one has Hive's own layout.
+  bool is_in_metastore = false;
 
   std::string FullName() const { return database + "." + name; }
   bool operator==(const Table& other) const = default;
@@ -84,6 +91,8 @@ struct Partition {
   Storage storage;
   // What its files are read as, where the table has been altered since. Otherwise empty.
   std::vector<Field> columns = {};
+  Properties properties = {};
+  int64_t created_seconds = 0;  // Only a metastore tells.
 };
 
 inline std::vector<std::string> NamesOf(const std::vector<Field>& fields) {

@@ -1,5 +1,6 @@
 #include "hive/embedded/catalog_context.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/strings.h"
@@ -53,8 +54,9 @@ Result<Table> CatalogContext::RequireTable(const TableName& name, Access access)
 Status CatalogContext::CheckTable(const Table& table, Access access) const {
   ARROW_RETURN_NOT_OK(CheckAccess(table, access));
   if (access != Access::kWrite) return Status::OK();
-  ARROW_ASSIGN_OR_RAISE(const bool has_constraints, catalog.HasConstraints(table));
-  if (!has_constraints) return Status::OK();
+  Table whole = table;
+  ARROW_RETURN_NOT_OK(catalog.LoadConstraints(whole));
+  if (std::ranges::none_of(whole.constraints, &Constraint::is_enforced)) return Status::OK();
   return LeaveToServer(table.FullName() + " has a NOT NULL, DEFAULT or CHECK constraint");
 }
 

@@ -151,6 +151,7 @@ Result<Table> Define(const CatalogContext& context, const CreateTable& statement
   ARROW_RETURN_NOT_OK(Declare(context, statement.storage, table.storage));
   table.database = context.DatabaseOf(statement.name);
   table.name = statement.name.table;
+  table.is_in_metastore = NamesMetastore(context.configuration);
   table.owner = context.settings.user;
   table.created_seconds = std::time(nullptr);
   for (const auto& [key, value] : statement.properties) table.properties[key] = value;
@@ -186,12 +187,14 @@ Status CheckDefinition(const CreateTable& statement, const Table& table) {
 
 // A table that Ladle made in its place would lack what the cluster's other users count on.
 Status CheckNotTransactional(const Configuration& configuration, const Table& table) {
+  if (!table.is_in_metastore) return Status::OK();
+  if (IsTransactional(table)) return Error("{} is transactional", table.FullName());
   if (table.external || table.properties.contains("transactional")) return Status::OK();
   ARROW_ASSIGN_OR_RAISE(const Format format, FormatOf(table, table.storage));
   for (const auto& [name, applies] :
        {std::pair("hive.create.as.insert.only", true),
         std::pair("hive.create.as.acid", std::holds_alternative<Orc>(format)),
-        std::pair("hive.strict.managed.tables", NamesMetastore(configuration))}) {
+        std::pair("hive.strict.managed.tables", true)}) {
     if (!applies || !configuration.Flag(name)) continue;
     return Error("{} makes {} transactional, unless it is EXTERNAL", name, table.FullName());
   }

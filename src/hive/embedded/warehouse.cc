@@ -57,6 +57,29 @@ Status CheckDelegable(std::string_view text, const Status& failure) {
       "cluster with fs -put, and leave out LOCAL");
 }
 
+template <typename One>
+Status ExecuteIfBuilt(embedded::Context& context, const One& one) {
+  bool is_built = true;
+  if constexpr (std::is_same_v<One, CreateTable>) {
+    is_built = !one.temporary && one.buckets.count == 0 && one.constraints.empty() &&
+               one.skew.columns.empty();
+  } else if constexpr (std::is_same_v<One, Insert>) {
+    is_built = std::ranges::none_of(one.branches, [](auto& b) { return b.directory.has_value(); });
+  } else if constexpr (std::is_same_v<One, DropTable>) {
+    is_built = !one.is_view;
+  } else if constexpr (std::is_same_v<One, RepairTable>) {
+    is_built = !one.drops && !one.only_reports && one.partition.empty();
+  } else if constexpr (std::is_same_v<One, ShowTables>) {
+    is_built = !one.only_views;
+  } else if constexpr (std::is_same_v<One, DescribeTable>) {
+    is_built = one.partition.empty() && one.column.empty();
+  }
+  if constexpr (requires { embedded::Execute(context, one); }) {
+    if (is_built) return embedded::Execute(context, one);
+  }
+  return context.Beyond(NotSupported({}, "this statement"));
+}
+
 Status PassOn(ServerResult& result, Results& results) {
   if (result.columns().empty()) return Status::OK();
   // The server has printed the values already.
@@ -139,7 +162,7 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
                                engine_->scans,
                                results};
   Status status =
-      std::visit([&](const auto& one) { return embedded::Execute(context, one); }, statement);
+      std::visit([&](const auto& one) { return ExecuteIfBuilt(context, one); }, statement);
   engine_->scans.Clear();
   return status;
 }

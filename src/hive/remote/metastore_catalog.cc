@@ -1,11 +1,11 @@
 #include "hive/remote/metastore_catalog.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <map>
 #include <utility>
 
+#include "hive/remote/metastore_constraints.h"
 #include "hive/remote/metastore_records.h"
 #include "hive/remote/metastore_steps.h"
 #include "hive/remote/metastore_tenants.h"
@@ -19,12 +19,6 @@ using thrift::Value;
 
 // A statement that has asked for this many partitions one by one is likely to ask for thousands.
 constexpr int kMostSingleRequests = 4;
-
-// Each call, and the field of a constraint that says whether it is enforced.
-constexpr auto kConstraintCalls =
-    std::to_array<std::pair<std::string_view, int>>({{"get_not_null_constraints", 6},
-                                                     {"get_default_constraints", 7},
-                                                     {"get_check_constraints", 7}});
 
 Names Project(std::span<const Partition> partitions, const auto& part) {
   Names texts;
@@ -60,6 +54,24 @@ class MetastoreCatalog final : public Catalog {
     return table;
   }
 
+  Result<Names> ListViews(std::string_view database) override {
+    return client_.ViewNames(database);
+  }
+
+  Result<Names> ListFunctions(std::string_view database) override {
+    return client_.FunctionNames(database);
+  }
+
+  // Releases differ in how they say that there is none.
+  Result<std::optional<StoredFunction>> FindFunction(std::string_view database,
+                                                     std::string_view name) override {
+    ARROW_ASSIGN_OR_RAISE(const Names names, ListFunctions(database));
+    if (!std::ranges::binary_search(names, name)) return std::nullopt;
+    ARROW_ASSIGN_OR_RAISE(const Value reply,
+                          client_.Call("get_function", {{1, String(database)}, {2, String(name)}}));
+    return records::ToFunction(reply[0]);
+  }
+
   Result<Names> ListPartitions(const Table& table) override {
     Known& known = known_[table.FullName()];
     ARROW_RETURN_NOT_OK(LearnNames(table, known));
@@ -89,19 +101,11 @@ class MetastoreCatalog final : public Catalog {
     return tenants_.Find(directory);
   }
 
-  Result<bool> HasConstraints(const Table& table) override {
-    const Value request =
-        thrift::Struct({{1, String("hive")}, {2, String(table.database)}, {3, String(table.name)}});
-    for (const auto& [method, enabled] : kConstraintCalls) {
-      const Result<Value> reply = client_.Call(method, {{1, request}});
-      if (reply.status().IsNotImplemented()) return false;  // They came with Hive 3.
-      ARROW_RETURN_NOT_OK(reply);
-      for (const Value& constraint : (*reply)[0][1].items()) {
-        if (constraint[enabled].integer() != 0) return true;
-      }
-    }
-    return false;
+  Status LoadConstraints(Table& table) override {
+    return GetConstraints(client_, table.database, table.name).Value(&table.constraints);
   }
+
+  void Forget() override { known_.clear(); }
 
   Step Put(const Database& database) const override { return steps_.Create(database); }
   Step Put(const Table& table) const override { return steps_.Create(table); }
@@ -112,6 +116,15 @@ class MetastoreCatalog final : public Catalog {
   Step PutUsual(const Table& table, std::span<const std::string> partitions) const override {
     return steps_.Add(table, partitions, {});
   }
+  Step Put(const StoredFunction& function) const override { return steps_.Create(function); }
+  Step Alter(const Database& database) const override { return steps_.Alter(database); }
+  Step Alter(const Table& before, const Table& after, Alteration how) const override {
+    return steps_.Alter(before, after, how);
+  }
+  Step Alter(const Table& table, std::span<const Partition> partitions) const override {
+    return steps_.Alter(table, partitions);
+  }
+  Step Drop(const StoredFunction& function) const override { return steps_.Drop(function); }
   Step Drop(const Database& database) const override { return steps_.Drop(database); }
   Step Drop(const Table& table) const override { return steps_.Drop(table); }
   Step Drop(const Table& table, std::span<const Partition> partitions) const override {

@@ -220,6 +220,15 @@ Result<std::vector<std::string>> MetastoreClient::TableNames(std::string_view da
   return Names("get_all_tables", {{1, String(database)}});
 }
 
+Result<std::vector<std::string>> MetastoreClient::ViewNames(std::string_view database) const {
+  return Names("get_tables_by_type",
+               {{1, String(database)}, {2, String("*")}, {3, String("VIRTUAL_VIEW")}});
+}
+
+Result<std::vector<std::string>> MetastoreClient::FunctionNames(std::string_view database) const {
+  return Names("get_functions", {{1, String(database)}, {2, String("*")}});
+}
+
 Result<std::vector<std::string>> MetastoreClient::PartitionNames(std::string_view database,
                                                                  std::string_view table) const {
   constexpr int16_t kAll = -1;

@@ -62,6 +62,8 @@ class MetastoreClient {
   // In order.
   Result<std::vector<std::string>> DatabaseNames() const;
   Result<std::vector<std::string>> TableNames(std::string_view database) const;
+  Result<std::vector<std::string>> ViewNames(std::string_view database) const;
+  Result<std::vector<std::string>> FunctionNames(std::string_view database) const;
   Result<std::vector<std::string>> PartitionNames(std::string_view database,
                                                   std::string_view table) const;
 

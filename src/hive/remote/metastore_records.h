@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json.hpp>
+
 #include "fs/file_systems.h"
 #include "hive/catalog/table.h"
 #include "net/thrift_value.h"
@@ -30,7 +32,10 @@ enum : uint8_t {
 };
 }
 namespace partition {
-enum : uint8_t { kValues = 1, kDatabase, kTable, kStorage = 6, kParameters };
+enum : uint8_t { kValues = 1, kDatabase, kTable, kCreated, kStorage = 6, kParameters };
+}
+namespace function {
+enum : uint8_t { kName = 1, kDatabase, kClass, kOwner, kOwnerType, kCreated, kType, kResources };
 }
 namespace storage {
 enum : uint8_t {
@@ -53,6 +58,7 @@ Database ToDatabase(const thrift::Value& record, const FileSystems& file_systems
 Table ToTable(const thrift::Value& record, const FileSystems& file_systems);
 Partition ToPartition(const thrift::Value& record, const Table& table,
                       const FileSystems& file_systems);
+StoredFunction ToFunction(const thrift::Value& record);
 
 std::vector<Field> ToFields(const thrift::Value& list);
 std::string NameOfPartition(const thrift::Value& record, std::span<const Field> keys);
@@ -61,5 +67,12 @@ std::string NameOfPartition(const thrift::Value& record, std::span<const Field> 
 // has much more.
 thrift::Value RecordOf(const Database& database);
 thrift::Value RecordOf(const Table& table);
+thrift::Value RecordOf(const StoredFunction& function);
+// Only its storage and its parameters.
+thrift::Value RecordOf(const Table& table, const Partition& partition);
+
+// As the detail of a step holds a record.
+nlohmann::json Pack(thrift::Value record);
+Result<thrift::Value> Unpack(const nlohmann::json& packed);
 
 }  // namespace ladle::hive::records

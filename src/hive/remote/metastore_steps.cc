@@ -10,16 +10,19 @@
 #include "fs/url.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/partition_name.h"
+#include "hive/remote/metastore_alterations.h"
+#include "hive/remote/metastore_constraints.h"
 #include "hive/remote/metastore_records.h"
 #include "hive/remote/metastore_statistics.h"
 #include "net/kerberos.h"
-#include "net/thrift_wire.h"
 
 namespace ladle::hive {
 namespace {
 
 using Json = nlohmann::json;
 using Names = std::vector<std::string>;
+using records::Pack;
+using records::Unpack;
 using thrift::Bool;
 using thrift::String;
 using thrift::Struct;
@@ -29,6 +32,11 @@ constexpr auto kCreateDatabase = "metastore_create_database";
 constexpr auto kCreateTable = "metastore_create_table";
 constexpr auto kRetractTable = "metastore_retract_table";
 constexpr auto kAddPartitions = "metastore_add_partitions";
+constexpr auto kCreateFunction = "metastore_create_function";
+constexpr auto kAlterDatabase = "metastore_alter_database";
+constexpr auto kAlterTable = "metastore_alter_table";
+constexpr auto kAlterPartitions = "metastore_alter_partitions";
+constexpr auto kDropFunction = "metastore_drop_function";
 constexpr auto kDropDatabase = "metastore_drop_database";
 constexpr auto kDropTable = "metastore_drop_table";
 constexpr auto kDropPartitions = "metastore_drop_partitions";
@@ -42,21 +50,6 @@ constexpr auto kCreationId = "ladle.creation.id";
 // The widths of the columns in which every release keeps them.
 constexpr size_t kLongestPartitionName = 767;
 constexpr size_t kLongestPartitionValue = 255;
-
-Json Pack(Value record) {
-  const std::string bytes = thrift::Encode({thrift::Message::kCall, "", 0, std::move(record)});
-  return Json::binary({bytes.begin(), bytes.end()});
-}
-
-Result<Value> Unpack(const Json& packed) {
-  const std::string bytes(packed.get_binary().begin(), packed.get_binary().end());
-  std::string_view left = bytes;
-  ARROW_ASSIGN_OR_RAISE(thrift::Message message, thrift::Decode([&]() -> Result<std::string_view> {
-                          if (left.empty()) return Error("a recorded step is cut short");
-                          return std::exchange(left, {});
-                        }));
-  return std::move(message.body);
-}
 
 Json Identify(const Table& table) { return {{"database", table.database}, {"table", table.name}}; }
 
@@ -132,7 +125,28 @@ Status CreateEntry(const MetastoreClient& client, Value record) {
 
 Status ApplyCreateTable(const MetastoreClient& client, const Json& detail) {
   ARROW_ASSIGN_OR_RAISE(Value record, Unpack(detail.at("record")));
-  return CreateEntry(client, std::move(record));
+  ARROW_RETURN_NOT_OK(CreateEntry(client, record));
+  const Status added = ApplyConstraintChanges(client, detail.value("constraints", Json::array()));
+  return added.ok() ? added : added & DropEntry(client, record);
+}
+
+Status ApplyCreateFunction(const MetastoreClient& client, const Json& detail) {
+  ARROW_ASSIGN_OR_RAISE(Value record, Unpack(detail.at("record")));
+  ARROW_RETURN_NOT_OK(SetOwner(client, record.Edit(records::function::kOwner)));
+  ARROW_ASSIGN_OR_RAISE(const Value reply, client.Call("create_function", {{1, record}}, 1));
+  if (!reply[1].present()) return Status::OK();
+  return client
+      .Call("alter_function", {{1, record[records::function::kDatabase]},
+                               {2, record[records::function::kName]},
+                               {3, record}})
+      .status();
+}
+
+Status ApplyDropFunction(const MetastoreClient& client, const Json& detail) {
+  return client
+      .Call("drop_function",
+            {{1, TextOf(detail.at("database"))}, {2, TextOf(detail.at("function"))}}, 1)
+      .status();
 }
 
 // It leaves a table that someone has put to use since.
@@ -302,6 +316,7 @@ Step MetastoreSteps::Create(const Table& table) const {
   marked.properties[kCreationId] = NewRunId();
   Json detail = Identify(table);
   detail["record"] = Pack(records::RecordOf(marked));
+  detail["constraints"] = ConstraintChanges({}, table);
   return Make(kCreateTable, std::move(detail));
 }
 
@@ -317,6 +332,26 @@ Step MetastoreSteps::Add(const Table& table, std::span<const std::string> partit
   detail["partitions"] = Names(partitions.begin(), partitions.end());
   detail["locations"] = Names(locations.begin(), locations.end());
   return Make(kAddPartitions, std::move(detail));
+}
+
+Step MetastoreSteps::Create(const StoredFunction& function) const {
+  return Make(kCreateFunction, {{"record", Pack(records::RecordOf(function))}});
+}
+
+Step MetastoreSteps::Alter(const Database& database) const {
+  return Make(kAlterDatabase, {{"record", Pack(records::RecordOf(database))}});
+}
+
+Step MetastoreSteps::Alter(const Table& before, const Table& after, Alteration how) const {
+  return Make(kAlterTable, TableAlteration(before, after, how));
+}
+
+Step MetastoreSteps::Alter(const Table& table, std::span<const Partition> partitions) const {
+  return Make(kAlterPartitions, PartitionsAlteration(table, partitions));
+}
+
+Step MetastoreSteps::Drop(const StoredFunction& function) const {
+  return Make(kDropFunction, {{"database", function.database}, {"function", function.name}});
 }
 
 Step MetastoreSteps::Drop(const Database& database) const {
@@ -365,6 +400,11 @@ void AddMetastoreStepHandlers(Journal& journal) {
                                                       {kCreateTable, ApplyCreateTable},
                                                       {kRetractTable, ApplyRetractTable},
                                                       {kAddPartitions, ApplyAddPartitions},
+                                                      {kCreateFunction, ApplyCreateFunction},
+                                                      {kAlterDatabase, ApplyAlterDatabase},
+                                                      {kAlterTable, ApplyAlterTable},
+                                                      {kAlterPartitions, ApplyAlterPartitions},
+                                                      {kDropFunction, ApplyDropFunction},
                                                       {kDropDatabase, ApplyDropDatabase},
                                                       {kDropTable, ApplyDropTable},
                                                       {kDropPartitions, ApplyDropPartitions},

@@ -22,6 +22,11 @@ class MetastoreSteps {
   // `locations` has one for each name, or none if they are the usual ones.
   Step Add(const Table& table, std::span<const std::string> partitions,
            std::span<const std::string> locations) const;
+  Step Create(const StoredFunction& function) const;
+  Step Alter(const Database& database) const;
+  Step Alter(const Table& before, const Table& after, Alteration how) const;
+  Step Alter(const Table& table, std::span<const Partition> partitions) const;
+  Step Drop(const StoredFunction& function) const;
   Step Drop(const Database& database) const;
   Step Drop(const Table& table) const;
   Step Drop(const Table& table, std::span<const std::string> partitions) const;

@@ -44,6 +44,11 @@ const Token& Cursor::Take() {
   return token;
 }
 
+std::string Cursor::TextFrom(const Token& first) const {
+  if (!status_.ok() || &first == &Peek()) return "";
+  return {first.written.begin(), tokens_[next_ - 1].written.end()};
+}
+
 size_t Cursor::Match(std::string_view phrase, size_t ahead) const {
   for (size_t count = 1;; ++count) {
     const Token& token = Peek(ahead + count - 1);

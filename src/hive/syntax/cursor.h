@@ -25,6 +25,9 @@ class Cursor {
   const Token& Take();
   Position at() const { return Peek().at; }
 
+  // The statement as it was written, from `first` to the last token that has been taken.
+  std::string TextFrom(const Token& first) const;
+
   bool Sees(std::string_view phrase, size_t ahead = 0) const;
   bool SeesAny(std::initializer_list<std::string_view> phrases, size_t ahead = 0) const;
   bool Sees(Token::Sort sort, size_t ahead = 0) const { return Peek(ahead).sort == sort; }

@@ -39,12 +39,17 @@ enum class ErrorCode {
   kNoSuchDatabase = 10072,
   kMisplacedTableFunction = 10081,
   kWrongAliasCount = 10083,
+  kViewAsTarget = 10090,
   kMisplacedAggregate = 10128,
+  kIsView = 10131,
   kNotManaged = 10146,
   kSetNotInGroupBy = 10213,
+  kNoSuchProperty = 10215,
+  kIsNoView = 10218,
   kWrongPartitionValue = 10248,
   kNeedsServer = 10265,  // Hive's for a transactional table in a session without transactions.
-  kOther = 40000,        // Parse errors, and all that Hive has no number for.
+  kWrongConstraint = 10326,
+  kOther = 40000,  // Parse errors, and all that Hive has no number for.
 };
 
 // Gives a failure its number, unless it has one.

@@ -1,6 +1,7 @@
 // The rules of the grammar that more than one of its files use. Each reads one construct.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,11 +37,53 @@ Query ReadQuery(Cursor& in);
 // For a caller that has read the WITH, and perhaps a FROM that stands before the SELECT.
 Query ReadRestOfQuery(Cursor& in, std::vector<CommonTable> with, From from);
 
+// In the rest, a rule for a statement follows its first keywords.
+
 // table_grammar.cc
-// Each follows its first keywords.
-CreateTable ReadCreateTable(Cursor& in, bool external);
-Statement ReadAlterTable(Cursor& in);
+CreateTable ReadCreateTable(Cursor& in);
+CreateView ReadCreateView(Cursor& in, bool replaces);
+// From the AS on.
+void ReadViewQuery(Cursor& in, CreateView& view);
+std::string ReadDatabaseName(Cursor& in);
+bool AcceptDatabase(Cursor& in);
+// Given `constraints`, it takes those that follow the type.
+ColumnDefinition ReadColumn(Cursor& in, std::vector<Constraint>* constraints = nullptr);
+// ROW FORMAT and STORED AS, if they are there.
+void ReadStorage(Cursor& in, StorageClauses& storage);
+void ReadFileFormat(Cursor& in, StorageClauses& storage);
+// After CLUSTERED BY, and after SKEWED BY.
+Buckets ReadBuckets(Cursor& in);
+Skew ReadSkew(Cursor& in);
+// INTO n BUCKETS.
+int ReadBucketCount(Cursor& in);
 Properties ReadProperties(Cursor& in);
+PartitionSpec ReadPartitionTerms(Cursor& in, bool may_compare = false);
 PartitionSpec ReadOptionalPartition(Cursor& in);
+
+// constraint_grammar.cc
+bool SeesTableConstraint(const Cursor& in);
+// `column` is the one whose type has just been read, or empty for a constraint of the table.
+std::optional<Constraint> ReadOptionalConstraint(Cursor& in, const std::string& column);
+
+// alter_grammar.cc
+Statement ReadAlter(Cursor& in);
+RepairTable ReadRepair(Cursor& in);
+Analyze ReadAnalyze(Cursor& in);
+IndexStatement ReadIndex(Cursor& in, IndexStatement::Verb verb);
+
+// change_grammar.cc
+ChangeRows ReadUpdate(Cursor& in);
+ChangeRows ReadDelete(Cursor& in);
+ChangeRows ReadMerge(Cursor& in);
+
+// show_grammar.cc
+Statement ReadShow(Cursor& in);
+Statement ReadDescribe(Cursor& in);
+
+// function_grammar.cc
+FunctionName ReadFunctionName(Cursor& in);
+// These two read the whole statement, or nothing if it is about neither a function nor a macro.
+std::optional<Statement> ReadOptionalCreateFunction(Cursor& in);
+std::optional<Statement> ReadOptionalDropFunction(Cursor& in);
 
 }  // namespace ladle::hive::grammar

@@ -180,7 +180,8 @@ class Lexer {
   }
 
   Status Take(Sort sort, std::string text, size_t length) {
-    tokens_.push_back({.sort = sort, .at = at_, .text = std::move(text)});
+    tokens_.push_back(
+        {.sort = sort, .at = at_, .text = std::move(text), .written = rest_.substr(0, length)});
     return Pass(length);
   }
 

@@ -30,6 +30,7 @@ struct Token {
   std::string text;
   // For "(": how many tokens further on its ")" is, or 0 if it has none.
   size_t span = 0;
+  std::string_view written = {};  // Its part of the text that was given.
 };
 
 // Drops comments and hints. The last token is always kEnd.

@@ -14,10 +14,6 @@ namespace {
 
 using Sort = Token::Sort;
 
-std::string ReadDatabaseName(Cursor& in) { return in.Name("a database name"); }
-
-bool AcceptDatabase(Cursor& in) { return in.Accept("database") || in.Accept("schema"); }
-
 CreateDatabase ReadCreateDatabase(Cursor& in) {
   CreateDatabase database{.if_not_exists = in.Accept("if not exists")};
   database.name = ReadDatabaseName(in);
@@ -29,9 +25,10 @@ CreateDatabase ReadCreateDatabase(Cursor& in) {
 
 Statement ReadCreate(Cursor& in) {
   if (AcceptDatabase(in)) return ReadCreateDatabase(in);
-  const bool external = in.Accept("external");
-  if (!in.Accept("table")) in.FailExpecting(external ? "TABLE" : "TABLE or DATABASE");
-  return ReadCreateTable(in, external);
+  if (in.Accept("view")) return ReadCreateView(in, /*replaces=*/false);
+  if (in.Accept("or replace view")) return ReadCreateView(in, /*replaces=*/true);
+  if (in.Accept("index")) return ReadIndex(in, IndexStatement::Verb::kCreate);
+  return ReadCreateTable(in);
 }
 
 Statement ReadDrop(Cursor& in) {
@@ -41,24 +38,18 @@ Statement ReadDrop(Cursor& in) {
     drop.cascade = !in.Accept("restrict") && in.Accept("cascade");
     return drop;
   }
-  if (!in.Accept("table")) in.FailExpecting("TABLE or DATABASE");
-  DropTable drop{.if_exists = in.Accept("if exists")};
+  if (in.Accept("index")) return ReadIndex(in, IndexStatement::Verb::kDrop);
+  const bool is_view = in.Accept("view");
+  if (!is_view && !in.Accept("table")) in.FailExpecting("TABLE, VIEW or DATABASE");
+  DropTable drop{.if_exists = in.Accept("if exists"), .is_view = is_view};
   drop.name = ReadTableName(in);
   in.Accept("purge");  // Ladle keeps no trash.
   return drop;
 }
 
 Truncate ReadTruncate(Cursor& in) {
-  in.Expect("table");
+  in.Accept("table");
   return {.name = ReadTableName(in), .partition = ReadOptionalPartition(in)};
-}
-
-RepairTable ReadRepair(Cursor& in) {
-  in.Expect("repair table");
-  RepairTable repair{.name = ReadTableName(in)};
-  in.Refuse({"drop partitions", "sync partitions", "partition"});
-  in.Accept("add partitions");
-  return repair;
 }
 
 LoadData ReadLoad(Cursor& in) {
@@ -72,40 +63,6 @@ LoadData ReadLoad(Cursor& in) {
   load.partition = ReadOptionalPartition(in);
   in.Refuse({"inputformat"});
   return load;
-}
-
-std::optional<std::string> ReadOptionalPattern(Cursor& in) {
-  if (in.Accept("like") || in.Sees(Sort::kString)) return in.String();
-  return std::nullopt;
-}
-
-Statement ReadShow(Cursor& in) {
-  if (in.Accept("databases") || in.Accept("schemas")) {
-    return ShowDatabases{.pattern = ReadOptionalPattern(in)};
-  }
-  if (in.Accept("tables")) {
-    return ShowTables{.database = in.Accept("in") || in.Accept("from") ? ReadDatabaseName(in) : "",
-                      .pattern = ReadOptionalPattern(in)};
-  }
-  if (!in.Accept("partitions")) in.FailExpecting("DATABASES, TABLES or PARTITIONS");
-  return ShowPartitions{.name = ReadTableName(in), .partition = ReadOptionalPartition(in)};
-}
-
-Statement ReadDescribe(Cursor& in) {
-  if (in.Sees("function")) in.Fail(NotSupported(in.at(), "DESCRIBE FUNCTION"));
-  if (AcceptDatabase(in)) {
-    if (in.Sees("extended")) in.Fail(NotSupported(in.at(), "DESCRIBE DATABASE EXTENDED"));
-    return DescribeDatabase{.name = ReadDatabaseName(in)};
-  }
-  DescribeTable describe;
-  if (in.Accept("extended")) {
-    describe.detail = DescribeTable::Detail::kExtended;
-  } else if (in.Accept("formatted")) {
-    describe.detail = DescribeTable::Detail::kFormatted;
-  }
-  describe.name = ReadTableName(in);
-  if (in.SeesName()) in.Fail(NotSupported(in.at(), "DESCRIBE of one column or partition"));
-  return describe;
 }
 
 Query ReadValues(Cursor& in) {
@@ -122,11 +79,7 @@ Query ReadValues(Cursor& in) {
   return {.at = start, .body = std::move(values)};
 }
 
-Insert::Branch ReadInsertBranch(Cursor& in, const std::vector<CommonTable>& with,
-                                const From& from) {
-  in.Refuse({"insert overwrite directory", "insert overwrite local directory"});
-  in.Expect("insert");
-  Insert::Branch branch{.overwrite = in.Accept("overwrite")};
+void ReadInsertedTable(Cursor& in, Insert::Branch& branch) {
   if (branch.overwrite) {
     in.Expect("table");
   } else {
@@ -137,6 +90,26 @@ Insert::Branch ReadInsertBranch(Cursor& in, const std::vector<CommonTable>& with
   branch.partition = ReadOptionalPartition(in);
   branch.if_not_exists = branch.overwrite && in.Accept("if not exists");
   if (in.Sees("(") && !SeesQuery(in)) branch.columns = ReadNamesInParentheses(in);
+}
+
+OutputDirectory ReadOutputDirectory(Cursor& in) {
+  OutputDirectory directory{.local = in.Accept("local")};
+  in.Expect("directory");
+  directory.path = in.String();
+  ReadStorage(in, directory.storage);
+  return directory;
+}
+
+Insert::Branch ReadInsertBranch(Cursor& in, const std::vector<CommonTable>& with,
+                                const From& from) {
+  in.Expect("insert");
+  Insert::Branch branch{.overwrite = in.Accept("overwrite")};
+  if (branch.overwrite && in.SeesAny({"local", "directory"})) {
+    branch.name.at = in.at();
+    branch.directory = ReadOutputDirectory(in);
+  } else {
+    ReadInsertedTable(in, branch);
+  }
   branch.query = std::make_shared<const Query>(
       from.empty() && in.Accept("values")
           ? ReadValues(in)
@@ -160,63 +133,49 @@ Statement ReadQueryOrInsert(Cursor& in) {
 
 void RefuseUnbuiltStatements(Cursor& in) {
   in.Refuse({"abort transactions",
-             "alter database",
-             "alter index",
              "alter materialized view",
-             "alter schema",
-             "alter view",
-             "analyze table",
              "commit",
-             "create function",
-             "create index",
              "create materialized view",
-             "create or replace view",
              "create role",
-             "create temporary external table",
-             "create temporary function",
-             "create temporary macro",
-             "create temporary table",
-             "create view",
-             "delete",
-             "drop function",
-             "drop index",
              "drop materialized view",
              "drop role",
-             "drop temporary function",
-             "drop temporary macro",
-             "drop view",
-             "explain",
              "export table",
              "grant",
              "import",
              "lock",
-             "merge",
-             "msck table",
-             "reload",
              "revoke",
              "rollback",
-             "show columns",
              "show compactions",
              "show conf",
-             "show create database",
-             "show create table",
-             "show functions",
              "show grant",
              "show locks",
              "show materialized views",
              "show roles",
-             "show table extended",
-             "show tblproperties",
              "show transactions",
-             "show views",
              "start transaction",
-             "unlock",
-             "update"});
+             "unlock"});
+}
+
+Statement ReadStatement(Cursor& in);
+
+// These ask for more or less of Hive's plan, of which Ladle has none.
+Explain ReadExplain(Cursor& in) {
+  while (in.SeesAny({"extended", "formatted", "dependency", "logical", "authorization", "cbo"}))
+    in.Take();
+  if (in.Sees("explain") || (in.Sees("analyze") && !in.Sees("table", 1)))
+    in.Fail(NotSupported(in.at(), "EXPLAIN " + ToUpper(in.Peek().text)));
+  return {std::make_shared<const Explained>(Explained{ReadStatement(in)})};
 }
 
 Statement ReadStatement(Cursor& in) {
   RefuseUnbuiltStatements(in);
   if (in.SeesAny({"select", "with", "from", "insert", "("})) return ReadQueryOrInsert(in);
+  if (auto statement = ReadOptionalCreateFunction(in)) return *std::move(statement);
+  if (auto statement = ReadOptionalDropFunction(in)) return *std::move(statement);
+  if (in.Accept("reload")) {
+    if (!in.Accept("function")) in.Accept("functions");
+    return ReloadFunctions();
+  }
   if (in.Accept("create")) return ReadCreate(in);
   if (in.Accept("drop")) return ReadDrop(in);
   if (in.Accept("use")) return Use{.database = ReadDatabaseName(in)};
@@ -225,14 +184,17 @@ Statement ReadStatement(Cursor& in) {
   if (in.Accept("load")) return ReadLoad(in);
   if (in.Accept("show")) return ReadShow(in);
   if (in.Accept("describe") || in.Accept("desc")) return ReadDescribe(in);
-  if (in.Accept("alter")) {
-    in.Expect("table");
-    return ReadAlterTable(in);
-  }
+  if (in.Accept("alter")) return ReadAlter(in);
+  if (in.Accept("analyze")) return ReadAnalyze(in);
+  if (in.Accept("update")) return ReadUpdate(in);
+  if (in.Accept("delete")) return ReadDelete(in);
+  if (in.Accept("merge")) return ReadMerge(in);
+  if (in.Accept("explain")) return ReadExplain(in);
   if (in.Sees(Sort::kWord)) {
-    const std::vector<std::string> known = {"alter",    "create", "describe", "drop", "from",
-                                            "insert",   "load",   "select",   "set",  "show",
-                                            "truncate", "use",    "with"};
+    const std::vector<std::string> known = {"alter",    "create", "describe", "drop",    "from",
+                                            "insert",   "load",   "select",   "set",     "show",
+                                            "truncate", "use",    "with",     "analyze", "delete",
+                                            "explain",  "merge",  "update"};
     const std::string& typed = in.Peek().text;
     in.Fail(in.at(),
             fmt::format("no statement begins with {}{}", Shown(typed), DidYouMean(typed, known)));
@@ -261,6 +223,11 @@ Result<Tree> ReadWhole(std::string_view text, Position start, Tree (*read)(Curso
 
 Result<Statement> Parse(std::string_view text, Position start) {
   return ReadWhole(text, start, grammar::ReadStatement);
+}
+
+Result<NodePtr> ParseExpression(std::string_view text) {
+  ARROW_ASSIGN_OR_RAISE(Node node, ReadWhole(text, {}, grammar::ReadExpression));
+  return std::make_shared<const Node>(std::move(node));
 }
 
 Result<Type> ParseType(std::string_view text) { return ReadWhole(text, {}, grammar::ReadType); }

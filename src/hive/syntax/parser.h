@@ -16,6 +16,9 @@ inline constexpr int kMaxVarcharLength = 65535;
 // begins in the script. Every failure has a position and an error number.
 Result<Statement> Parse(std::string_view text, Position start = {});
 
+// Reads an expression, such as that of a CHECK.
+Result<NodePtr> ParseExpression(std::string_view text);
+
 // Reads a type as CREATE TABLE and ToString(Type) spell it.
 Result<Type> ParseType(std::string_view text);
 

@@ -11,21 +11,7 @@ namespace {
 
 using Sort = Token::Sort;
 
-ColumnDefinition ReadColumn(Cursor& in) {
-  const auto refuse_constraints = [&] {
-    if (in.SeesAny(
-            {"primary key", "foreign key", "unique (", "unique disable", "check (", "not null"}) ||
-        (in.Sees("constraint") && !in.SeesAny({",", ")", "comment"}, 2))) {
-      in.Fail(NotSupported(in.at(), "a constraint"));
-    }
-  };
-  refuse_constraints();
-  ColumnDefinition column{.at = in.at(), .name = in.Name("a column name"), .type = ReadType(in)};
-  refuse_constraints();
-  in.Refuse({"default"});
-  column.comment = in.StringAfter("comment");
-  return column;
-}
+constexpr int kMostBuckets = 100'000;
 
 void RefuseRepeatedColumns(Cursor& in, const CreateTable& table) {
   std::set<std::string_view> names;
@@ -61,23 +47,6 @@ void ReadRowFormat(Cursor& in, StorageClauses& storage) {
   storage.null_defined_as = read("null", "defined as");
 }
 
-void ReadStorage(Cursor& in, StorageClauses& storage) {
-  if (in.Accept("row")) {
-    in.Expect("format");
-    ReadRowFormat(in, storage);
-  }
-  if (in.Sees("stored by")) return;
-  if (!in.Accept("stored")) return;
-  in.Expect("as");
-  if (in.Accept("inputformat")) {
-    storage.input_format = in.String();
-    in.Expect("outputformat");
-    storage.output_format = in.String();
-  } else {
-    storage.stored_as = in.Name("a file format");
-  }
-}
-
 // Hive names a partition by a number's value, so hour=05 is "5" even for a key of strings.
 std::string WithoutIdleZeros(std::string number) {
   if (number.find_first_of("eE") != std::string::npos) return number;
@@ -99,6 +68,94 @@ std::string ReadPartitionValue(Cursor& in) {
   return sign + WithoutIdleZeros(std::move(number));
 }
 
+std::pair<std::string, bool> ReadSortColumn(Cursor& in) {
+  std::string name = in.Name("a column name");
+  const bool ascends = in.Accept("asc") || !in.Accept("desc");
+  in.Accept(ascends ? "nulls first" : "nulls last");
+  return {std::move(name), ascends};
+}
+
+void ReadColumnsAndConstraints(Cursor& in, CreateTable& table) {
+  in.Expect("(");
+  do {
+    if (!SeesTableConstraint(in)) {
+      table.columns.push_back(ReadColumn(in, &table.constraints));
+    } else if (auto constraint = ReadOptionalConstraint(in, "")) {
+      table.constraints.push_back(*std::move(constraint));
+    }
+  } while (in.Accept(","));
+  in.Expect(")");
+}
+
+}  // namespace
+
+std::string ReadDatabaseName(Cursor& in) { return in.Name("a database name"); }
+
+bool AcceptDatabase(Cursor& in) { return in.Accept("database") || in.Accept("schema"); }
+
+ColumnDefinition ReadColumn(Cursor& in, std::vector<Constraint>* constraints) {
+  ColumnDefinition column{.at = in.at(), .name = in.Name("a column name"), .type = ReadType(in)};
+  while (constraints != nullptr) {
+    std::optional<Constraint> constraint = ReadOptionalConstraint(in, column.name);
+    if (!constraint) break;
+    constraints->push_back(*std::move(constraint));
+  }
+  column.comment = in.StringAfter("comment");
+  return column;
+}
+
+void ReadFileFormat(Cursor& in, StorageClauses& storage) {
+  if (in.Accept("inputformat")) {
+    storage.input_format = in.String();
+    in.Expect("outputformat");
+    storage.output_format = in.String();
+  } else {
+    storage.stored_as = in.Name("a file format");
+  }
+}
+
+void ReadStorage(Cursor& in, StorageClauses& storage) {
+  if (in.Accept("row")) {
+    in.Expect("format");
+    ReadRowFormat(in, storage);
+  }
+  if (in.Sees("stored by") || !in.Accept("stored")) return;
+  in.Expect("as");
+  ReadFileFormat(in, storage);
+}
+
+int ReadBucketCount(Cursor& in) {
+  in.Expect("into");
+  const Position at = in.at();
+  const int64_t count = in.WholeNumber();
+  if (count < 1 || count > kMostBuckets)
+    in.Fail(at, fmt::format("the number of buckets must be from 1 to {}", kMostBuckets));
+  in.Expect("buckets");
+  return static_cast<int>(count);
+}
+
+Buckets ReadBuckets(Cursor& in) {
+  Buckets buckets{.columns = ReadNamesInParentheses(in)};
+  if (in.Accept("sorted by")) buckets.order = in.ListInParentheses(ReadSortColumn);
+  buckets.count = ReadBucketCount(in);
+  return buckets;
+}
+
+// Directories for the values would change only how fast Hive finds them, so none are made.
+Skew ReadSkew(Cursor& in) {
+  Skew skew{.columns = ReadNamesInParentheses(in)};
+  in.Expect("on");
+  skew.values = in.ListInParentheses([&](Cursor&) {
+    const Position at = in.at();
+    auto values = in.Sees("(") ? in.ListInParentheses(ReadPartitionValue)
+                               : std::vector{ReadPartitionValue(in)};
+    if (values.size() != skew.columns.size()) in.Fail(at, "give a value for each skewed column");
+    return values;
+  });
+  in.Accept("stored as directories");
+  return skew;
+}
+
 PartitionSpec ReadPartitionTerms(Cursor& in, bool may_compare) {
   return in.ListInParentheses([&](Cursor&) {
     PartitionTerm term{.at = in.at(), .key = in.Name("a partition key")};
@@ -111,28 +168,6 @@ PartitionSpec ReadPartitionTerms(Cursor& in, bool may_compare) {
     return term;
   });
 }
-
-AddPartitions ReadAddPartitions(Cursor& in, TableName name) {
-  AddPartitions add{.name = std::move(name), .if_not_exists = in.Accept("if not exists")};
-  do {
-    in.Expect("partition");
-    add.partitions.push_back(
-        {.spec = ReadPartitionTerms(in, false), .location = in.StringAfter("location")});
-  } while (in.Sees("partition"));
-  return add;
-}
-
-DropPartitions ReadDropPartitions(Cursor& in, TableName name) {
-  DropPartitions drop{.name = std::move(name), .if_exists = in.Accept("if exists")};
-  drop.partitions = in.List([&](Cursor&) {
-    in.Expect("partition");
-    return ReadPartitionTerms(in, true);
-  });
-  in.Accept("purge");  // Ladle keeps no trash.
-  return drop;
-}
-
-}  // namespace
 
 Properties ReadProperties(Cursor& in) {
   Properties properties;
@@ -147,23 +182,29 @@ Properties ReadProperties(Cursor& in) {
 }
 
 PartitionSpec ReadOptionalPartition(Cursor& in) {
-  return in.Accept("partition") ? ReadPartitionTerms(in, false) : PartitionSpec();
+  return in.Accept("partition") ? ReadPartitionTerms(in) : PartitionSpec();
 }
 
-CreateTable ReadCreateTable(Cursor& in, bool external) {
-  CreateTable table{.external = external, .if_not_exists = in.Accept("if not exists")};
+CreateTable ReadCreateTable(Cursor& in) {
+  CreateTable table{.temporary = in.Accept("temporary")};
+  const bool is_transactional = in.Accept("transactional");
+  table.external = in.Accept("external");
+  if (!in.Accept("table")) in.FailExpecting(table.external ? "TABLE" : "TABLE, VIEW or DATABASE");
+  table.if_not_exists = in.Accept("if not exists");
   table.name = ReadTableName(in);
   if (in.Accept("like")) {
     table.like = ReadTableName(in);
   } else {
-    if (in.Sees("(")) table.columns = in.ListInParentheses(ReadColumn);
+    if (in.Sees("(")) ReadColumnsAndConstraints(in, table);
     table.comment = in.StringAfter("comment");
     if (in.Accept("partitioned")) {
       in.Expect("by");
-      table.partition_keys = in.ListInParentheses(ReadColumn);
+      table.partition_keys =
+          in.ListInParentheses([&](Cursor&) { return ReadColumn(in, &table.constraints); });
     }
     RefuseRepeatedColumns(in, table);
-    in.Refuse({"clustered by", "skewed by"});
+    if (in.Accept("clustered by")) table.buckets = ReadBuckets(in);
+    if (in.Accept("skewed by")) table.skew = ReadSkew(in);
   }
   ReadStorage(in, table.storage);
   const std::optional<std::string> handler = in.StringAfter("stored by");
@@ -171,6 +212,7 @@ CreateTable ReadCreateTable(Cursor& in, bool external) {
     table.storage.serde_properties = ReadProperties(in);
   table.location = in.StringAfter("location");
   if (in.Accept("tblproperties")) table.properties = ReadProperties(in);
+  if (is_transactional) table.properties["transactional"] = "true";
   if (handler) table.properties["storage_handler"] = *handler;
   if (const Position at = in.at(); !table.like && in.Accept("as")) {
     if (!table.columns.empty())
@@ -180,20 +222,34 @@ CreateTable ReadCreateTable(Cursor& in, bool external) {
   return table;
 }
 
-Statement ReadAlterTable(Cursor& in) {
-  TableName name = ReadTableName(in);
-  if (in.SeesAny({"partition", "if"}, 1)) {
-    if (in.Accept("add")) return ReadAddPartitions(in, std::move(name));
-    if (in.Accept("drop")) return ReadDropPartitions(in, std::move(name));
+void ReadViewQuery(Cursor& in, CreateView& view) {
+  in.Expect("as");
+  const Token& first = in.Peek();
+  view.query = std::make_shared<const Query>(ReadQuery(in));
+  view.text = in.TextFrom(first);
+  view.text_at = first.at;
+}
+
+CreateView ReadCreateView(Cursor& in, bool replaces) {
+  CreateView view;
+  if (replaces) {
+    view.if_exists = CreateView::IfExists::kReplace;
+  } else if (in.Accept("if not exists")) {
+    view.if_exists = CreateView::IfExists::kKeep;
   }
-  ReadOptionalPartition(in);
-  if (in.Sees(Sort::kWord)) {
-    std::string action = in.Peek().text;
-    if (in.SeesAny({"add", "drop", "set", "unset", "replace"})) action += " " + in.Peek(1).text;
-    in.Fail(NotSupported(in.at(), "ALTER TABLE ... " + ToUpper(action)));
+  view.name = ReadTableName(in);
+  if (in.Sees("(")) {
+    view.columns = in.ListInParentheses([&](Cursor&) {
+      return ColumnDefinition{
+          .at = in.at(), .name = in.Name("a column name"), .comment = in.StringAfter("comment")};
+    });
   }
-  in.FailExpecting("ADD PARTITION or DROP PARTITION");
-  return {};
+  const std::optional<std::string> comment = in.StringAfter("comment");
+  in.Refuse({"partitioned on"});
+  if (in.Accept("tblproperties")) view.properties = ReadProperties(in);
+  if (comment) view.properties["comment"] = *comment;
+  ReadViewQuery(in, view);
+  return view;
 }
 
 }  // namespace ladle::hive::grammar

@@ -119,11 +119,8 @@ TEST(HiveParser, ReadsTheSmallStatements) {
 
 TEST(HiveParser, NamesWhatIsNotBuilt) {
   for (const auto& [text, name] : std::vector<std::pair<std::string, std::string>>{
-           {"create view v as select 1", "CREATE VIEW"},
-           {"create table t (a int) clustered by (a) into 2 buckets", "CLUSTERED BY"},
-           {"create table t (a int not null)", "a constraint"},
-           {"alter table t add columns (b int)", "ALTER TABLE ... ADD COLUMNS"},
-           {"insert overwrite local directory 'x' select 1", "INSERT OVERWRITE LOCAL DIRECTORY"},
+           {"create materialized view v as select 1", "CREATE MATERIALIZED VIEW"},
+           {"alter table t archive partition (a=1)", "ARCHIVE"},
            {"select a from t group by a with rollup", "WITH ROLLUP"},
            {"select a from t group by cube(a)", "CUBE"},
            {"select a from t tablesample (1 rows)", "TABLESAMPLE"},
