@@ -96,6 +96,9 @@ Result<std::unique_ptr<Reader>> OpenRows(const FileRange& range, const Format& f
             return hive.in_sequence_file ? sequence::OpenReader(range, hive, schema, wanted, rules)
                                          : text::OpenReader(range, hive, schema, wanted, rules);
           },
+          [&](const RcFile&) -> Result<std::unique_ptr<Reader>> {
+            return Error("RCFile cannot be read");
+          },
           [&](const Orc& own) { return OpenOrcReader(range, own, schema, wanted, rules); },
           [&](const Parquet&) { return OpenParquetReader(range, schema, wanted, rules); },
           [&](const Avro& own) { return avro::OpenReader(range, own, schema, wanted, rules); },
@@ -117,14 +120,15 @@ Status CheckUnchanged(std::span<const DataFile> files) {
 }
 
 std::string_view NameOf(const Format& format) {
-  return std::visit(Overloaded{[](const SqoopText&) { return "text"; },
-                               [](const HiveText& hive) {
-                                 return hive.in_sequence_file ? "Hive's SequenceFile" : "text";
-                               },
-                               [](const Parquet&) { return "Parquet"; },
-                               [](const Orc&) { return "ORC"; }, [](const Avro&) { return "Avro"; },
-                               [](const SequenceFile&) { return "Sqoop's SequenceFile"; }},
-                    format);
+  return std::visit(
+      Overloaded{[](const SqoopText&) { return "text"; },
+                 [](const HiveText& hive) {
+                   return hive.in_sequence_file ? "Hive's SequenceFile" : "text";
+                 },
+                 [](const RcFile&) { return "RCFile"; }, [](const Parquet&) { return "Parquet"; },
+                 [](const Orc&) { return "ORC"; }, [](const Avro&) { return "Avro"; },
+                 [](const SequenceFile&) { return "Sqoop's SequenceFile"; }},
+      format);
 }
 
 bool HasSideFiles(const Format& format) {
@@ -190,6 +194,7 @@ std::string FileExtension(const Format& format, Codec codec) {
                                [&](const HiveText& hive) -> std::string {
                                  return hive.in_sequence_file ? "" : of_text;
                                },
+                               [](const RcFile&) -> std::string { return ""; },
                                [](const Parquet&) -> std::string { return ".parquet"; },
                                [](const Orc&) -> std::string { return ".orc"; },
                                [](const Avro&) -> std::string { return ".avro"; },
@@ -213,6 +218,9 @@ Result<std::unique_ptr<Writer>> OpenFileWriter(const Location& file, const Forma
           [&](const HiveText& hive) {
             return hive.in_sequence_file ? sequence::OpenWriter(file, hive, codec, schema, rules)
                                          : text::OpenWriter(file, hive, codec, schema, rules);
+          },
+          [&](const RcFile&) -> Result<std::unique_ptr<Writer>> {
+            return Error("RCFile cannot be written");
           },
           [&](const Parquet& own) {
             return OpenParquetWriter(file, own, WithoutLzo(codec, format, rules), schema, rules);

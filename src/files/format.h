@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -36,7 +37,46 @@ struct SqoopText {
   bool operator==(const SqoopText& other) const = default;
 };
 
-// The text of Hive's default SerDe.
+// What a row of Hive's text is, if not fields between single bytes. See docs/serdes.md.
+struct JsonRows {
+  // The one of org.openx, which alone has the other members.
+  bool is_openx = false;
+  bool ignores_malformed = false;
+  bool ignores_case = true;
+  bool dots_in_keys = false;
+  bool explicit_null = false;
+  std::map<std::string, std::string> keys;  // By the name of a column or field.
+
+  bool operator==(const JsonRows& other) const = default;
+};
+
+// Each is one character, as UTF-8.
+struct CsvRows {
+  std::string separator = ",";
+  std::string quote = "\"";
+  std::string escape = "\\";
+  bool doubles_quotes = true;  // On writing. Otherwise they are escaped.
+
+  bool operator==(const CsvRows& other) const = default;
+};
+
+struct RegexRows {
+  std::string pattern;  // Java's.
+  bool ignores_case = false;
+  // The one of hive-contrib, which takes only strings, and can write by `output_format`.
+  bool is_contrib = false;
+  std::string output_format;
+
+  bool operator==(const RegexRows& other) const = default;
+};
+
+struct MultiDelimitedRows {
+  std::string delimiter;
+
+  bool operator==(const MultiDelimitedRows& other) const = default;
+};
+
+// The text of a Hive table.
 struct HiveText {
   char field_delimiter = '\001';
   char collection_delimiter = '\002';
@@ -55,6 +95,13 @@ struct HiveText {
   bool strict = false;
   // Whether each row is a value of a SequenceFile, and not a line.
   bool in_sequence_file = false;
+  // Nothing is Hive's default SerDe.
+  std::variant<std::monostate, JsonRows, CsvRows, RegexRows, MultiDelimitedRows> serde = {};
+  std::string encoding = {};                        // Empty for UTF-8.
+  std::vector<std::string> timestamp_formats = {};  // Joda's patterns, or "millis".
+  bool last_column_takes_rest = false;
+  bool extended_booleans = false;  // Whether t, f, 1 and 0 are read.
+  bool extended_nesting = false;
 
   bool operator==(const HiveText& other) const = default;
 };
@@ -64,6 +111,8 @@ struct Parquet {
   bool hive_timestamps = false;
   // On writing, the name of the schema's root.
   std::string record_name = "schema";
+  // On reading, whether a Hive table's columns are matched by position.
+  bool by_position = false;
 
   bool operator==(const Parquet& other) const = default;
 };
@@ -107,6 +156,14 @@ struct Orc {
   bool operator==(const Orc& other) const = default;
 };
 
-using Format = std::variant<SqoopText, HiveText, Parquet, Avro, SequenceFile, Orc>;
+struct RcFile {
+  // Whether the values are LazyBinaryColumnarSerDe's. Otherwise they are `text`.
+  bool is_binary = true;
+  HiveText text;
+
+  bool operator==(const RcFile& other) const = default;
+};
+
+using Format = std::variant<SqoopText, HiveText, Parquet, Avro, SequenceFile, Orc, RcFile>;
 
 }  // namespace ladle

@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
+#include "base/regex.h"
 #include "base/secret_names.h"
 #include "base/version.h"
-#include "hive/functions/regex.h"
 
 namespace ladle::sqoop2 {
 namespace {
@@ -105,7 +105,7 @@ Input* Forms::Find(std::string_view input) {
 bool IsSecretEntry(const Input& map, std::string_view key) {
   if (IsSecretName(key)) return true;
   if (map.sensitive_pattern.empty()) return false;
-  auto whole = hive::Regex::Compile(fmt::format("\\A(?:{})\\z", map.sensitive_pattern));
+  auto whole = Regex::Compile(fmt::format("\\A(?:{})\\z", map.sensitive_pattern));
   if (!whole.ok()) return true;
   whole->Start(key);
   return whole->Find().ValueOr(true);

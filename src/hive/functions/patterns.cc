@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "base/characters.h"
+#include "base/regex.h"
 #include "base/strings.h"
 #include "hive/functions/literals.h"
 #include "hive/functions/ordered_map.h"
-#include "hive/functions/regex.h"
 #include "hive/functions/signature.h"
 #include "values/digits.h"
 

@@ -1,4 +1,4 @@
-#include "hive/functions/java_pattern.h"
+#include "base/java_pattern.h"
 
 #include <algorithm>
 #include <array>
@@ -11,7 +11,7 @@
 #include "base/characters.h"
 #include "base/strings.h"
 
-namespace ladle::hive {
+namespace ladle {
 namespace {
 
 using Text = std::string_view;
@@ -250,4 +250,4 @@ std::optional<std::string> AsPlainText(std::string_view java) {
   return text;
 }
 
-}  // namespace ladle::hive
+}  // namespace ladle

@@ -7,7 +7,7 @@
 
 #include "base/status.h"
 
-namespace ladle::hive {
+namespace ladle {
 
 // One of Java's regular expressions, and a search with it. For one thread. A copy shares the
 // compiled code, and has a search of its own.
@@ -41,4 +41,4 @@ class Regex {
   std::unique_ptr<Search> search_;
 };
 
-}  // namespace ladle::hive
+}  // namespace ladle

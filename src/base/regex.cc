@@ -1,4 +1,4 @@
-#include "hive/functions/regex.h"
+#include "base/regex.h"
 
 #include <string>
 #include <vector>
@@ -8,10 +8,10 @@
 #include <simdutf.h>
 
 #include "base/characters.h"
+#include "base/java_pattern.h"
 #include "base/strings.h"
-#include "hive/functions/java_pattern.h"
 
-namespace ladle::hive {
+namespace ladle {
 namespace {
 
 template <typename T, void (*Free)(T*)>
@@ -165,4 +165,4 @@ std::optional<std::string_view> Regex::Group(size_t index) const {
   return search.text.substr(begin, end - begin);
 }
 
-}  // namespace ladle::hive
+}  // namespace ladle
