@@ -180,12 +180,13 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
   plan.snapshot.reset();
 
   options.on_publish(transferred.rows);
-  ARROW_ASSIGN_OR_RAISE(std::vector<Step> steps, sink.Publish(plan.stage, receipts, options.stop));
+  // First, since a database commits as it publishes.
+  std::vector<Step> saving;
   if (options.save_watermark && transferred.increment && transferred.increment->watermark) {
-    ARROW_ASSIGN_OR_RAISE(const std::vector<Step> saving,
-                          options.save_watermark(*transferred.increment->watermark));
-    steps.insert(steps.end(), saving.begin(), saving.end());
+    ARROW_ASSIGN_OR_RAISE(saving, options.save_watermark(*transferred.increment->watermark));
   }
+  ARROW_ASSIGN_OR_RAISE(std::vector<Step> steps, sink.Publish(plan.stage, receipts, options.stop));
+  steps.insert(steps.end(), saving.begin(), saving.end());
   ARROW_RETURN_NOT_OK(run.Commit(steps, options.stop));
   return transferred;
 }

@@ -1,3 +1,4 @@
+#include "engine/matching_sink.h"
 #include "engine/retyping_sink.h"
 #include "jobs/databases.h"
 #include "jobs/ends.h"
@@ -6,6 +7,15 @@ namespace ladle {
 
 Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(output.login));
+  if (output.by_name) {
+    const auto load = [&database = *attempt.databases.back(), &output,
+                       &rules = attempt.rules](const std::vector<std::string>& columns) {
+      LoadSpec spec = output.load;
+      spec.columns = columns;
+      return database.MakeSink(std::move(spec), rules);
+    };
+    return MatchByName(load, output.load.columns, attempt.rules.summary);
+  }
   // Sqoop's doubles would only round what the file says exactly.
   Typing typing = attempt.spec.typing;
   typing.native_types = true;

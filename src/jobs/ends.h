@@ -35,6 +35,8 @@ struct Attempt {
   std::stop_token stop;
   // Whether an earlier attempt found that only HiveServer2 can write the target.
   bool through_server = false;
+  // Whether an earlier attempt met a time that Sqoop 2's Parquet cannot hold.
+  bool needs_exact_times = false;
   // Whether the job can start over if the first rows of a file mislead about its types.
   bool guesses_early = false;
   // Set as the target is opened, which comes first. Its Sink is then given the merged rows.
@@ -55,6 +57,7 @@ Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const HiveRows& rows, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const MergeInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const hbase::ScanSpec& scan, Attempt& attempt);
+Result<std::unique_ptr<Source>> Open(const sqoop2_files::SourceSpec& source, Attempt& attempt);
 
 // `newer` merged onto `old`, by the column `key`.
 std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, std::string key,
@@ -67,6 +70,7 @@ Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attem
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const HiveTarget& target, Attempt& attempt);
 Result<std::unique_ptr<Sink>> Open(const hbase::PutSpec& put, Attempt& attempt);
+Result<std::unique_ptr<Sink>> Open(const sqoop2_files::TargetSpec& target, Attempt& attempt);
 
 // The table that an import to `directory` must go through, lest its text be misread there.
 Result<std::optional<HiveOutput>> ImportedTableAt(const DirectoryOutput& output,

@@ -14,6 +14,7 @@
 #include "dataset/spec.h"
 #include "files/directory_options.h"
 #include "files/format.h"
+#include "files/sqoop2/spec.h"
 #include "hbase/spec.h"
 #include "jobs/sqoop_types.h"
 #include "sql/database.h"
@@ -47,6 +48,8 @@ struct MergeInput {
 struct DatabaseOutput {
   Login login;
   LoadSpec load;
+  // Whether the rows have columns of their own, which fill those of the same names.
+  bool by_name = false;
 };
 
 // Such a Sink declares the columns of a table that exists, but takes any of them, by name. So a
@@ -121,10 +124,10 @@ struct HiveTarget {
 
 struct JobSpec {
   std::variant<DatabaseInput, CrawlSpec, FilesInput, HiveInput, HiveRows, MergeInput,
-               dataset::SourceSpec, hbase::ScanSpec>
+               dataset::SourceSpec, hbase::ScanSpec, sqoop2_files::SourceSpec>
       from;
   std::variant<DatabaseOutput, DatabaseTarget, DirectoryOutput, HiveOutput, HiveTarget,
-               dataset::TargetSpec, hbase::PutSpec>
+               dataset::TargetSpec, hbase::PutSpec, sqoop2_files::TargetSpec>
       to;
   // The column by which the rows replace those that the target has. May be empty. A target that
   // is appended to refuses a key that it has.

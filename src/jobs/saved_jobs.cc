@@ -13,6 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* kWatermarkStep = "save_watermark";
+constexpr const char* kSqoop2WatermarkStep = "save_sqoop2_watermark";
 constexpr size_t kLongestName = 250;
 constexpr std::string_view kSelect =
     "SELECT tool, definition, secrets, last_value IS NOT NULL, last_value FROM saved_jobs "
@@ -51,15 +52,6 @@ Json SecretsOf(const Json& whole, const Json& masked) {
     if (value != masked.at(key)) patch[key] = SecretsOf(value, masked.at(key));
   }
   return patch;
-}
-
-Status CheckName(std::string_view name) {
-  const auto is_control = [](unsigned char c) { return c < ' '; };
-  if (name.empty()) return Error("the job's name is empty; is a variable of the script unset?");
-  if (name.size() <= kLongestName && IsUtf8(name) && std::ranges::none_of(name, is_control))
-    return Status::OK();
-  return Error("{} cannot name a job; use up to {} bytes of UTF-8, with no control characters",
-               Shown(name), kLongestName);
 }
 
 std::string SubjectOf(const std::string& id) { return "job:" + id; }
@@ -131,7 +123,8 @@ Result<std::optional<SavedJob>> JobStore::Find(std::string_view name) {
 }
 
 Status JobStore::Create(const SavedJob& job) {
-  ARROW_RETURN_NOT_OK(CheckName(job.name));
+  if (job.name.empty()) return Error("the job's name is empty; is a variable of the script unset?");
+  ARROW_RETURN_NOT_OK(CheckStoredName("job", job.name));
   const Json masked = DefinitionOf(WithoutSecrets(job));
   const Json secrets = SecretsOf(DefinitionOf(job), masked);
   std::string definition;
@@ -214,7 +207,35 @@ Result<ClaimedJob> JobStore::Claim(std::string_view name) {
   return claimed;
 }
 
+Status CheckStoredName(std::string_view what, std::string_view name) {
+  const auto is_control = [](unsigned char c) { return c < ' '; };
+  if (name.size() <= kLongestName && IsUtf8(name) && std::ranges::none_of(name, is_control))
+    return Status::OK();
+  return Error("{} cannot name a {}; use up to {} bytes of UTF-8, with no control characters",
+               Shown(name), what, kLongestName);
+}
+
+Step SaveSqoop2WatermarkStep(int64_t job, std::string_view input, const Json& value,
+                             std::string_view seen_files) {
+  return {kSqoop2WatermarkStep,
+          {{"job", job}, {"values", {{input, value}}}, {"seen_files", seen_files}}};
+}
+
+std::string SubjectOfSqoop2Job(int64_t job) { return fmt::format("sqoop2-job:{}", job); }
+
 void AddSavedJobStepHandlers(Journal& journal) {
+  journal.handlers[kSqoop2WatermarkStep].subjects = [](const Json& detail) {
+    return std::vector{SubjectOfSqoop2Job(detail.at("job"))};
+  };
+  journal.handlers[kSqoop2WatermarkStep].apply = [store = journal.store](const Json& detail) {
+    return store->Transact([&] {
+      return store->Execute(
+          "UPDATE sqoop2_jobs SET from_values = json_patch(from_values, ?), seen_files = "
+          "NULLIF(?, ''), unsure_value = NULL WHERE id = ?",
+          {detail.at("values").dump(), detail.at("seen_files").get<std::string>(),
+           detail.at("job").dump()});
+    });
+  };
   journal.handlers[kWatermarkStep].subjects = [](const Json& detail) {
     return std::vector{SubjectOf(detail.at("job"))};
   };

@@ -70,6 +70,15 @@ class JobStore {
   std::unique_ptr<Store> other_;
 };
 
+// `what` is "job" or "link".
+Status CheckStoredName(std::string_view what, std::string_view name);
+
+// Sets a FROM input of a Sqoop 2 job, and the files that it has seen. Any command may have to
+// finish such a step, which is why it is here.
+Step SaveSqoop2WatermarkStep(int64_t job, std::string_view input, const nlohmann::json& value,
+                             std::string_view seen_files);
+std::string SubjectOfSqoop2Job(int64_t job);
+
 void AddSavedJobStepHandlers(Journal& journal);
 
 }  // namespace ladle

@@ -103,6 +103,7 @@ class Connection {
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor) = 0;
   virtual Result<std::vector<std::string>> ListTables(const std::string& schema) = 0;
   virtual Result<std::vector<std::string>> ListDatabases() = 0;
+  virtual Result<std::vector<std::string>> ListSchemas() { return std::vector<std::string>(); }
 
   // Takes the name as it is, dots included. Nothing if there is no such table, view or schema.
   virtual Result<std::optional<Table>> DescribeTable(const TableName& name) = 0;

@@ -47,6 +47,11 @@ class ConnectingDatabase final : public Database {
     return connection->ListDatabases();
   }
 
+  Result<std::vector<std::string>> ListSchemas() override {
+    ARROW_ASSIGN_OR_RAISE(const auto connection, connect_(Purpose::kList, {}));
+    return connection->ListSchemas();
+  }
+
  private:
   Connect connect_;
 };

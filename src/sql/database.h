@@ -72,6 +72,8 @@ struct ReadSpec {
   std::string split_by;
   // Gives the lowest and highest key to read. May be empty.
   std::string boundary_query;
+  // Whether rows whose key is NULL are read despite that.
+  bool keeps_null_keys = false;
   // Whether a table with no primary key gives one split, however many are wanted.
   bool one_split_without_key = false;
   // Columns to read as kString, in the server's own words.
@@ -103,6 +105,8 @@ struct LoadSpec {
   bool clear_staging = false;
 
   Validation validation = Validation::kNone;
+  // Is called last before the commit, and can stop that. May be empty.
+  std::function<Status()> before_commit = {};
 };
 
 // A table as `copy` writes it: created if it is missing, and filled by the columns' names.
@@ -170,6 +174,8 @@ class Database {
 
   virtual Result<std::vector<std::string>> ListTables(const std::string& schema) = 0;
   virtual Result<std::vector<std::string>> ListDatabases() = 0;
+  // What ListTables() takes, without the server's own. None where Ladle cannot tell.
+  virtual Result<std::vector<std::string>> ListSchemas() = 0;
 };
 
 }  // namespace ladle

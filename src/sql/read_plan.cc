@@ -72,10 +72,10 @@ struct Bounds {
 };
 
 // Runs a --boundary-query. `key` is SQL.
-Result<Bounds> FindBounds(Connection& connection, const std::string& typed, const std::string& key,
+Result<Bounds> FindBounds(Connection& connection, const ReadSpec& spec, const std::string& key,
                           Summary& summary) {
   const Dialect& dialect = connection.dialect();
-  ARROW_ASSIGN_OR_RAISE(const UserSql query, UserSql::Parse(typed, dialect.lexis()));
+  ARROW_ASSIGN_OR_RAISE(const UserSql query, UserSql::Parse(spec.boundary_query, dialect.lexis()));
   summary.Note(fmt::format("{}{}", kBoundsNote, query.Text()));
   ARROW_ASSIGN_OR_RAISE(const auto columns, connection.DescribeQuery(query.Text()));
   ARROW_ASSIGN_OR_RAISE(const Rows rows, connection.Query(query.Text()));
@@ -89,6 +89,11 @@ Result<Bounds> FindBounds(Connection& connection, const std::string& typed, cons
   if (!lowest || !highest) return Error("it gave NULL for one of the two bounds");
   const std::string low = dialect.Literal(columns[0], *lowest);
   const std::string high = dialect.Literal(columns[1], *highest);
+  if (spec.keeps_null_keys) {
+    return Bounds{fmt::format("({0} >= {1} AND {0} <= {2} OR {0} IS NULL)", key, low, high),
+                  fmt::format("({0} < {1} OR {0} > {2})", key, low, high),
+                  fmt::format("NULL or from {} to {}", low, high)};
+  }
   return Bounds{fmt::format("{0} >= {1} AND {0} <= {2}", key, low, high),
                 fmt::format("({0} < {1} OR {0} > {2} OR {0} IS NULL)", key, low, high),
                 fmt::format("from {} to {}", low, high)};
@@ -111,9 +116,8 @@ Status PlanQuery(const QueryInput& input, const ReadSpec& spec, int readers, Sum
       return Error("--boundary-query needs a --split-by, and $CONDITIONS in the query");
     }
     ARROW_ASSIGN_OR_RAISE(const auto key, SplitExpression(spec.split_by, connection.dialect()));
-    ARROW_ASSIGN_OR_RAISE(
-        const Bounds bounds,
-        At("--boundary-query", FindBounds(connection, spec.boundary_query, key, summary)));
+    ARROW_ASSIGN_OR_RAISE(const Bounds bounds,
+                          At("--boundary-query", FindBounds(connection, spec, key, summary)));
     sql = query.Text(bounds.inside);
     // Finding out whether there are any would run the query again.
     summary.Note(fmt::format("Any rows whose {} is not {} were left out, as --boundary-query says.",
@@ -167,8 +171,7 @@ Result<std::string> BoundTable(Connection& connection, const Table& table, const
   if (!split_by) {
     ARROW_ASSIGN_OR_RAISE(key, SplitExpression(name, dialect));
   }
-  ARROW_ASSIGN_OR_RAISE(const Bounds bounds,
-                        FindBounds(connection, spec.boundary_query, key, summary));
+  ARROW_ASSIGN_OR_RAISE(const Bounds bounds, FindBounds(connection, spec, key, summary));
   ARROW_ASSIGN_OR_RAISE(const Rows outside,
                         connection.Query(fmt::format("SELECT 1 FROM {} WHERE {} {}", table.sql,
                                                      AllOf(std::array{filter, bounds.outside}),

@@ -85,9 +85,34 @@ constexpr std::array kMigrations = {
       CREATE INDEX runs_running ON runs (outcome) WHERE outcome = 'running';
     )sql",
     R"sql(
+      -- docs/sqoop2-connectors.md says what each column holds.
+      CREATE TABLE sqoop2_links (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE,
+        connector TEXT NOT NULL,
+        definition TEXT NOT NULL,
+        secrets BLOB NOT NULL,
+        enabled INTEGER NOT NULL,
+        created_by TEXT NOT NULL,
+        created_at INTEGER NOT NULL DEFAULT (round(unixepoch('subsec') * 1000)),
+        updated_by TEXT NOT NULL,
+        updated_at INTEGER NOT NULL DEFAULT (round(unixepoch('subsec') * 1000))
+      );
       CREATE TABLE sqoop2_jobs (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
-        name TEXT NOT NULL UNIQUE
+        name TEXT NOT NULL UNIQUE,
+        from_link INTEGER NOT NULL REFERENCES sqoop2_links,
+        to_link INTEGER NOT NULL REFERENCES sqoop2_links,
+        from_values TEXT NOT NULL,
+        to_values TEXT NOT NULL,
+        driver_values TEXT NOT NULL,
+        enabled INTEGER NOT NULL,
+        created_by TEXT NOT NULL,
+        created_at INTEGER NOT NULL DEFAULT (round(unixepoch('subsec') * 1000)),
+        updated_by TEXT NOT NULL,
+        updated_at INTEGER NOT NULL DEFAULT (round(unixepoch('subsec') * 1000)),
+        unsure_value TEXT,
+        seen_files TEXT
       );
 
       -- docs/runs.md says what each column holds.

@@ -13,16 +13,19 @@
 #include "server/log.h"
 #include "server/server.h"
 #include "server/tokens.h"
+#include "sqoop2/execution.h"
 
 namespace ladle {
 namespace {
 
 constexpr std::string_view kUsage = R"(usage: ladle server start|run [OPTIONS]
        ladle server stop|status
+       ladle server exec JOB
        ladle server token create NAME | list | revoke NAME
 
 Serves Sqoop 2's REST API and the web console, and starts jobs on their schedules.
 start does so in the background, with server.log in Ladle's home; run stays in front.
+exec runs one of Sqoop 2's jobs here and now, and needs no server.
 
   --port N                 Listen on this port (12000); 0 takes any that is free
   --bind ADDRESS           Listen on this address (127.0.0.1)
@@ -162,7 +165,13 @@ Status Token(const Settings& settings, Arguments arguments) {
   return Status::OK();
 }
 
-Result<int> Run(std::string_view verb, Arguments rest) {
+Status Exec(std::string_view job) {
+  ARROW_ASSIGN_OR_RAISE(const auto workspace, Workspace::Open());
+  return sqoop2::Execute(*workspace, job,
+                         [](std::string_view line) { fmt::println(stderr, "{}", line); });
+}
+
+Result<int> RunVerb(std::string_view verb, Arguments rest) {
   ARROW_ASSIGN_OR_RAISE(const Settings settings, Settings::Load());
   if (verb == "status" && rest.empty()) return PrintStatus(settings);
   if (verb == "start" || verb == "run") {
@@ -172,6 +181,8 @@ Result<int> Run(std::string_view verb, Arguments rest) {
                                       : Start(settings, own));
   } else if (verb == "stop" && rest.empty()) {
     ARROW_RETURN_NOT_OK(Stop(settings));
+  } else if (verb == "exec" && rest.size() == 1) {
+    ARROW_RETURN_NOT_OK(Exec(rest[0]));
   } else if (verb == "token") {
     ARROW_RETURN_NOT_OK(Token(settings, rest));
   } else {
@@ -190,7 +201,7 @@ int ServerCommand(Arguments arguments) {
     fmt::println(asks_for_help ? stdout : stderr, "{}", kUsage);
     return asks_for_help ? 0 : 1;
   }
-  const Result<int> code = Run(arguments[0], arguments.subspan(1));
+  const Result<int> code = RunVerb(arguments[0], arguments.subspan(1));
   std::fflush(stdout);
   if (!code.ok()) fmt::println(stderr, "server: {}", code.status().message());
   return code.ValueOr(1);

@@ -138,6 +138,13 @@ Result<std::vector<std::string>> MySqlConnection::ListDatabases() {
   return catalog_.ListDatabases();
 }
 
+Result<std::vector<std::string>> MySqlConnection::ListSchemas() {
+  ARROW_ASSIGN_OR_RAISE(std::vector<std::string> names, ListDatabases());
+  for (const char* own : {"information_schema", "mysql", "performance_schema", "sys"})
+    std::erase(names, own);
+  return names;
+}
+
 Result<std::optional<Table>> MySqlConnection::DescribeTable(const TableName& name) {
   ARROW_RETURN_NOT_OK(ConvertText(true));
   ARROW_ASSIGN_OR_RAISE(std::optional<Table> table, catalog_.DescribeTable(name));

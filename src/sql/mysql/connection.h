@@ -26,6 +26,7 @@ class MySqlConnection final : public Connection {
   Status Evaluate(const std::string& sql, ResultVisitor& visitor) override;
   Result<std::vector<std::string>> ListTables(const std::string& schema) override;
   Result<std::vector<std::string>> ListDatabases() override;
+  Result<std::vector<std::string>> ListSchemas() override;
   Result<std::optional<Table>> DescribeTable(const TableName& name) override;
 
   Result<std::optional<std::string>> AwaitWriters(const OpenRows& rows, Summary& summary) override;

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "sql/connection.h"
+#include "sql/definer.h"
 #include "sql/load_plan.h"
 #include "sql/postgres/catalog.h"
 #include "sql/postgres/checks.h"
@@ -76,6 +77,12 @@ class PostgresConnection final : public Connection {
 
   Result<std::vector<std::string>> ListDatabases() override {
     return postgres::ListDatabases(session_);
+  }
+
+  Result<std::vector<std::string>> ListSchemas() override {
+    return QueryNames(*this,
+                      "SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_' AND "
+                      "nspname <> 'information_schema' ORDER BY 1");
   }
 
   Result<std::optional<Table>> DescribeTable(const TableName& name) override {

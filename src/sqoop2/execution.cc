@@ -1,0 +1,108 @@
+#include "sqoop2/execution.h"
+
+#include <utility>
+
+#include "base/confinement.h"
+#include "base/interrupt.h"
+#include "jobs/recording.h"
+#include "jobs/run_job.h"
+#include "jobs/saved_jobs.h"
+#include "sqoop2/answers.h"
+#include "sqoop2/repository.h"
+#include "sqoop2/translation.h"
+#include "sqoop2/wording.h"
+
+namespace ladle::sqoop2 {
+namespace {
+
+// "shop: public.products". A link's name holds no password, as its URL might.
+std::string Described(const JobEnd& end) {
+  std::string place;
+  for (const std::string_view input :
+       {jdbc::kFromSchema, jdbc::kToSchema, jdbc::kFromTable, jdbc::kToTable, jdbc::kSql,
+        hdfs::kInputDirectory, hdfs::kOutputDirectory}) {
+    const std::string part = TextIn(end.forms, input);
+    if (!part.empty()) place += (place.empty() ? "" : ".") + part;
+  }
+  return fmt::format("{}: {}", end.link, place);
+}
+
+class Execution {
+ public:
+  explicit Execution(Workspace& workspace) : workspace_(workspace), repository_(workspace) {}
+
+  Result<JobResult> Run(std::string_view name, std::stop_token stop) {
+    ARROW_ASSIGN_OR_RAISE(claimed_, repository_.Claim(name));
+    for (const Audit* audit : {&claimed_.job.audit, &claimed_.from.audit, &claimed_.to.audit})
+      NarrowProcessTo(audit->update_user.value_or(""));
+    // Commits resolve their places through the workspace, and so does finishing the last one.
+    if (claimed_.to.connector == kHdfsConnector) {
+      ARROW_ASSIGN_OR_RAISE(const Properties configuration, ConfigurationOf(claimed_.to));
+      workspace_.file_systems.Configure(configuration);
+    }
+    ARROW_RETURN_NOT_OK(repository_.CatchUp(claimed_));
+    ARROW_ASSIGN_OR_RAISE(JobSpec spec, SpecOf(claimed_.job, claimed_.from, claimed_.to));
+    auto* files = std::get_if<sqoop2_files::SourceSpec>(&spec.from);
+    if (files != nullptr && files->new_since) files->new_since->seen = claimed_.seen_files;
+    if (auto* table = std::get_if<DatabaseOutput>(&spec.to)) {
+      table->load.before_commit = [this] {
+        return next_value_ ? repository_.MarkUnsure(claimed_.job, *next_value_) : Status::OK();
+      };
+    }
+    const auto save = [this](const std::string& watermark) {
+      return std::vector{StepFor(watermark)};
+    };
+    return RunJob(spec, workspace_, {.stop = std::move(stop), .save_watermark = save});
+  }
+
+ private:
+  Step StepFor(const std::string& watermark) {
+    if (claimed_.from.connector == kJdbcConnector) {
+      next_value_ = watermark;
+      return SaveSqoop2WatermarkStep(claimed_.job.id, jdbc::kLastValue, watermark, "");
+    }
+    const auto files = sqoop2_files::Watermark::Parse(watermark);
+    next_value_ = std::to_string(*files.newest_millis);
+    return SaveSqoop2WatermarkStep(claimed_.job.id, hdfs::kLastDate, *files.newest_millis,
+                                   *files.seen);
+  }
+
+  Workspace& workspace_;
+  Repository repository_;
+  ClaimedJob claimed_;
+  std::optional<std::string> next_value_;
+};
+
+void Report(const JobResult& result, const std::function<void(std::string_view)>& report) {
+  for (const std::string& line : result.summary) report(Reworded(line));
+  if (result.transferred.was_skipped()) return report("Nothing is new since the last run.");
+  report(fmt::format("Transferred {} rows.", result.transferred.rows));
+  if (result.directory) report(fmt::format("The files are in {}", result.directory->url));
+}
+
+}  // namespace
+
+Status Execute(Workspace& workspace, std::string_view name,
+               const std::function<void(std::string_view)>& report) {
+  ARROW_ASSIGN_OR_RAISE(const Job job, Repository(workspace).FindJob(name));
+  const RunLabel label = {.job = job.name,
+                          .tool = "sqoop2",
+                          .source = Described(job.from),
+                          .target = Described(job.to),
+                          .job_key = JobKey{JobKey::Kind::kSqoop2, job.id}};
+  const InterruptScope interrupt;
+  Moved moved;
+  const auto work = [&]() -> Status {
+    // The job is free again before the run is recorded as over.
+    const Result<JobResult> result = Execution(workspace).Run(name, interrupt.token());
+    if (CodeOf(result.status()) != ErrorCode::kOther)
+      return Error("{}", ExceptionOf(result.status()).ToString());
+    if (!result.ok()) return Reworded(result.status());
+    moved = {result->transferred.rows, result->transferred.bytes};
+    Report(*result, report);
+    return Status::OK();
+  };
+  return RunRecorded(workspace, label, work, moved);
+}
+
+}  // namespace ladle::sqoop2
