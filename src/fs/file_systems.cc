@@ -30,9 +30,10 @@ Result<Location> Descend(const Location& root, std::string_view path) {
   return place;
 }
 
+// The root only names the file system, as in a link's URI.
 Result<Location> IfReachable(Result<Location> place) {
-  if (place.ok() && place->IsLocal())
-    ARROW_RETURN_NOT_OK(CheckReachable(place->path, Touch::kLook));
+  if (place.ok() && place->IsLocal() && !place->IsRoot())
+    ARROW_RETURN_NOT_OK(CheckReachable(place->path));
   return place;
 }
 

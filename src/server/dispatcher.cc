@@ -5,6 +5,8 @@
 #include "base/confinement.h"
 #include "base/strings.h"
 #include "server/log.h"
+#include "server/sqoop_api.h"
+#include "server/tokens.h"
 
 namespace ladle::server {
 namespace {
@@ -12,9 +14,10 @@ namespace {
 // Each keeps a cache of pages.
 constexpr size_t kMostIdleStores = 16;
 
-Response Refuse(const Request& /*request*/, int status, const Status& failure) {
-  Response response = ErrorResponse(status, failure.message());
-  if (status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
+Response Refuse(const Request& request, int status, const Status& failure) {
+  Response response = IsSqoopCall(request) ? SqoopFailure(request, status, failure)
+                                           : ErrorResponse(status, failure.message());
+  if (response.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   return response;
 }
 
@@ -23,7 +26,9 @@ Response Refuse(const Request& request, const Refusal& refusal) {
 }
 
 std::string PathOf(const Request& request) {
-  return Shown(fmt::format("/{}", fmt::join(request.path, "/")));
+  const std::string path = fmt::format("/{}", fmt::join(request.path, "/"));
+  // A token may have been put in the wrong place.
+  return Shown(path.substr(0, path.find(kTokenPrefix)));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #define CPPHTTPLIB_KEEPALIVE_TIMEOUT_CHECK_INTERVAL_USECOND 200000
 #include <httplib.h>
 
+#include "base/child_process.h"
 #include "base/strings.h"
 #include "server/peer.h"
 
@@ -135,10 +136,21 @@ Result<std::unique_ptr<httplib::Server>> MakeTlsServer(const ServerSettings& set
   return server;
 }
 
+// Many clients look for localhost at ::1 first, where another user could otherwise listen for their
+// passwords. A socket that is bound and does not listen sends them on to 127.0.0.1.
+Descriptor ReserveOnIpv6(int port) {
+  Descriptor reserved(socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const sockaddr_in6 address = {
+      .sin6_family = AF_INET6, .sin6_port = htons(port), .sin6_addr = in6addr_loopback};
+  std::ignore =
+      bind(reserved.number(), reinterpret_cast<const sockaddr*>(&address), sizeof(address));
+  return reserved;
+}
+
 class HttplibListener final : public Listener {
  public:
-  HttplibListener(std::unique_ptr<httplib::Server> server, std::string url)
-      : server_(std::move(server)), url_(std::move(url)) {}
+  HttplibListener(std::unique_ptr<httplib::Server> server, std::string url, Descriptor reserved)
+      : server_(std::move(server)), url_(std::move(url)), reserved_(std::move(reserved)) {}
 
   std::string url() const override { return url_; }
 
@@ -184,6 +196,7 @@ class HttplibListener final : public Listener {
  private:
   std::unique_ptr<httplib::Server> server_;
   std::string url_;
+  Descriptor reserved_;
 };
 
 }  // namespace
@@ -217,8 +230,10 @@ Result<std::unique_ptr<Listener>> Listener::Bind(const ServerSettings& settings)
   }
   const bool is_six = settings.bind.find(':') != std::string::npos;
   return std::make_unique<HttplibListener>(
-      std::move(server), fmt::format("{}://{}:{}/", has_tls ? "https" : "http",
-                                     is_six ? "[" + settings.bind + "]" : settings.bind, port));
+      std::move(server),
+      fmt::format("{}://{}:{}/", has_tls ? "https" : "http",
+                  is_six ? "[" + settings.bind + "]" : settings.bind, port),
+      settings.bind == "127.0.0.1" ? ReserveOnIpv6(port) : Descriptor());
 }
 
 }  // namespace ladle::server

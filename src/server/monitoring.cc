@@ -45,15 +45,15 @@ std::string Label(std::string_view name, std::string_view value) {
 // What an alert on one job needs: how its last finished run went, and when.
 Status AddJobs(Store& store, Exposition& metrics) {
   ARROW_ASSIGN_OR_RAISE(const auto rows, store.Query(R"sql(
-      WITH latest (kind, name, id) AS (
-        SELECT 'saved', name, (SELECT max(id) FROM runs WHERE job_id = j.id AND ended_at NOT NULL)
-        FROM saved_jobs j
+      WITH finished AS NOT MATERIALIZED (
+        SELECT * FROM runs WHERE outcome NOT IN ('queued', 'running')),
+      latest (kind, name, id) AS (
+        SELECT 'saved', name, (SELECT max(id) FROM finished WHERE job_id = j.id) FROM saved_jobs j
         UNION ALL
-        SELECT 'sqoop2', name,
-               (SELECT max(id) FROM runs WHERE sqoop2_job_id = j.id AND ended_at NOT NULL)
+        SELECT 'sqoop2', name, (SELECT max(id) FROM finished WHERE sqoop2_job_id = j.id)
         FROM sqoop2_jobs j)
-      SELECT kind, name, outcome = 'succeeded', ended_at / 1000.0, (ended_at - started_at) / 1000.0,
-             coalesce(rows, 0)
+      SELECT kind, name, outcome = 'succeeded', coalesce(ended_at, started_at) / 1000.0,
+             coalesce(ended_at - started_at, 0) / 1000.0, coalesce(rows, 0)
       FROM latest JOIN runs USING (id) ORDER BY kind, name)sql"));
   constexpr auto kColumns = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"ladle_job_last_run_succeeded", "1 if the job's last finished run succeeded, and else 0."},

@@ -18,6 +18,7 @@
 #include "server/peer.h"
 #include "server/runner.h"
 #include "server/scheduler.h"
+#include "server/sqoop_api.h"
 
 namespace ladle::server {
 namespace {
@@ -56,7 +57,7 @@ Confinement ConfinementOf(const Settings& settings, const ServerSettings& own) {
 
 Routes AllRoutes(const Traffic& traffic) {
   Routes routes;
-  for (const Routes& part : {MonitoringRoutes(traffic)})
+  for (const Routes& part : {SqoopRoutes(), MonitoringRoutes(traffic)})
     routes.insert(routes.end(), part.begin(), part.end());
   return routes;
 }
