@@ -16,6 +16,7 @@ from bench import (
     large_queries,
     queries,
     report,
+    serdes,
     tools,
     tpch,
     transfers,
@@ -35,6 +36,7 @@ def run_benchmarks(
         programs = Programs(ladle, sqoop, hive and hive.absolute(), scratch)
         groups = (
             queries,
+            serdes,
             tpch,
             large_queries,
             transfers,

@@ -23,16 +23,14 @@ Result<Schema> ColumnsOf(const DataFile& file, const Format& format) {
     ARROW_ASSIGN_OR_RAISE(const auto stored, StoredSchema(file));
     Schema columns;
     for (const auto& field : stored->fields()) {
-      const std::optional<Type> type = field->type()->id() == arrow::Type::NA
-                                           ? Type::Of(Kind::kString)
-                                           : FlatTypeOf(*field->type());
+      const std::optional<Type> type = TypeOf(*field->type());
       columns.push_back({.name = field->name(),
                          .type = type.value_or(kUnreadable),
                          .declared = type ? "" : field->type()->ToString()});
     }
     return columns;
   }
-  ARROW_ASSIGN_OR_RAISE(Description description, DescribeFile(file, format));
+  ARROW_ASSIGN_OR_RAISE(Description description, DescribeAnyFile(file, format));
   if (description.columns) return *std::move(description.columns);
   return Error("{} does not name its columns; read it through a Hive table", file.location.url);
 }
@@ -94,9 +92,8 @@ class Containers final : public Contents {
       }
       const Column& column = stored_[i][*index];
       if (column.type == kUnreadable) {
-        return Error(
-            "{}: column {} is {}, which only a Hive table can read; leave it out with --columns",
-            url, name, column.declared);
+        return Error("{}: column {} is {}, a type that Ladle lacks; leave it out with --columns",
+                     url, name, column.declared);
       }
       if (i == 0) agreed = column;
       if (column.type == agreed.type) continue;

@@ -11,6 +11,7 @@
 #include "files/orc/writer.h"
 #include "files/parquet/reader.h"
 #include "files/parquet/writer.h"
+#include "files/rcfile/rows.h"
 #include "files/sequence/rows.h"
 #include "files/text/reader.h"
 #include "files/text/syntax.h"
@@ -96,11 +97,11 @@ Result<std::unique_ptr<Reader>> OpenRows(const FileRange& range, const Format& f
             return hive.in_sequence_file ? sequence::OpenReader(range, hive, schema, wanted, rules)
                                          : text::OpenReader(range, hive, schema, wanted, rules);
           },
-          [&](const RcFile&) -> Result<std::unique_ptr<Reader>> {
-            return Error("RCFile cannot be read");
-          },
+          [&](const RcFile& own) { return rcfile::OpenReader(range, own, schema, wanted, rules); },
           [&](const Orc& own) { return OpenOrcReader(range, own, schema, wanted, rules); },
-          [&](const Parquet&) { return OpenParquetReader(range, schema, wanted, rules); },
+          [&](const Parquet& own) {
+            return OpenParquetReader(range, schema, wanted, rules, own.by_position);
+          },
           [&](const Avro& own) { return avro::OpenReader(range, own, schema, wanted, rules); },
           [&](const SequenceFile& own) {
             return sequence::OpenReader(range, own, schema, wanted, rules);
@@ -219,9 +220,7 @@ Result<std::unique_ptr<Writer>> OpenFileWriter(const Location& file, const Forma
             return hive.in_sequence_file ? sequence::OpenWriter(file, hive, codec, schema, rules)
                                          : text::OpenWriter(file, hive, codec, schema, rules);
           },
-          [&](const RcFile&) -> Result<std::unique_ptr<Writer>> {
-            return Error("RCFile cannot be written");
-          },
+          [&](const RcFile& own) { return rcfile::OpenWriter(file, own, codec, schema, rules); },
           [&](const Parquet& own) {
             return OpenParquetWriter(file, own, WithoutLzo(codec, format, rules), schema, rules);
           },

@@ -18,10 +18,10 @@ Result<Description> DescribeParquet(const DataFile& file) {
   Parquet format;
   Schema columns;
   for (const auto& field : stored->fields()) {
-    const std::optional<Type> type = FlatTypeOf(*field->type());
+    const std::optional<Type> type = TypeOf(*field->type());
     if (!type) {
-      return Error("{}: column {} is {}, which Sqoop's tools do not write", file.location.url,
-                   field->name(), field->type()->ToString());
+      return Error("{}: column {} is {}, a type that Ladle lacks", file.location.url, field->name(),
+                   field->type()->ToString());
     }
     format.hive_timestamps |= field->type()->Equals(arrow::timestamp(arrow::TimeUnit::SECOND));
     columns.push_back({.name = field->name(), .type = *type});
@@ -31,7 +31,7 @@ Result<Description> DescribeParquet(const DataFile& file) {
 
 }  // namespace
 
-Result<Description> DescribeFile(const DataFile& file, Format text) {
+Result<Description> DescribeAnyFile(const DataFile& file, Format text) {
   ARROW_ASSIGN_OR_RAISE(Format format, DetectFormat({file}, std::move(text)));
   if (std::holds_alternative<Parquet>(format)) return DescribeParquet(file);
   if (std::holds_alternative<Avro>(format)) return avro::Describe(file);
@@ -40,6 +40,16 @@ Result<Description> DescribeFile(const DataFile& file, Format text) {
     return Description{std::move(format), std::move(columns)};
   }
   return Description{.format = std::move(format)};
+}
+
+Result<Description> DescribeFile(const DataFile& file, Format text) {
+  ARROW_ASSIGN_OR_RAISE(Description description, DescribeAnyFile(file, std::move(text)));
+  for (const Column& column : description.columns.value_or(Schema())) {
+    if (!IsNested(column.type.kind)) continue;
+    return Error("{}: column {} is {}, which Sqoop's tools do not write", file.location.url,
+                 column.name, TypeName(column));
+  }
+  return description;
 }
 
 }  // namespace ladle

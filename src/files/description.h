@@ -16,7 +16,10 @@ struct Description {
   std::optional<Schema> columns;  // Nothing for a format that does not store them.
 };
 
-// `text` is the answer for text. Refuses a file with a nested column.
+// `text` is the answer for text.
+Result<Description> DescribeAnyFile(const DataFile& file, Format text);
+
+// Refuses a file with a nested column.
 Result<Description> DescribeFile(const DataFile& file, Format text);
 
 }  // namespace ladle

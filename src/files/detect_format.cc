@@ -9,6 +9,7 @@
 #include "files/codec.h"
 #include "files/directory.h"
 #include "files/orc/signature.h"
+#include "files/rcfile/container.h"
 #include "files/sequence/container.h"
 
 namespace ladle {
@@ -58,10 +59,7 @@ Result<Format> FormatOfFile(const DataFile& file, const Format& text) {
       (IsNamed(file, ".orc") && std::string_view("ORC").starts_with(head.substr(0, 3)))) {
     return Orc();
   }
-  if (head.starts_with("RCF\001") && has(head, "hive.io.rcfile")) {
-    return Error("{}: Ladle cannot read the RCFile format; write the data as text, ORC or Parquet",
-                 file.location.url);
-  }
+  if (head.starts_with(rcfile::kMagic) && has(head, "hive.io.rcfile")) return RcFile();
   ARROW_RETURN_NOT_OK(At(file.location.url, CodecOfFile(file.location.path)));
   return text;
 }

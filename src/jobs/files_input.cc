@@ -90,9 +90,18 @@ Status CheckNotTransactional(const std::vector<DataFile>& files, const Attempt& 
   return Status::OK();
 }
 
+// The target's columns cannot stand in for the names and types that such files are read by.
+Status NeedsItsTable(const FilesInput& input, std::string_view what) {
+  return Error(
+      "{} holds {}, which only a Hive table's columns can read; name that table with "
+      "--hcatalog-table, in place of --export-dir",
+      input.path, what);
+}
+
 Result<Format> ChooseFormat(const FilesInput& input, const std::vector<DataFile>& files,
                             const Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(Format detected, DetectFormat(files, input.text));
+  if (std::holds_alternative<RcFile>(detected)) return NeedsItsTable(input, "RCFiles");
   const bool is_hives = std::holds_alternative<HiveText>(detected);
   if (!is_hives && !std::holds_alternative<SqoopText>(detected)) return detected;
   ARROW_ASSIGN_OR_RAISE(std::optional<HiveText> declared, DeclaredText(files, attempt));
@@ -106,6 +115,7 @@ Result<Format> ChooseFormat(const FilesInput& input, const std::vector<DataFile>
         "table STORED AS SEQUENCEFILE there, and drop any flag for text that differs from it",
         input.path);
   }
+  if (std::holds_alternative<JsonRows>(declared->serde)) return NeedsItsTable(input, "JSON");
   attempt.rules.summary->Note("The files were read as their Hive table defines them");
   declared->strict = true;
   declared->null_string = input.text.null_string;

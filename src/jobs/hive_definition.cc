@@ -43,6 +43,14 @@ Type NativeType(const Type& type) {
       return Type::Of(Kind::kString);
     case Kind::kInstant:
       return Type::Of(Kind::kTimestamp);
+    case Kind::kList:
+    case Kind::kMap:
+    case Kind::kStruct: {
+      Type nested = type;
+      for (Column& part : nested.children)
+        part = {.name = ToLower(part.name), .type = NativeType(part.type)};
+      return nested;
+    }
     default:
       return Type::Of(type.kind);
   }

@@ -119,13 +119,6 @@ Result<ColumnData> ConstrainValues(ColumnData data, const Column& column, Tally&
   }
 }
 
-// The row of a nested column that holds row `part_row` of its children.
-int64_t RowOfPart(const arrow::ArrayData& data, Kind kind, int64_t part_row) {
-  if (kind == Kind::kStruct) return part_row - data.offset;
-  const auto* ends = data.GetValues<int32_t>(1) + 1;
-  return std::upper_bound(ends, ends + data.length, part_row) - ends;
-}
-
 Result<ColumnData> ConstrainParts(const arrow::ArrayData& data, const Column& column,
                                   const Rules& rules) {
   const Type& type = column.type;
@@ -144,6 +137,12 @@ Result<ColumnData> ConstrainParts(const arrow::ArrayData& data, const Column& co
 }
 
 }  // namespace
+
+int64_t RowOfPart(const arrow::ArrayData& data, Kind kind, int64_t part_row) {
+  if (kind == Kind::kStruct) return part_row - data.offset;
+  const auto* ends = data.GetValues<int32_t>(1) + 1;
+  return std::upper_bound(ends, ends + data.length, part_row) - ends;
+}
 
 bool IsAllUtf8(const ColumnView& view) {
   const std::string_view all = view.AllBytes();

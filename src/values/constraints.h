@@ -7,6 +7,9 @@
 
 namespace ladle {
 
+// The row of a nested column that holds row `part_row` of its children.
+int64_t RowOfPart(const arrow::ArrayData& data, Kind kind, int64_t part_row);
+
 // Whether each value of a column of bytes is UTF-8.
 bool IsAllUtf8(const ColumnView& view);
 

@@ -11,6 +11,7 @@
 #include "values/outcome.h"
 #include "values/parser.h"
 #include "values/printer.h"
+#include "values/rejection.h"
 #include "values/storage.h"
 
 namespace ladle {
@@ -208,6 +209,43 @@ Step FromMillis(const Route& route, const Type& result_type) {
       });
 }
 
+// Part by part. Nothing unless each has a way, and a struct has the same fields in any order.
+std::optional<Step> ConvertingParts(const Route& route) {
+  const Type& target = route.to.type;
+  // Arrow keeps a map as a list of structs.
+  const auto parts_of = [](const Type& type) {
+    return type.kind == Kind::kMap ? Schema{{.type = Type::Struct(type.children)}} : type.children;
+  };
+  const Schema from = parts_of(route.from);
+  const Schema to = parts_of(target);
+  if (from.size() != to.size()) return std::nullopt;
+  std::vector<std::pair<size_t, Conversion>> parts;
+  for (const Column& part : to) {
+    const std::optional<size_t> index = FindColumn(from, part.name);
+    if (!index) return std::nullopt;
+    Result<Conversion> conversion =
+        Conversion::Make({from[*index]}, {{.name = route.to.name, .type = part.type}}, route.rules,
+                         Conversion::kChangedColumns);
+    if (!conversion.ok()) return std::nullopt;
+    parts.emplace_back(*index, *std::move(conversion));
+  }
+  return [parts, kind = target.kind,
+          arrow_type = ToArrow(target)](const ColumnData& data) mutable -> Result<ColumnData> {
+    ColumnData result = data->Copy();
+    result->type = arrow_type;
+    const RowContext rows = {[&](int64_t row) { return RowOfPart(*data, kind, row); }};
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const ColumnData& child = data->child_data[parts[i].first];
+      const Batch batch = arrow::RecordBatch::Make(arrow::schema({arrow::field("", child->type)}),
+                                                   child->length, arrow::ArrayDataVector{child});
+      ARROW_ASSIGN_OR_RAISE(const Batch converted,
+                            Within(rows, [&] { return parts[i].second.Apply(*batch); }));
+      result->child_data[i] = converted->column_data(0);
+    }
+    return result;
+  };
+}
+
 // Adds the next step, and returns the type that it gives. Nothing if there is no way.
 std::optional<Type> AddStep(const Route& route, Steps& steps) {
   const Type& target = route.to.type;
@@ -220,6 +258,10 @@ std::optional<Type> AddStep(const Route& route, Steps& steps) {
   const Type text = Type::Of(Kind::kString);
 
   if (from == Kind::kNull) return add(AllNull(target), target);
+  if (IsNested(from) && from == to) {
+    std::optional<Step> step = ConvertingParts(route);
+    return step ? std::optional(add(std::move(*step), target)) : std::nullopt;
+  }
   if (IsNested(from) || IsNested(to) || to == Kind::kNull) return std::nullopt;
   if (from == to) {
     if (from == Kind::kDecimal && route.from.scale != target.scale)

@@ -157,11 +157,6 @@ Result<Description> Describe(const DataFile& file) {
                        .hive = !blocks.Note(kWriterZoneKey).empty()};
   ARROW_ASSIGN_OR_RAISE(const auto record, At(url, ParseSchema(format.schema)));
   ARROW_ASSIGN_OR_RAISE(Schema columns, At(url, (format.hive ? HiveColumns : ColumnsOf)(*record)));
-  for (const Column& column : columns) {
-    if (!IsNested(column.type.kind)) continue;
-    return Error("{}: column {} is {}, which Sqoop's tools do not write", url, column.name,
-                 TypeName(column));
-  }
   return Description{format, std::move(columns)};
 }
 

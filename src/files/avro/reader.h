@@ -15,7 +15,7 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const Avro& f
                                            const Schema& schema, std::span<const int> wanted,
                                            const Rules& rules);
 
-// As DescribeFile().
+// As DescribeAnyFile().
 Result<Description> Describe(const DataFile& file);
 
 }  // namespace ladle::avro

@@ -33,6 +33,10 @@ Status Display(const DataFile& file, const TakePiece& take) {
   if (std::holds_alternative<Avro>(format)) return display::ShowAvro(file, take);
   if (std::holds_alternative<Parquet>(format)) return display::ShowParquet(file, take);
   if (std::holds_alternative<Orc>(format)) return display::ShowOrc(file, take);
+  if (std::holds_alternative<RcFile>(format)) {
+    return Error("{} is an RCFile, which does not say its types; read it through its Hive table",
+                 file.location.url);
+  }
   return display::ShowSequenceFile(file, take);
 }
 

@@ -314,4 +314,17 @@ Schema FieldsOf(const orc::Type& stored) {
   return fields;
 }
 
+std::optional<Type> TypeOf(const orc::Type& stored) {
+  const orc::TypeKind kind = stored.getKind();
+  if (kind != orc::STRUCT && kind != orc::LIST && kind != orc::MAP) return FlatTypeOf(stored);
+  Schema parts = kind == orc::STRUCT ? FieldsOf(stored) : Schema(stored.getSubtypeCount());
+  for (size_t i = 0; i < parts.size(); ++i) {
+    std::optional<Type> part = TypeOf(*stored.getSubtype(i));
+    if (!part) return std::nullopt;
+    parts[i].type = std::move(*part);
+  }
+  if (kind == orc::STRUCT) return Type::Struct(std::move(parts));
+  return kind == orc::MAP ? Type::Map(parts[0].type, parts[1].type) : Type::List(parts[0].type);
+}
+
 }  // namespace ladle::orc_file

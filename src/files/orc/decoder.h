@@ -35,6 +35,9 @@ Decoder AllNull(const Type& type);
 // The type that holds every value of a flat column.
 std::optional<Type> FlatTypeOf(const orc::Type& stored);
 
+// The same for any column.
+std::optional<Type> TypeOf(const orc::Type& stored);
+
 // The names of a struct's fields, as columns.
 Schema FieldsOf(const orc::Type& stored);
 

@@ -179,9 +179,9 @@ Result<std::optional<Schema>> OrcColumns(const DataFile& file) {
         Schema columns = orc_file::FieldsOf(row);
         if (LacksNames(columns)) return std::nullopt;
         for (size_t i = 0; i < columns.size(); ++i) {
-          const std::optional<Type> type = orc_file::FlatTypeOf(*row.getSubtype(i));
+          const std::optional<Type> type = orc_file::TypeOf(*row.getSubtype(i));
           if (!type) {
-            return Error("{}: column {} is {}, which Sqoop's tools do not write", file.location.url,
+            return Error("{}: column {} is {}, a type that Ladle lacks", file.location.url,
                          columns[i].name, row.getSubtype(i)->toString());
           }
           columns[i].type = *type;

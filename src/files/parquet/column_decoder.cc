@@ -68,9 +68,22 @@ class TypedDecoder final : public ColumnDecoder {
 
   void Fetch(parquet::ColumnReader& chunk, int64_t rows) {
     int64_t count = 0;
+    int16_t* repetition = nullptr;
+    if (Levels* kept = levels()) {
+      present_.fill(0);
+      kept->repetition.resize(kept->definition.size() + rows);
+      repetition = &kept->repetition[kept->definition.size()];
+    }
     run_rows_ = static_cast<parquet::TypedColumnReader<Physical>&>(chunk).ReadBatch(
-        rows, present_.data(), nullptr, values_.data(), &count);
+        rows, present_.data(), repetition, values_.data(), &count);
     if (run_rows_ == 0) throw parquet::ParquetException("a column has too few values");
+    if (Levels* kept = levels()) {
+      kept->definition.insert(kept->definition.end(), present_.begin(),
+                              present_.begin() + run_rows_);
+      kept->repetition.resize(kept->definition.size());
+      const int16_t whole = chunk.descr()->max_definition_level();
+      for (int16_t& level : present_) level = level == whole ? 1 : 0;
+    }
     // A required column has no levels.
     if (count == run_rows_) present_.fill(1);
     next_row_ = next_value_ = 0;

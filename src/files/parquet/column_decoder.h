@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include <parquet/column_reader.h>
 #include <parquet/schema.h>
@@ -39,6 +40,19 @@ class ColumnDecoder {
   // reached `enough_bytes`. Read a chunk to its end before the next.
   virtual Result<ColumnData> Read(parquet::ColumnReader& chunk, int64_t rows,
                                   size_t enough_bytes) = 0;
+
+  struct Levels {
+    std::vector<int16_t> definition;
+    std::vector<int16_t> repetition;
+  };
+  // For a part of a nested column. Read() then gives a row for each entry, and adds its levels.
+  void KeepLevels(Levels* levels) { levels_ = levels; }
+
+ protected:
+  Levels* levels() const { return levels_; }
+
+ private:
+  Levels* levels_ = nullptr;
 };
 
 }  // namespace ladle

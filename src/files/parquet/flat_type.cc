@@ -1,5 +1,7 @@
 #include "files/parquet/flat_type.h"
 
+#include <utility>
+
 #include <arrow/type.h>
 
 namespace ladle {
@@ -46,6 +48,22 @@ std::optional<Type> FlatTypeOf(const arrow::DataType& type) {
     default:
       return std::nullopt;
   }
+}
+
+std::optional<Type> TypeOf(const arrow::DataType& type, Kind int96) {
+  if (type.Equals(arrow::timestamp(arrow::TimeUnit::SECOND))) return Type::Of(int96);
+  if (type.id() == arrow::Type::NA) return Type::Of(Kind::kString);
+  const bool is_map = type.id() == arrow::Type::MAP;
+  if (!is_map && type.id() != arrow::Type::LIST && type.id() != arrow::Type::STRUCT)
+    return FlatTypeOf(type);
+  Schema parts;
+  for (const auto& field : is_map ? type.field(0)->type()->fields() : type.fields()) {
+    std::optional<Type> part = TypeOf(*field->type(), int96);
+    if (!part) return std::nullopt;
+    parts.push_back({.name = field->name(), .type = std::move(*part)});
+  }
+  if (type.id() == arrow::Type::STRUCT) return Type::Struct(std::move(parts));
+  return is_map ? Type::Map(parts[0].type, parts[1].type) : Type::List(parts[0].type);
 }
 
 }  // namespace ladle

@@ -11,4 +11,7 @@ namespace ladle {
 // The type that holds every value of a column of StoredSchema(). Nothing for a nested one.
 std::optional<Type> FlatTypeOf(const arrow::DataType& type);
 
+// The same for any part of StoredSchema(). `int96` is the kind that such timestamps get.
+std::optional<Type> TypeOf(const arrow::DataType& type, Kind int96 = Kind::kTimestamp);
+
 }  // namespace ladle

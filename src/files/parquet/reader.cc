@@ -17,6 +17,7 @@
 #include "files/parquet/field_matching.h"
 #include "files/parquet/int96.h"
 #include "files/parquet/lzo_pages.h"
+#include "files/parquet/nested_decoder.h"
 #include "files/read_ahead.h"
 #include "values/conversion.h"
 
@@ -25,6 +26,8 @@ namespace {
 
 // For each column. A page that is larger is read past the buffer.
 constexpr int64_t kInputBufferBytes = int64_t{16} * 1024;
+// Nothing bounds the bytes of a nested column's batch but its rows.
+constexpr int64_t kNestedRows = 1024;
 
 // Reads from `file`. libparquet reports all that it finds wrong by throwing.
 template <typename Work>
@@ -92,35 +95,55 @@ struct Field {
   int leaf = 0;
   std::unique_ptr<ColumnDecoder> decoder;
   std::shared_ptr<parquet::ColumnReader> chunk;
+  std::unique_ptr<NestedDecoder> nested;  // In place of those three.
   ColumnData surplus;  // Rows that were read before another column cut the batch short.
 };
 
-Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const Schema& columns,
-                                      const Rules& rules) {
-  const parquet::SchemaDescriptor& stored = *footer.schema();
-  const parquet::schema::GroupNode& root = *stored.group_node();
+Result<std::vector<size_t>> Match(const parquet::schema::GroupNode& root, const Schema& columns,
+                                  std::span<const int> positions) {
   std::vector<std::string> names(root.field_count());
   for (int i = 0; i < root.field_count(); ++i) names[i] = root.field(i)->name();
-  ARROW_ASSIGN_OR_RAISE(const std::vector<size_t> matches, MatchFields(columns, names));
+  if (positions.empty()) return MatchFields(columns, names);
+  if (const int last = std::ranges::max(positions); last >= root.field_count())
+    return Error("the file has {} columns, and so no column {}", names.size(), last + 1);
+  return std::vector<size_t>(positions.begin(), positions.end());
+}
+
+// By name, unless there are `positions`.
+Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const Schema& columns,
+                                      std::span<const int> positions, const Rules& rules) {
+  const parquet::SchemaDescriptor& stored = *footer.schema();
+  const parquet::schema::GroupNode& root = *stored.group_node();
+  ARROW_ASSIGN_OR_RAISE(const std::vector<size_t> matches, Match(root, columns, positions));
   ARROW_ASSIGN_OR_RAISE(const std::optional<TimeZone> zone, Int96ZoneOf(footer, rules.zone));
   const bool is_sqoops = IsRealSqoops(footer);
 
   std::vector<Field> fields(columns.size());
+  parquet::arrow::SchemaManifest manifest = {};
   for (size_t i = 0; i < columns.size(); ++i) {
     const parquet::schema::Node& node = *root.field(static_cast<int>(matches[i]));
-    if (node.is_group() || node.is_repeated() || IsNested(columns[i].type.kind)) {
+    const std::string place = "column " + columns[i].name;
+    const ColumnDecoder::Context context = {
+        .target = columns[i], .rules = rules, .int96_zone = zone, .is_sqoops = is_sqoops};
+    if (IsNested(columns[i].type.kind)) {
+      if (manifest.schema_fields.empty()) {
+        ARROW_RETURN_NOT_OK(parquet::arrow::SchemaManifest::Make(
+            &stored, nullptr, parquet::ArrowReaderProperties(), &manifest));
+      }
+      ARROW_ASSIGN_OR_RAISE(
+          fields[i].nested,
+          At(place, NestedDecoder::Make(manifest.schema_fields[matches[i]], stored, context)));
+      continue;
+    }
+    if (node.is_group() || node.is_repeated()) {
       return Error(
-          "column {}: lists, maps and structs cannot be exported; select their parts into "
+          "{}: lists, maps and structs cannot be exported; select their parts into "
           "another table, or leave the column out with --columns",
-          columns[i].name);
+          place);
     }
     fields[i].leaf = stored.ColumnIndex(node);
-    ARROW_ASSIGN_OR_RAISE(fields[i].decoder, At("column " + columns[i].name,
-                                                ColumnDecoder::Make(*stored.Column(fields[i].leaf),
-                                                                    {.target = columns[i],
-                                                                     .rules = rules,
-                                                                     .int96_zone = zone,
-                                                                     .is_sqoops = is_sqoops})));
+    ARROW_ASSIGN_OR_RAISE(fields[i].decoder,
+                          At(place, ColumnDecoder::Make(*stored.Column(fields[i].leaf), context)));
   }
   return fields;
 }
@@ -183,7 +206,13 @@ class ParquetReader final : public Reader {
       next_row_ = group_end_;
       return;
     }
-    for (Field& field : fields_) field.chunk = OpenChunk(*group, field.leaf);
+    for (Field& field : fields_) {
+      if (field.nested != nullptr) {
+        field.nested->Enter(metadata, [&](int leaf) { return OpenChunk(*group, leaf); });
+      } else {
+        field.chunk = OpenChunk(*group, field.leaf);
+      }
+    }
   }
 
   std::shared_ptr<parquet::ColumnReader> OpenChunk(parquet::RowGroupReader& group, int leaf) {
@@ -208,7 +237,9 @@ class ParquetReader final : public Reader {
     for (Field& field : fields_) {
       ColumnData& data = columns.emplace_back(std::move(field.surplus));
       if (data == nullptr) {
-        ARROW_ASSIGN_OR_RAISE(data, field.decoder->Read(*field.chunk, rows, column_bytes_));
+        ARROW_ASSIGN_OR_RAISE(data, field.nested != nullptr
+                                        ? field.nested->Read(std::min(rows, kNestedRows))
+                                        : field.decoder->Read(*field.chunk, rows, column_bytes_));
       }
       rows = std::min(rows, data->length);
     }
@@ -238,17 +269,22 @@ class ParquetReader final : public Reader {
 }  // namespace
 
 Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const Schema& schema,
-                                                  std::span<const int> wanted, const Rules& rules) {
+                                                  std::span<const int> wanted, const Rules& rules,
+                                                  bool by_position) {
   return Reading(range.file, [&]() -> Result<std::unique_ptr<Reader>> {
     const std::string& url = range.file.location.url;
     Schema columns;
     for (const int index : wanted) columns.push_back(schema[index]);
     ARROW_ASSIGN_OR_RAISE(auto input, OpenColumnar(range.file));
     auto file = parquet::ParquetFileReader::Open(input, ReaderProperties());
-    ARROW_ASSIGN_OR_RAISE(auto fields, At(url, FindFields(*file->metadata(), columns, rules)));
+    ARROW_ASSIGN_OR_RAISE(
+        auto fields, At(url, FindFields(*file->metadata(), columns,
+                                        wanted.first(by_position ? wanted.size() : 0), rules)));
     Schema decoded;
     for (size_t i = 0; i < columns.size(); ++i) {
-      decoded.push_back({.name = columns[i].name, .type = fields[i].decoder->type()});
+      decoded.push_back(
+          {.name = columns[i].name,
+           .type = fields[i].nested != nullptr ? columns[i].type : fields[i].decoder->type()});
     }
     ARROW_ASSIGN_OR_RAISE(auto conversion, At(url, Conversion::Make(decoded, columns, rules)));
     return std::make_unique<ParquetReader>(range, std::move(input), std::move(file),

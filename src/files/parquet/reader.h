@@ -15,7 +15,8 @@ namespace ladle {
 // OpenFileReader() for Parquet, for flat columns. A range holds the row groups that start in it, so
 // a file may be cut anywhere.
 Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const Schema& schema,
-                                                  std::span<const int> wanted, const Rules& rules);
+                                                  std::span<const int> wanted, const Rules& rules,
+                                                  bool by_position = false);
 
 // About how much memory a reader of all the file's columns takes at most.
 Result<int64_t> ParquetReaderBytes(const DataFile& file);

@@ -4,13 +4,13 @@
 #include <utility>
 #include <vector>
 
-#include <arrow/buffer.h>
-#include <arrow/type.h>
-#include <arrow/util/bit_util.h>
-
+#include "files/nested_columns.h"
 #include "files/text/decoder.h"
 #include "files/text/hive_scalars.h"
 #include "files/text/offsets.h"
+#include "files/text/timestamp_formats.h"
+#include "values/datetime.h"
+#include "values/numbers.h"
 #include "values/parser.h"
 #include "values/printer.h"
 
@@ -48,7 +48,9 @@ class ScalarDecoder final : public ColumnDecoder {
         summary_(rules.summary),
         kind_(column.type.kind),
         escape_(format.escape),
-        marker_(format.null_marker) {
+        marker_(format.null_marker),
+        extends_booleans_(format.extended_booleans && kind_ == Kind::kBoolean) {
+    if (kind_ == Kind::kTimestamp) patterns_ = format.timestamp_formats;
     if (const auto& other = DeclaredMarker(format, column)) other_marker_.emplace(*other);
     if (format.strict || !IsHiveScalar(kind_)) {
       strict_.emplace(column, rules);
@@ -63,6 +65,8 @@ class ScalarDecoder final : public ColumnDecoder {
     if (!is_plain && escape_ && kind_ == Kind::kString) {
       for (std::string_view& cell : cells) cell = Unescape(cell, *escape_, scratch);
     }
+    if (extends_booleans_) RewriteBooleans(cells, scratch);
+    if (!patterns_.empty()) ARROW_RETURN_NOT_OK(RewriteTimestamps(cells, scratch));
     if (lenient_) return lenient_->Parse(cells);
     if (kind_ == Kind::kBinary) {
       ARROW_RETURN_NOT_OK(RewriteAsHexPairs(cells, scratch));
@@ -75,6 +79,25 @@ class ScalarDecoder final : public ColumnDecoder {
   }
 
  private:
+  static void RewriteBooleans(Cells cells, Scratch& scratch) {
+    const std::string_view yes = scratch.Copy("true");
+    const std::string_view no = scratch.Copy("false");
+    for (std::string_view& cell : cells) {
+      if (cell == "t" || cell == "T" || cell == "1") cell = yes;
+      if (cell == "f" || cell == "F" || cell == "0") cell = no;
+    }
+  }
+
+  Status RewriteTimestamps(Cells cells, Scratch& scratch) {
+    if (formats_ == nullptr)
+      ARROW_RETURN_NOT_OK(TimestampFormats::Make(patterns_).Value(&formats_));
+    for (std::string_view& cell : cells) {
+      if (const std::optional<int64_t> micros = IsNull(cell) ? std::nullopt : formats_->Parse(cell))
+        cell = scratch.Keep(PrintTimestamp(scratch.Reserve(kPrintRoom), *micros));
+    }
+    return Status::OK();
+  }
+
   void CountSqoopMarkers(Cells cells) const {
     const int64_t count = std::ranges::count(cells, std::string_view("null"));
     if (count == 0) return;
@@ -103,6 +126,9 @@ class ScalarDecoder final : public ColumnDecoder {
   Kind kind_;
   std::optional<char> escape_;
   Marker marker_;
+  bool extends_booleans_;
+  std::vector<std::string> patterns_;
+  std::unique_ptr<TimestampFormats> formats_;
   std::optional<Marker> other_marker_;
   std::optional<ColumnParser> strict_;
   std::optional<LenientParser> lenient_;
@@ -112,7 +138,6 @@ class NestedDecoder final : public ColumnDecoder {
  public:
   NestedDecoder(const Column& column, const HiveText& format, const Rules& rules, size_t depth)
       : type_(column.type),
-        arrow_type_(ToArrow(column.type)),
         separators_(SeparatorsOf(format).substr(depth)),
         escape_(format.escape),
         marker_(format.null_marker),
@@ -128,9 +153,9 @@ class NestedDecoder final : public ColumnDecoder {
     ClearMarkers(cells, marker_);
     for (auto& part : parts_) part.clear();
     offsets_.assign(1, 0);
-    std::vector<uint8_t> validity(arrow::bit_util::BytesForBits(std::ssize(cells)));
+    std::vector<uint8_t> is_valid(cells.size());
     for (int64_t row = 0; row < std::ssize(cells); ++row) {
-      arrow::bit_util::SetBitTo(validity.data(), row, !IsNull(cells[row]));
+      is_valid[row] = IsNull(cells[row]) ? 0 : 1;
       Divide(cells[row]);
       offsets_.push_back(static_cast<int32_t>(parts_[0].size()));
     }
@@ -140,13 +165,7 @@ class NestedDecoder final : public ColumnDecoder {
     for (size_t i = 0; i < children_.size(); ++i) {
       ARROW_ASSIGN_OR_RAISE(children.emplace_back(), DecodeChild(i, parts_[i], is_plain, scratch));
     }
-    arrow::BufferVector buffers = {arrow::Buffer::FromVector(std::move(validity))};
-    if (type_.kind != Kind::kStruct) buffers.push_back(arrow::Buffer::FromVector(offsets_));
-    if (type_.kind == Kind::kMap) {
-      children = {arrow::ArrayData::Make(arrow_type_->field(0)->type(), offsets_.back(), {nullptr},
-                                         children, 0)};
-    }
-    return arrow::ArrayData::Make(arrow_type_, std::ssize(cells), std::move(buffers), children);
+    return MakeNested(type_, is_valid, {offsets_, std::move(children)});
   }
 
  private:
@@ -181,36 +200,16 @@ class NestedDecoder final : public ColumnDecoder {
   Status DropUnusableKeys(bool is_plain, Scratch& scratch) {
     std::vector<std::string_view> key_cells = parts_[0];
     ARROW_ASSIGN_OR_RAISE(const ColumnData decoded, DecodeChild(0, key_cells, is_plain, scratch));
-    const ColumnView keys(*decoded);
-    const Type& key_type = type_.children[0].type;
-
-    std::vector<std::pair<std::string_view, int32_t>> entries;
-    int32_t kept = 0;
-    for (int32_t entry = 0; int32_t& end : offsets_) {
-      entries.clear();
-      for (; entry < end; ++entry) {
-        if (keys.IsNull(entry)) continue;
-        entries.emplace_back(HasBytes(key_type.kind)
-                                 ? keys.Bytes(entry)
-                                 : scratch.Copy(ValueText(key_type, keys, entry)),
-                             entry);
-      }
-      using Entry = decltype(entries)::value_type;
-      std::ranges::sort(entries);
-      entries.erase(std::ranges::unique(entries, {}, &Entry::first).begin(), entries.end());
-      std::ranges::sort(entries, {}, &Entry::second);
-      for (const auto& [key, index] : entries) {
-        for (auto& part : parts_) part[kept] = part[index];
-        ++kept;
-      }
-      end = kept;
+    const std::vector<int32_t> usable =
+        UsableEntries(type_.children[0].type, *decoded, RepeatedKey::kFirstWins, offsets_);
+    for (auto& part : parts_) {
+      for (size_t i = 0; i < usable.size(); ++i) part[i] = part[usable[i]];
+      part.resize(usable.size());
     }
-    for (auto& part : parts_) part.resize(kept);
     return Status::OK();
   }
 
   Type type_;
-  std::shared_ptr<arrow::DataType> arrow_type_;
   std::string separators_;
   std::optional<char> escape_;
   Marker marker_;
@@ -229,7 +228,7 @@ std::unique_ptr<ColumnDecoder> MakeAtDepth(const Column& column, const HiveText&
 
 Result<std::unique_ptr<ColumnDecoder>> MakeDecoder(const Column& column, const HiveText& format,
                                                    const Rules& rules) {
-  ARROW_RETURN_NOT_OK(CheckNesting(column));
+  ARROW_RETURN_NOT_OK(CheckNesting(column, format));
   return MakeAtDepth(column, format, rules, 1);
 }
 

@@ -1,10 +1,10 @@
 // A nested column's children are encoded as columns, and their cells are then joined.
 
-#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "base/strings.h"
+#include "files/nested_columns.h"
 #include "files/text/encoder.h"
 #include "files/text/offsets.h"
 
@@ -137,20 +137,11 @@ class NestedEncoder final : public HiveEncoder {
   // Fills `offsets` with where each row's elements begin.
   Result<Parts> EncodeChildren(const arrow::ArrayData& data, std::vector<int32_t>& offsets,
                                Scratch& scratch) {
-    offsets.resize(data.length + 1);
-    const arrow::ArrayData* parent = &data;
-    int64_t first = data.offset;
-    if (kind_ == Kind::kStruct) {
-      std::iota(offsets.begin(), offsets.end(), 0);
-    } else if (data.length > 0) {
-      const auto* stored = data.GetValues<int32_t>(1);
-      for (size_t i = 0; i < offsets.size(); ++i) offsets[i] = stored[i] - stored[0];
-      if (kind_ == Kind::kMap) parent = data.child_data[0].get();
-      first = stored[0] + (kind_ == Kind::kMap ? parent->offset : 0);
-    }
+    Elements elements = ElementsOf(data, kind_);
+    offsets = std::move(elements.offsets);
     Parts parts(children_.size(), std::vector<std::string_view>(offsets.back()));
     for (size_t i = 0; i < children_.size() && offsets.back() > 0; ++i) {
-      const ColumnData child = parent->child_data[i]->Slice(first, offsets.back());
+      const ColumnData& child = elements.children[i];
       ARROW_RETURN_NOT_OK(Within(ElementsAt(offsets),
                                  [&] { return children_[i]->Encode(child, parts[i], scratch); }));
     }
@@ -220,15 +211,21 @@ std::unique_ptr<ColumnEncoder> MakeAt(const Place& place, const Column& column,
 
 Result<std::unique_ptr<ColumnEncoder>> MakeEncoder(const Schema& schema, size_t position,
                                                    const HiveText& format, const Rules& rules) {
-  ARROW_RETURN_NOT_OK(CheckNesting(schema[position]));
   if (position > 0 && (format.field_delimiter == '\n' || format.field_delimiter == '\r')) {
     return Error(
         "a line break cannot separate the fields of a row; declare another FIELDS "
         "TERMINATED BY");
   }
-  const std::string endings =
-      format.field_delimiter + std::string(format.in_sequence_file ? "" : "\n\r");
-  return MakeAt({.endings = endings}, schema[position], format, rules);
+  std::string endings = format.in_sequence_file ? "" : "\n\r";
+  if (!format.last_column_takes_rest || position + 1 < schema.size())
+    endings += format.field_delimiter;
+  return MakeEncoder(schema[position], std::move(endings), format, rules);
+}
+
+Result<std::unique_ptr<ColumnEncoder>> MakeEncoder(const Column& column, std::string endings,
+                                                   const HiveText& format, const Rules& rules) {
+  ARROW_RETURN_NOT_OK(CheckNesting(column, format));
+  return MakeAt({.endings = std::move(endings)}, column, format, rules);
 }
 
 }  // namespace ladle::text

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "files/jdbc_types.h"
 #include "files/large_objects/side_files.h"
+#include "files/serde/rows.h"
 #include "files/text/decoder.h"
 #include "files/text/diagnosis.h"
 #include "files/text/records.h"
@@ -28,6 +29,11 @@ bool ExcludesEmptyRows(const SqoopText& format, const Schema& schema) {
 }
 bool ExcludesEmptyRows(const HiveText& /*format*/, const Schema& /*schema*/) { return false; }
 
+// Room for rows is set up for each range, and a small file needs little.
+size_t MostRows(const Schema& columns, const DataFile& file) {
+  return std::min(BatchRows(columns), std::clamp<int64_t>(file.size, 64, 3072));
+}
+
 class TextReader final : public Reader {
  public:
   template <typename Dialect>
@@ -42,8 +48,7 @@ class TextReader final : public Reader {
                             MakeDecoder(columns.back(), format, rules));
     }
     ARROW_ASSIGN_OR_RAISE(options.syntax, Syntax::Of(format));
-    // Room for rows is set up for each range, and a small file needs little.
-    options.max_rows = std::min(BatchRows(columns), std::clamp<int64_t>(range.file.size, 64, 3072));
+    options.max_rows = MostRows(columns, range.file);
     reader->schema_ = schema;
     reader->wanted_ = options.wanted;
     reader->arrow_schema_ = ToArrow(columns);
@@ -166,6 +171,20 @@ class TextReader final : public Reader {
   Scratch scratch_;
 };
 
+class Lines final : public serde::RowSource {
+ public:
+  explicit Lines(std::unique_ptr<RecordReader> records) : records_(std::move(records)) {}
+
+  Result<Cells> Next() override {
+    ARROW_RETURN_NOT_OK(records_->Next());
+    return records_->Column(0);
+  }
+  std::string Locate(int64_t row) override { return records_->Locate(row); }
+
+ private:
+  std::unique_ptr<RecordReader> records_;
+};
+
 }  // namespace
 
 Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const SqoopText& format,
@@ -182,11 +201,19 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const SqoopTe
 Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const HiveText& format,
                                            const Schema& schema, std::vector<int> wanted,
                                            const Rules& rules) {
-  return TextReader::Open(range, format, schema,
-                          {.wanted = std::move(wanted),
-                           .header_lines = format.header_lines,
-                           .footer_lines = format.footer_lines},
-                          format.strict ? OddLines::kRefuse : OddLines::kCount, rules);
+  RecordReader::Options options = {.header_lines = format.header_lines,
+                                   .footer_lines = format.footer_lines};
+  if (serde::IsPlainlyDelimited(format)) {
+    options.wanted = std::move(wanted);
+    return TextReader::Open(range, format, schema, std::move(options),
+                            format.strict ? OddLines::kRefuse : OddLines::kCount, rules);
+  }
+  ARROW_ASSIGN_OR_RAISE(options.syntax, Syntax::Of(HiveText{.field_delimiter = '\n'}));
+  options.wanted = {0};
+  options.max_rows = MostRows(schema, range.file);
+  ARROW_ASSIGN_OR_RAISE(auto records, RecordReader::Open(range, std::move(options)));
+  return serde::MakeReader(std::make_unique<Lines>(std::move(records)), format, schema, wanted,
+                           rules);
 }
 
 }  // namespace ladle::text

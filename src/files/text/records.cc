@@ -25,6 +25,8 @@ Status CheckSignature(std::string_view text) {
                  ExtensionOf(codec));
   }
   if (StartsLikeOrc(text)) return Error("the file is ORC; declare its table STORED AS ORC");
+  if (text.starts_with("RCF\001") && text.substr(0, 128).find("hive.io.rcfile") != text.npos)
+    return Error("the file is an RCFile; declare its table STORED AS RCFILE");
   if (text.starts_with("PK\003\004\024\000"sv)) {
     return Error("the file is a zip archive or a workbook; unpack it, or save it as text");
   }

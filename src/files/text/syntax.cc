@@ -11,6 +11,8 @@ namespace {
 
 // Hive's, after the three that a table declares.
 constexpr std::string_view kDeepSeparators = "\004\005\006\007\010";
+constexpr std::string_view kExtendedSeparators =
+    "\013\016\017\020\021\022\023\024\025\026\027\030\031\032\034\035";
 
 bool IsLineBreak(std::string_view character) { return character == "\n" || character == "\r"; }
 
@@ -92,16 +94,18 @@ Status CheckFlat(const Column& column) {
 
 std::string SeparatorsOf(const HiveText& format) {
   return std::string{format.field_delimiter, format.collection_delimiter, format.map_key_delimiter}
-      .append(kDeepSeparators);
+      .append(kDeepSeparators)
+      .append(format.extended_nesting ? kExtendedSeparators : "");
 }
 
-Status CheckNesting(const Column& column) {
-  constexpr size_t kLevels = 2 + kDeepSeparators.size();
-  if (SeparatorsNeeded(column.type) <= kLevels) return Status::OK();
+Status CheckNesting(const Column& column, const HiveText& format) {
+  const size_t levels = SeparatorsOf(format).size() - 1;
+  if (SeparatorsNeeded(column.type) <= levels) return Status::OK();
   return Error(
       "column {} is nested deeper than the {} levels of Hive's text, of which a map takes "
-      "two; store it as Parquet",
-      column.name, kLevels);
+      "two; {}store it as Parquet",
+      column.name, levels,
+      format.extended_nesting ? "" : "set 'hive.serialization.extend.nesting.levels'='true', or ");
 }
 
 }  // namespace ladle::text

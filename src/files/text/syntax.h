@@ -59,6 +59,6 @@ Status CheckFlat(const Column& column);
 std::string SeparatorsOf(const HiveText& format);
 
 // Refuses a column that has more levels than there are separators.
-Status CheckNesting(const Column& column);
+Status CheckNesting(const Column& column, const HiveText& format);
 
 }  // namespace ladle::text

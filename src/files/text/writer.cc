@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "files/codec.h"
+#include "files/serde/rows.h"
 #include "files/text/encoder.h"
 #include "values/rejection.h"
 
@@ -52,12 +53,14 @@ struct Workspace {
 class TextWriter final : public Writer {
  public:
   template <typename Dialect>
-  static Result<std::unique_ptr<Writer>> Open(const Location& file, const Dialect& format,
-                                              const Layout& layout, Codec codec,
-                                              const Schema& schema, const Rules& rules) {
+  static Result<std::unique_ptr<Writer>> Open(
+      const Location& file, const Dialect& format, const Layout& layout, Codec codec,
+      const Schema& schema, const Rules& rules,
+      std::unique_ptr<serde::RowEncoder> whole_rows = nullptr) {
     ARROW_ASSIGN_OR_RAISE(const Syntax syntax, Syntax::Of(format));
     auto writer = std::make_unique<TextWriter>();
-    for (size_t i = 0; i < schema.size(); ++i) {
+    writer->whole_rows_ = std::move(whole_rows);
+    for (size_t i = 0; i < schema.size() && writer->whole_rows_ == nullptr; ++i) {
       ARROW_ASSIGN_OR_RAISE(writer->encoders_.emplace_back(),
                             MakeEncoder(schema, i, format, rules));
     }
@@ -77,17 +80,11 @@ class TextWriter final : public Writer {
     space.used = 0;
     // The odd size keeps the cells of a row out of each other's way in the cache.
     const auto slice_rows =
-        static_cast<int64_t>(kSliceCells / std::max<size_t>(encoders_.size(), 4) / 8 * 8 + 36);
+        static_cast<int64_t>(kSliceCells / std::max(batch.num_columns(), 4) / 8 * 8 + 36);
     for (int64_t first = 0; first < batch.num_rows(); first += slice_rows) {
       const int64_t rows = std::min(slice_rows, batch.num_rows() - first);
-      space.cells.resize(encoders_.size() * rows);
       const RowContext slice = {[first](int64_t row) { return first + row; }};
-      for (size_t i = 0; i < encoders_.size(); ++i) {
-        const ColumnData column = batch.column_data(static_cast<int>(i))->Slice(first, rows);
-        const Cells cells = Cells(space.cells).subspan(i * rows, rows);
-        ARROW_RETURN_NOT_OK(
-            Within(slice, [&] { return encoders_[i]->Encode(column, cells, space.scratch); }));
-      }
+      ARROW_RETURN_NOT_OK(Within(slice, [&] { return Encode(batch, first, rows, space); }));
       ARROW_RETURN_NOT_OK(Join(space, rows));
       space.scratch.Clear();
     }
@@ -105,6 +102,20 @@ class TextWriter final : public Writer {
   }
 
  private:
+  Status Encode(const arrow::RecordBatch& batch, int64_t first, int64_t rows, Workspace& space) {
+    if (whole_rows_ != nullptr) {
+      space.cells.resize(rows);
+      return whole_rows_->Encode(*batch.Slice(first, rows), space.cells, space.scratch);
+    }
+    space.cells.resize(encoders_.size() * rows);
+    for (size_t i = 0; i < encoders_.size(); ++i) {
+      const ColumnData column = batch.column_data(static_cast<int>(i))->Slice(first, rows);
+      const Cells cells = Cells(space.cells).subspan(i * rows, rows);
+      ARROW_RETURN_NOT_OK(encoders_[i]->Encode(column, cells, space.scratch));
+    }
+    return Status::OK();
+  }
+
   Status Join(Workspace& space, size_t rows) {
     char* const begin = space.output.get();
     const char* const limit = begin + kOutputBytes - 2 * Joint::kRoom;
@@ -143,7 +154,9 @@ class TextWriter final : public Writer {
     return stream_->Write(text);
   }
 
+  // One or the other.
   std::vector<std::unique_ptr<ColumnEncoder>> encoders_;
+  std::unique_ptr<serde::RowEncoder> whole_rows_;
   Joint before_;
   Joint between_;
   Joint after_;
@@ -168,12 +181,17 @@ Result<std::unique_ptr<Writer>> OpenWriter(const Location& file, const HiveText&
   // Hive writes no such lines, and so loses the rows that it later skips in their place.
   Layout layout = {.footer = std::string(format.footer_lines, '\n')};
   if (format.header_lines > 0) {
-    for (const Column& column : schema) layout.header += column.name + format.field_delimiter;
-    layout.header.pop_back();
+    const std::string delimiter = serde::DelimiterOf(format);
+    for (const Column& column : schema) layout.header += column.name + delimiter;
+    layout.header.resize(layout.header.size() - delimiter.size());
     std::erase_if(layout.header, [](char c) { return c == '\n' || c == '\r'; });
     layout.header.append(format.header_lines, '\n');
   }
-  return TextWriter::Open(file, format, layout, codec, schema, rules);
+  std::unique_ptr<serde::RowEncoder> whole_rows;
+  if (!serde::IsPlainlyDelimited(format)) {
+    ARROW_ASSIGN_OR_RAISE(whole_rows, serde::MakeRowEncoder(format, schema, rules));
+  }
+  return TextWriter::Open(file, format, layout, codec, schema, rules, std::move(whole_rows));
 }
 
 }  // namespace ladle::text

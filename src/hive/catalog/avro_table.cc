@@ -57,6 +57,10 @@ Status RetypeColumns(Table& table) {
 }  // namespace
 
 Status ApplyAvroSchema(Table& table, const FileSystems& file_systems) {
+  if (HoldsOnlyStrings(table.storage)) {
+    for (Field& column : table.columns)
+      column = {column.name, Type::Of(Kind::kString), column.comment};
+  }
   if (!IsAvro(table.storage)) return Status::OK();
   std::string place;
   if (auto literal = SchemaProperty(table, "avro.schema.literal")) {

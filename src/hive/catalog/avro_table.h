@@ -9,7 +9,8 @@
 namespace ladle::hive {
 
 // Sets `table.avro_schema` from avro.schema.literal or avro.schema.url, and the columns from that.
-// With neither, gives the columns the types that Avro has for them. Leaves other tables alone.
+// With neither, gives the columns the types that Avro has for them. Makes those of
+// OpenCSVSerde strings, and leaves other tables alone.
 Status ApplyAvroSchema(Table& table, const FileSystems& file_systems);
 
 }  // namespace ladle::hive

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <ranges>
 
 #include <fmt/ranges.h>
-#include <simdutf.h>
 
 #include "base/strings.h"
 #include "files/avro/columns.h"
-#include "values/numbers.h"
+#include "hive/catalog/serde_properties.h"
 
 namespace ladle::hive {
 namespace {
@@ -38,7 +36,55 @@ constexpr Classes kAvro = {"AVRO", "org.apache.hadoop.hive.serde2.avro.AvroSerDe
 constexpr Classes kOrc = {"ORC", "org.apache.hadoop.hive.ql.io.orc.OrcSerde",
                           "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat",
                           "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat"};
-constexpr std::array kAllClasses = {kText, kSequence, kParquet, kAvro, kOrc};
+constexpr Classes kRcFile = {"RCFILE",
+                             "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe",
+                             "org.apache.hadoop.hive.ql.io.RCFileInputFormat",
+                             "org.apache.hadoop.hive.ql.io.RCFileOutputFormat"};
+constexpr Classes kJson = {"JSONFILE", "org.apache.hadoop.hive.serde2.JsonSerDe", kText.input,
+                           kText.output};
+constexpr std::array kAllClasses = {kText, kSequence, kParquet, kAvro, kOrc, kRcFile, kJson};
+
+constexpr std::string_view kColumnarSerde = "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe";
+
+// Their rows are lines, or the values of a SequenceFile.
+constexpr auto kTextSerdes = std::to_array<std::pair<std::string_view, TextSerde>>({
+    {kText.serde, TextSerde::kDefault},
+    {kJson.serde, TextSerde::kJson},
+    {"org.apache.hive.hcatalog.data.JsonSerDe", TextSerde::kJson},
+    {"org.openx.data.jsonserde.JsonSerDe", TextSerde::kOpenxJson},
+    {"org.apache.hadoop.hive.serde2.OpenCSVSerde", TextSerde::kCsv},
+    {"com.bizo.hive.serde.csv.CSVSerde", TextSerde::kCsv},
+    {"org.apache.hadoop.hive.serde2.RegexSerDe", TextSerde::kRegex},
+    {"org.apache.hadoop.hive.contrib.serde2.RegexSerDe", TextSerde::kContribRegex},
+    {"org.apache.hadoop.hive.serde2.MultiDelimitSerDe", TextSerde::kMultiDelimited},
+    {"org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", TextSerde::kMultiDelimited},
+});
+
+// Classes that Ladle takes for others. All but the first are older names.
+constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {kLzopInput, kText.input},
+    {"org.apache.hadoop.mapred.SequenceFileOutputFormat", kSequence.output},
+    {"org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat", kText.output},
+    {"parquet.hive.serde.ParquetHiveSerDe", kParquet.serde},
+    {"parquet.hive.DeprecatedParquetInputFormat", kParquet.input},
+    {"parquet.hive.DeprecatedParquetOutputFormat", kParquet.output},
+    {"parquet.hive.MapredParquetInputFormat", kParquet.input},
+    {"parquet.hive.MapredParquetOutputFormat", kParquet.output},
+});
+
+std::string_view UsualName(std::string_view name) {
+  for (const auto& [synonym, usual] : kSynonyms) {
+    if (name == synonym) return usual;
+  }
+  return name;
+}
+
+std::optional<TextSerde> TextSerdeOf(const Storage& storage) {
+  for (const auto& [name, kind] : kTextSerdes) {
+    if (name == storage.serde) return kind;
+  }
+  return std::nullopt;
+}
 
 std::string StoredAsNames() {
   return fmt::to_string(fmt::join(kAllClasses | std::views::transform(&Classes::stored_as), ", "));
@@ -48,73 +94,25 @@ std::string StoredAsNames() {
 constexpr auto kFixedProperties = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"line.delim", "\n"},
     {"textinputformat.record.delimiter", "\n"},
-    {"serialization.encoding", "UTF-8"},
-    {"serialization.last.column.takes.rest", "false"},
-    {"hive.lazysimple.extended_boolean_literal", "false"},
     {"hive.serialization.decode.binary.as.base64", "true"},
-    {"timestamp.formats", ""},
-    {"parquet.column.index.access", "false"},
     {"immutable", "false"},
 });
 
-// As in Hive, a table's properties override its SerDe's.
-class Lookup {
- public:
-  Lookup(const Table& table, const Storage& storage)
-      : layers_{&table.properties, &storage.serde_properties} {}
-
-  std::optional<std::string> Find(std::string_view key) const {
-    for (const Properties* layer : layers_) {
-      if (const auto found = layer->find(std::string(key)); found != layer->end())
-        return found->second;
-    }
-    return std::nullopt;
-  }
-
-  // Hive's rule: a number is the byte's code; of any other text only the low byte of its first
-  // character counts.
-  char Byte(std::string_view key, char otherwise) const {
-    const std::string text = Find(key).value_or("");
-    if (const auto code = ParseInteger(text); code && *code >= -128 && *code <= 127) {
-      return static_cast<char>(*code);
-    }
-    std::u16string units(text.size(), u'\0');
-    const size_t count = simdutf::convert_utf8_to_utf16(text.data(), text.size(), units.data());
-    return count == 0 ? otherwise : static_cast<char>(units[0] & 0xFF);
-  }
-
-  Result<int> Count(std::string_view key) const {
-    const std::string text = Find(key).value_or("0");
-    const auto count = ParseInteger(text);
-    if (!count || *count < 0 || *count > std::numeric_limits<int>::max()) {
-      return Error("the property {} must be a number of lines, not {}", key, Shown(text));
-    }
-    return static_cast<int>(*count);
-  }
-
- private:
-  std::array<const Properties*, 2> layers_;
-};
-
-Result<Format> TextFormat(const Lookup& lookup, bool in_sequence_file) {
-  HiveText text = {.in_sequence_file = in_sequence_file};
-  text.field_delimiter = lookup.Byte("field.delim", lookup.Byte("serialization.format", '\001'));
-  // Hive before 3.0 misspelt this key.
-  text.collection_delimiter =
-      lookup.Byte("collection.delim", lookup.Byte("colelction.delim", '\002'));
-  text.map_key_delimiter = lookup.Byte("mapkey.delim", '\003');
-  if (lookup.Find("escape.delim")) text.escape = lookup.Byte("escape.delim", '\\');
-  text.escape_line_breaks =
-      EqualsIgnoringCase(lookup.Find("serialization.escape.crlf").value_or(""), "true");
-  text.null_marker = lookup.Find("serialization.null.format").value_or(text.null_marker);
-  ARROW_ASSIGN_OR_RAISE(text.header_lines, lookup.Count("skip.header.line.count"));
-  ARROW_ASSIGN_OR_RAISE(text.footer_lines, lookup.Count("skip.footer.line.count"));
-  if (in_sequence_file && (text.header_lines > 0 || text.footer_lines > 0)) {
+Result<Format> TextFormat(const Table& table, const Storage& storage) {
+  ARROW_ASSIGN_OR_RAISE(
+      HiveText text,
+      TextFormatOf(TextSerdeOf(storage).value_or(TextSerde::kDefault), table, storage));
+  text.in_sequence_file = storage.input_format == kSequence.input;
+  const bool is_columnar = storage.input_format == kRcFile.input;
+  if ((text.in_sequence_file || is_columnar) && (text.header_lines > 0 || text.footer_lines > 0)) {
     return Error(
-        "a SequenceFile has no lines to skip; leave out skip.header.line.count and "
-        "skip.footer.line.count");
+        "{} has no lines to skip; leave out skip.header.line.count and skip.footer.line.count",
+        is_columnar ? "an RCFile" : "a SequenceFile");
   }
-  return text;
+  if (!is_columnar) return text;
+  if (!text.encoding.empty())
+    return Error("an RCFile holds UTF-8; leave out serialization.encoding");
+  return RcFile{.is_binary = storage.serde == kRcFile.serde, .text = std::move(text)};
 }
 
 Result<Format> AvroFormat(const Table& table) {
@@ -126,23 +124,28 @@ Result<Format> AvroFormat(const Table& table) {
   return avro;
 }
 
-// Hive puts its own in the place of these two.
-std::string_view OutputOf(const Storage& storage) {
-  const std::string& name = storage.output_format;
-  if (name == "org.apache.hadoop.mapred.SequenceFileOutputFormat") return kSequence.output;
-  return name == "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat" ? kText.output : name;
+const Classes* ClassesOf(const Storage& storage) {
+  if (TextSerdeOf(storage)) return storage.input_format == kSequence.input ? &kSequence : &kText;
+  if (storage.serde == kColumnarSerde) return &kRcFile;
+  const auto* found = std::ranges::find(kAllClasses, UsualName(storage.serde), &Classes::serde);
+  return found == kAllClasses.end() ? nullptr : found;
+}
+
+Status NoSuchSerde(const std::string& serde) {
+  std::vector<std::string> known = {std::string(kColumnarSerde)};
+  for (const auto& [name, kind] : kTextSerdes) known.emplace_back(name);
+  for (const Classes& classes : kAllClasses) known.emplace_back(classes.serde);
+  const std::optional<std::string> nearest = Nearest(serde, known);
+  return Error("the SerDe {} is not supported; use {}ROW FORMAT DELIMITED, or STORED AS one of {}",
+               Shown(serde), nearest ? *nearest + ", " : "", StoredAsNames());
 }
 
 Status CheckClasses(const Storage& storage) {
-  const std::string_view input = ReadsOnlyLzop(storage) ? kText.input : storage.input_format;
-  const Classes* classes = input == kSequence.input && storage.serde == kSequence.serde
-                               ? &kSequence
-                               : std::ranges::find(kAllClasses, storage.serde, &Classes::serde);
-  if (classes == kAllClasses.end()) {
-    return Error("the SerDe {} is not supported; use ROW FORMAT DELIMITED, or STORED AS one of {}",
-                 Shown(storage.serde), StoredAsNames());
-  }
-  if (input == classes->input && OutputOf(storage) == classes->output) return Status::OK();
+  const Classes* classes = ClassesOf(storage);
+  if (classes == nullptr) return NoSuchSerde(storage.serde);
+  const std::string_view input = UsualName(storage.input_format);
+  if (input == classes->input && UsualName(storage.output_format) == classes->output)
+    return Status::OK();
   const bool is_input = input != classes->input;
   return Error("the format class {} is not supported with this SerDe; use {}",
                Shown(is_input ? input : storage.output_format),
@@ -164,7 +167,9 @@ Result<Storage> StoredAs(std::string_view name) {
 
 bool IsAvro(const Storage& storage) { return storage.serde == kAvro.serde; }
 
-bool IsParquet(const Storage& storage) { return storage.serde == kParquet.serde; }
+bool IsParquet(const Storage& storage) { return UsualName(storage.serde) == kParquet.serde; }
+
+bool HoldsOnlyStrings(const Storage& storage) { return TextSerdeOf(storage) == TextSerde::kCsv; }
 
 bool DescribesItself(const Storage& storage) {
   return IsAvro(storage) || storage.serde == kOrc.serde;
@@ -172,7 +177,15 @@ bool DescribesItself(const Storage& storage) {
 
 std::optional<std::string> FindProperty(const Table& table, const Storage& storage,
                                         std::string_view key) {
-  return Lookup(table, storage).Find(key);
+  for (const Properties* layer : {&table.properties, &storage.serde_properties}) {
+    if (const auto found = layer->find(std::string(key)); found != layer->end())
+      return found->second;
+  }
+  return std::nullopt;
+}
+
+bool IsSet(const Table& table, const Storage& storage, std::string_view key) {
+  return EqualsIgnoringCase(FindProperty(table, storage, key).value_or(""), "true");
 }
 
 bool HasFlag(const Table& table, const std::string& property) {
@@ -184,19 +197,23 @@ bool ReadsOnlyLzop(const Storage& storage) { return storage.input_format == kLzo
 
 Result<Format> FormatOf(const Table& table, const Storage& storage) {
   ARROW_RETURN_NOT_OK(CheckClasses(storage));
-  const Lookup lookup(table, storage);
   for (const auto& [key, honoured] : kFixedProperties) {
-    if (const auto value = lookup.Find(key); value && !EqualsIgnoringCase(*value, honoured)) {
+    const std::optional<std::string> value = FindProperty(table, storage, key);
+    if (value && !EqualsIgnoringCase(*value, honoured)) {
       return Error("the property {} = {} is not supported; leave it out", key, Shown(*value));
     }
   }
-  if (IsParquet(storage)) return Parquet{.hive_timestamps = true, .record_name = "hive_schema"};
+  if (IsParquet(storage)) {
+    return Parquet{.hive_timestamps = true,
+                   .record_name = "hive_schema",
+                   .by_position = IsSet(table, storage, "parquet.column.index.access")};
+  }
   if (storage.serde == kOrc.serde) {
-    const std::string by_position = lookup.Find("orc.force.positional.evolution").value_or("");
-    return Orc{.hive_table = true, .by_position = EqualsIgnoringCase(by_position, "true")};
+    return Orc{.hive_table = true,
+               .by_position = IsSet(table, storage, "orc.force.positional.evolution")};
   }
   if (IsAvro(storage)) return AvroFormat(table);
-  return TextFormat(lookup, storage.input_format == kSequence.input);
+  return TextFormat(table, storage);
 }
 
 Result<std::optional<Format>> FindFormat(Catalog& catalog, const Location& path) {

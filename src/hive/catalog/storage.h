@@ -20,12 +20,18 @@ Result<Storage> StoredAs(std::string_view name);
 bool IsAvro(const Storage& storage);
 bool IsParquet(const Storage& storage);
 
+// Whether its columns are strings, whatever was declared.
+bool HoldsOnlyStrings(const Storage& storage);
+
 // Whether Hive reads its files as the table's columns, whatever a partition declares.
 bool DescribesItself(const Storage& storage);
 
 // That of the table, or else of the SerDe.
 std::optional<std::string> FindProperty(const Table& table, const Storage& storage,
                                         std::string_view key);
+
+// Whether that is true.
+bool IsSet(const Table& table, const Storage& storage, std::string_view key);
 
 // Whether the table has a property that is true, such as EXTERNAL.
 bool HasFlag(const Table& table, const std::string& property);

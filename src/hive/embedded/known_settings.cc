@@ -64,6 +64,8 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.ddl.createtablelike.properties.whitelist", Takes::kOnlyDefault, ""},
     {"hive.ddl.output.format", Takes::kOnlyDefault, "text"},
     {"hive.default.nulls.last", Takes::kOnlyDefault, "false", "write NULLS LAST in the query"},
+    {"hive.default.rcfile.serde", Takes::kOnlyDefault,
+     "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe"},
     {"hive.default.serde", Takes::kOnlyDefault,
      "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"},
     {"hive.display.partition.cols.separately", Takes::kOnlyDefault, "true"},

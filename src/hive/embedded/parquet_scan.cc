@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "files/parquet/flat_type.h"
 #include "files/parquet/reader.h"
+#include "hive/catalog/storage.h"
 #include "hive/embedded/partitions.h"
 #include "hive/functions/call.h"
 #include "hive/functions/literals.h"
@@ -187,10 +188,13 @@ Result<std::string> GroupSql(const Context& context, const Table& table, const G
   aliases.reserve(fields.size());
   for (size_t i = 0; i < fields.size(); ++i) aliases.push_back(fmt::format("f{}", i));
 
+  const bool by_position = IsSet(table, table.storage, "parquet.column.index.access");
   std::vector<std::string> items;
   for (const Field& column : table.columns) {
+    const auto same_place =
+        items.size() < fields.size() ? std::optional(items.size()) : std::nullopt;
     std::string& item = items.emplace_back(NullLiteral(column.type).sql);
-    if (const auto index = FindField(fields, column.name)) {
+    if (const auto index = by_position ? same_place : FindField(fields, column.name)) {
       ARROW_ASSIGN_OR_RAISE(item,
                             Adapter(context, group, column.name)
                                 .Adapt(aliases[*index], *fields[*index]->type(), column.type));

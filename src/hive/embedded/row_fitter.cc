@@ -102,11 +102,11 @@ Result<RowFitter> RowFitter::Make(const Schema& rows, const TableTarget& target,
                                                          : MatchByPosition(rows, target));
   fitter.wanted_.resize(rows.size());
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (IsNested(fields[i].type.kind)) {
+    const std::optional<size_t> source = fitter.sources_[i];
+    if (IsNested(fields[i].type.kind) && !(source && IsNested(rows[*source].type.kind))) {
       return Error("the column {} of {} is {}, which no import can fill; go through another table",
                    fields[i].name, table.FullName(), ToString(fields[i].type));
     }
-    const std::optional<size_t> source = fitter.sources_[i];
     if (source) fitter.wanted_[*source] = fields[i];
     const std::string& name = source ? rows[*source].name : fields[i].name;
     if (i < table.columns.size()) {

@@ -236,7 +236,8 @@ class TableSource final : public Source {
   Status AddPart(const Table& table, const Partition& partition, const std::vector<DataFile>& files,
                  const PinRequest& request) {
     ARROW_ASSIGN_OR_RAISE(Format format, FormatToRead(session_->context(), table, partition));
-    if (auto* text = std::get_if<HiveText>(&format)) {
+    auto* columnar = std::get_if<RcFile>(&format);
+    if (auto* text = columnar != nullptr ? &columnar->text : std::get_if<HiveText>(&format)) {
       text->strict = true;
       text->null_non_string = null_non_string_;
     }

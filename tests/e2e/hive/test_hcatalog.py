@@ -43,7 +43,7 @@ def test_what_hive_lacks_is_an_error(pets, hive, tool):
         (fixed("a,b", "1"), "one value for each"),
         (fixed("a,A", "1,2"), "given twice"),
         (fixed("age", "3"), 'id = 2: column age: NULL is not "3"'),
-        ([STANZA, "stored as rcfile"], "RCFILE is not supported"),
+        ([STANZA, "stored as kudu"], "KUDU is not supported"),
         ([STANZA, "stored parquet"], "--hcatalog-storage-stanza: line 1:8"),
         ([STANZA, "as select 1"], "only the clauses that follow"),
         ([STANZA, "; drop table t"], "--hcatalog-storage-stanza: "),

@@ -31,7 +31,7 @@ def test_what_exists_is_kept(hive):
         ("create database `..`", 1, "not a valid database name"),
         ("create table nowhere.t (a int)", 88, "Database does not exist: nowhere"),
         ("create table t", 59, "needs a list of columns"),
-        ("create table t (a int) stored as rcfile", 1, "STORED AS RCFILE is not supported"),
+        ("create table t (a int) stored as kudu", 1, "STORED AS KUDU is not supported"),
         ("create table t (a int) row format serde 'my.SerDe'", 1, "my.SerDe"),
         ("create table t (a int) row format delimited lines terminated by ';'", 64, "LINES"),
         ("create table t (a int) tblproperties ('transactional'='true')", 1, "transactional"),

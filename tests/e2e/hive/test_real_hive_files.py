@@ -25,13 +25,25 @@ ROWS = [
     "3\tfalse\t9007199254740993\t0.25\t-0.5\t0.01\t\té\ta\t"
     '1900-01-01\t1969-12-31 23:00:00.5\t["c"]\t{"m":2}\t{"a":8,"b":"y"}',
 ]
-# Hive's Hadoop has no native library, which other codecs need in text and SequenceFiles.
+# Hive's Hadoop has no native library, which other codecs need in text, SequenceFiles and RCFiles.
 CODECS = {
     "textfile": ["none", "gzip", "deflate", "bzip2"],
     "sequencefile": ["none", "deflate", "bzip2"],
+    "rcfile": ["none", "gzip", "deflate", "bzip2"],
     "avro": ["none", "deflate", "snappy", "bzip2"],
     "orc": ["none", "zlib", "snappy", "lz4"],
     "parquet": ["uncompressed", "snappy", "gzip"],
+}
+
+SERDE = "row format serde 'org.apache.hadoop.hive.{}'".format
+SERDES = {
+    "columnar": SERDE("serde2.columnar.ColumnarSerDe") + " stored as rcfile",
+    "json": SERDE("serde2.JsonSerDe"),
+    "hcatalog": "row format serde 'org.apache.hive.hcatalog.data.JsonSerDe'",
+    "multi": SERDE("contrib.serde2.MultiDelimitSerDe")
+    + " with serdeproperties ('field.delim'='||')",
+    "chinese": SERDE("serde2.lazy.LazySimpleSerDe")
+    + " with serdeproperties ('serialization.encoding'='GB18030')",
 }
 
 
@@ -94,6 +106,15 @@ def test_real_hive_reads_each_format_and_codec(hive, mover, tmp_path):
             writing += [create, f"insert into {name} select * from source"]
             reading += [create, f"select '{name}', * from {name}"]
             expected += [f"{name}\t{row}" for row in ROWS]
+    writing.append("set hive.exec.compress.output=false")
+    for name, storage in SERDES.items():
+        writing += [table(tmp_path, name, storage), f"insert into {name} select * from source"]
+        reading += [table(tmp_path, name, storage), f"select '{name}', * from {name}"]
+        expected += [f"{name}\t{row}" for row in ROWS]
+    csv = table(tmp_path, "csv", SERDE("serde2.OpenCSVSerde"), "a string, b string")
+    writing += [csv, r"""insert into csv values ('"\\,', '')"""]
+    reading += [csv, "select hex(a), length(b) from csv"]
+    expected.append("225C2C\t0")
     hive(";".join(writing))
 
     mover.create("id INT, note TEXT, day DATE", [(1, "a\\b\n\x01c", "2020-01-02"), (2, None, None)])
@@ -132,7 +153,7 @@ def test_what_real_hive_writes_is_read(hive, tmp_path):
         f"{form}_{codec}": table(tmp_path, f"{form}_{codec}", f"stored as {form}", codec=codec)
         for form in codecs
         for codec in codecs[form]
-    }
+    } | {name: table(tmp_path, name, storage) for name, storage in SERDES.items()}
     # One job writes them all, and no other gathers statistics or small files.
     settings = ["exec.compress.output=true", "stats.autogather=false", "merge.mapfiles=false"]
     inserts = " ".join(f"insert into {name} select *" for name in tables)
@@ -145,5 +166,8 @@ def test_what_real_hive_writes_is_read(hive, tmp_path):
             f"from source {inserts}",
         ],
     )
+    # That SerDe writes bytes as they are, and reads them as Base64.
+    multi = hive(f"{tables.pop('multi')}; select id, note, tags, counts, pair from multi")
+    assert multi == ["\t".join(row.split("\t")[i] for i in (0, 6, 11, 12, 13)) for row in ROWS]
     for name, create in tables.items():
         assert hive(f"{create}; select * from {name}") == ROWS, name

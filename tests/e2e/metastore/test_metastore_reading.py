@@ -3,7 +3,7 @@
 from real_hive import TRANSACTIONS
 
 NEEDS_SERVER = 10265 % 256
-CSV_SERDE = "org.apache.hadoop.hive.serde2.OpenCSVSerde"
+ODD_SERDE = "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"
 
 
 def test_each_partition_is_read_in_its_own_format_and_place(shared):
@@ -63,8 +63,7 @@ def test_tables_beyond_ladle_are_described_but_never_misread(shared, pets):
         "tblproperties ('transactional'='true'); "
         "create table adding (id int) tblproperties ('transactional'='true', "
         "'transactional_properties'='insert_only'); "
-        f"create table csv (id string) row format serde '{CSV_SERDE}'; "
-        "create table columnar (id int) stored as rcfile; "
+        f"create table odd (id string) row format serde '{ODD_SERDE}'; "
         "create table unions (id uniontype<int,string>); "
         "create table handled (id int) stored by "
         "'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'; "
@@ -74,8 +73,7 @@ def test_tables_beyond_ladle_are_described_but_never_misread(shared, pets):
     reasons = {
         "acid": "is transactional",
         "adding": "is transactional",
-        "csv": "OpenCSVSerde",
-        "columnar": "ColumnarSerDe",
+        "odd": "LazyBinarySerDe",
         "unions": "uniontype",
         "handled": "storage handler",
     }

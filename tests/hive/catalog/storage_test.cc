@@ -35,10 +35,10 @@ TEST(FormatOf, LetsTheTableOverrideItsSerde) {
 }
 
 TEST(FormatOf, RefusesWhatItCannotHonour) {
-  EXPECT_THAT(FailureOf(TextWith({{"serialization.encoding", "GBK"}})), HasSubstr("GBK"));
-  EXPECT_THAT(FailureOf(TextWith({}, {{"transactional", "true"}})), HasSubstr("transactional"));
+  EXPECT_THAT(FailureOf(TextWith({{"serialization.encoding", "UTF-32"}})), HasSubstr("UTF-32"));
+  EXPECT_THAT(FailureOf(TextWith({}, {{"line.delim", ";"}})), HasSubstr("line.delim"));
   EXPECT_THAT(FailureOf(TextWith({}, {{"skip.header.line.count", "-1"}})), HasSubstr("number"));
-  EXPECT_THAT(FailureOf(StoredAs("rcfile")), HasSubstr("RCFILE is not supported"));
+  EXPECT_THAT(FailureOf(StoredAs("kudu")), HasSubstr("KUDU is not supported"));
 }
 
 }  // namespace
