@@ -90,10 +90,20 @@ def _crate_licences() -> Iterator[tuple[str, str, list[Path]]]:
             yield f"crate-{crate['name']}-{crate['version']}", crate["license"], texts
 
 
+def _web_licences() -> Iterator[tuple[str, str, list[Path]]]:
+    """Of what the console's script bundles."""
+    run(["npm", "--silent", "install", "--no-save"], ROOT / "web")
+    packages = json.loads((ROOT / "web" / "package-lock.json").read_text())["packages"]
+    for path, package in packages.items():
+        if path and not package.get("dev"):
+            texts = [*(ROOT / "web" / path).glob("LICEN*")]
+            yield f"npm-{Path(path).name}-{package['version']}", package["license"], texts
+
+
 def _add_licences(shipped: set[Path], folder: Path) -> None:
     folder.mkdir()
     index = []
-    for name, licence, texts in [*_conda_licences(shipped), *_crate_licences()]:
+    for name, licence, texts in [*_conda_licences(shipped), *_crate_licences(), *_web_licences()]:
         index.append(f"{name}: {licence}\n")
         for text in filter(Path.is_file, texts):
             target = folder / name / text.relative_to(os.path.commonpath(t.parent for t in texts))

@@ -19,13 +19,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from devtools.cluster.daemons import FOLDER_VARIABLE, stop_daemons
-from devtools.environment import CACHE, ensure_packages, install_once
+from devtools.environment import CACHE, ensure_packages, install_once, locked
 from devtools.processes import answers, free_ports, run, succeeds, wait_for_start
 
 PLAIN = ["postgres", "mysql", "mysql_stock"]
 NEEDS_SYSTEM_PACKAGES = ["mariadb"]
 # These need them too. The first test that uses one installs or starts it.
-ON_DEMAND = ["odbc", "virtuoso", "cluster"]
+ON_DEMAND = ["odbc", "virtuoso", "cluster", "chromium"]
+
+APT = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300", "-o", "APT::Sandbox::User=root"]
 
 ODBC_DRIVERS = {
     "FreeTDS": "libtdsodbc.so",
@@ -73,14 +75,18 @@ def mysql_programs() -> Path:
     return ensure_packages("mysql", "mysql-server=8.4", "mysql-client=8.4") / "bin"
 
 
+def install_debian(packages: Sequence[str]) -> None:
+    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    with locked("apt"):
+        run([*as_root, *APT, "update"])
+        run([*as_root, *APT, "install", "-y", *packages])
+
+
 def _unpack_debian(folder: Path, packages: Sequence[str], libraries: Sequence[str]) -> None:
     """Installs only the libraries, so that no system service or file under /etc appears."""
-    apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300", "-o", "APT::Sandbox::User=root"]
-    as_root = [] if os.geteuid() == 0 else ["sudo"]
-    run([*as_root, *apt, "update"])
-    run([*as_root, *apt, "install", "-y", *libraries])
+    install_debian(libraries)
     folder.mkdir()
-    run([*apt, "download", *packages], folder)
+    run([*APT, "download", *packages], folder)
     for package in folder.glob("*.deb"):
         run(["dpkg", "-x", package, folder])
         package.unlink()

@@ -46,6 +46,7 @@ std::string ConditionOf(const RunFilter& filter) {
     sql += fmt::format(" AND {} = {}", filter.job_key->column(), filter.job_key->id);
   if (filter.job_kind)
     sql += fmt::format(" AND +{} IS NOT NULL", JobKey{.kind = *filter.job_kind}.column());
+  if (filter.has_no_job) sql += " AND +job = ''";
   if (filter.job) sql += " AND job = ?1";
   if (filter.outcome) sql += " AND outcome = ?2";
   if (filter.text)

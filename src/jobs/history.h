@@ -63,6 +63,7 @@ struct RunFilter {
   std::optional<int64_t> before_id;
   std::optional<JobKey> job_key;
   std::optional<JobKey::Kind> job_kind;
+  bool has_no_job = false;
   std::optional<std::string> job;  // The name that it had then.
   std::optional<std::string> outcome;
   std::optional<std::string> text;  // In its job, tool, source, target or error.

@@ -10,6 +10,7 @@
 #include "base/interrupt.h"
 #include "base/version.h"
 #include "jobs/workspace.h"
+#include "server/console/routes.h"
 #include "server/dispatcher.h"
 #include "server/instance.h"
 #include "server/listener.h"
@@ -57,7 +58,7 @@ Confinement ConfinementOf(const Settings& settings, const ServerSettings& own) {
 
 Routes AllRoutes(const Traffic& traffic) {
   Routes routes;
-  for (const Routes& part : {SqoopRoutes(), MonitoringRoutes(traffic)})
+  for (const Routes& part : {SqoopRoutes(), ConsoleRoutes(), MonitoringRoutes(traffic)})
     routes.insert(routes.end(), part.begin(), part.end());
   return routes;
 }

@@ -9,6 +9,7 @@
 #include "base/child_process.h"
 #include "base/strings.h"
 #include "cli/commands.h"
+#include "cli/hive/query_box.h"
 #include "server/instance.h"
 #include "server/log.h"
 #include "server/server.h"
@@ -183,6 +184,8 @@ Result<int> RunVerb(std::string_view verb, Arguments rest) {
     ARROW_RETURN_NOT_OK(Stop(settings));
   } else if (verb == "exec" && rest.size() == 1) {
     ARROW_RETURN_NOT_OK(Exec(rest[0]));
+  } else if (verb == "answer" && rest.empty()) {
+    ARROW_RETURN_NOT_OK(server::AnswerQuestion(hive_cli::RunQueryBox));
   } else if (verb == "token") {
     ARROW_RETURN_NOT_OK(Token(settings, rest));
   } else {
