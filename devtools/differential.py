@@ -27,6 +27,7 @@ def compare(seeds: int, chosen: str) -> bool:
     others = [
         str(FOLDER / "against_spark.py"),
         str(FOLDER / "against_sqoop2.py"),
+        str(FOLDER / "against_sqoop2_files.py"),
         str(SPARK_SERVER),
     ]
     return _passes(

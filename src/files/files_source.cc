@@ -1,14 +1,11 @@
 #include <numeric>
 #include <utility>
 
-#include "files/codec.h"
 #include "files/directory.h"
 #include "files/ranges.h"
 
 namespace ladle {
 namespace {
-
-constexpr int64_t kSampleBytes = int64_t{128} * 1024;
 
 class FilesSnapshot final : public RangesSnapshot {
  public:
@@ -16,19 +13,11 @@ class FilesSnapshot final : public RangesSnapshot {
                 std::optional<int> most_readers)
       : RangesSnapshot(std::move(schema), ranges, most_readers), format_(format) {}
 
-  // Takes the start of the first file as typical. Only in plain text do bytes say much about rows.
   std::optional<int64_t> EstimateRows() override {
     if (ranges_.empty() || NameOf(format_) != NameOf(SqoopText())) return std::nullopt;
-    const DataFile& file = ranges_.front().file;
-    if (IsCompressed(file.location.path)) return std::nullopt;
-    const FileRange sample = {file, 0, std::min(file.size, kSampleBytes)};
-    const auto reader = OpenFileReader(sample, format_, schema_, {}, Rules());
-    if (!reader.ok()) return std::nullopt;
-    int64_t rows = 0;
-    while (const Batch batch = (*reader)->Next().ValueOr(nullptr)) rows += batch->num_rows();
-    int64_t bytes = 0;
-    for (const FileRange& range : ranges_) bytes += range.end - range.begin;
-    return rows * bytes / sample.end;
+    return EstimateLines([this](const FileRange& sample) {
+      return OpenFileReader(sample, format_, schema_, {}, Rules());
+    });
   }
 
  private:

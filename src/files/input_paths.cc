@@ -82,6 +82,20 @@ Result<std::vector<DataFile>> FindInputFiles(const Location& typed, bool recursi
   return files;
 }
 
+Result<std::vector<DataFile>> FindFilesBy(
+    const std::function<Result<std::vector<DataFile>>()>& list, const Location& directory,
+    const Journal& journal, const std::stop_token& stop) {
+  ARROW_RETURN_NOT_OK(SettleOwn(journal, {&directory, 1}, stop));
+  if (directory.IsLocal()) return list();
+  const auto listings = [&]() -> Result<Listings> {
+    ARROW_ASSIGN_OR_RAISE(std::vector<DataFile> files, list());
+    return Listings{std::move(files)};
+  };
+  const auto settle = [&] { return Settle(journal, {{directory}}, stop); };
+  ARROW_ASSIGN_OR_RAISE(Listings found, ListBetweenCommits(directory, listings, settle));
+  return std::move(found[0]);
+}
+
 Result<Listings> FindFilesIn(std::span<const Location> directories, bool recursive,
                              const Journal& journal, const std::stop_token& stop) {
   const auto list = [&] { return ListEach(directories, recursive); };

@@ -1,6 +1,7 @@
 // Lists the files that a command reads, as they are between commits.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -15,6 +16,11 @@ namespace ladle {
 Result<std::vector<DataFile>> FindInputFiles(const Location& typed, bool recursive,
                                              const Journal& journal,
                                              const std::stop_token& stop = {});
+
+// What `list` gives of the files directly in `directory`. It may be called a few times.
+Result<std::vector<DataFile>> FindFilesBy(
+    const std::function<Result<std::vector<DataFile>>()>& list, const Location& directory,
+    const Journal& journal, const std::stop_token& stop);
 
 // ListDataFiles() of each directory, and none for one that is missing.
 Result<std::vector<std::vector<DataFile>>> FindFilesIn(std::span<const Location> directories,

@@ -2,12 +2,14 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "files/codec.h"
 #include "files/orc/reader.h"
 #include "files/parquet/reader.h"
 
 namespace ladle {
 namespace {
 
+constexpr int64_t kSampleBytes = int64_t{128} * 1024;
 constexpr int64_t kColumnReadersBytes = int64_t{96} << 20;
 
 class RangesReader final : public Reader {
@@ -74,6 +76,20 @@ Result<std::vector<Split>> RangesSnapshot::Divide(int /*wanted*/) {
     bytes += ranges_[i].end - ranges_[i].begin;
   }
   return splits;
+}
+
+// Takes the start of the first file as typical. Only in plain text do bytes say much about rows.
+std::optional<int64_t> RangesSnapshot::EstimateLines(const RangeOpener& open) const {
+  const DataFile& file = ranges_.front().file;
+  if (IsCompressed(file.location.path)) return std::nullopt;
+  const FileRange sample = {file, 0, std::min(file.size, kSampleBytes)};
+  const auto reader = open(sample);
+  if (!reader.ok()) return std::nullopt;
+  int64_t rows = 0;
+  while (const Batch batch = (*reader)->Next().ValueOr(nullptr)) rows += batch->num_rows();
+  int64_t bytes = 0;
+  for (const FileRange& range : ranges_) bytes += range.end - range.begin;
+  return rows * bytes / sample.end;
 }
 
 std::string RangesSnapshot::Name() const {

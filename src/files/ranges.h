@@ -21,6 +21,8 @@ inline constexpr int64_t kSplitBytes = int64_t{8} << 20;
 // A reader of text holds little, but one of Parquet or ORC holds pages of every column.
 Result<std::optional<int>> MostFileReaders(std::span<const FileRange> ranges, const Format& format);
 
+using RangeOpener = std::function<Result<std::unique_ptr<Reader>>(const FileRange& range)>;
+
 // The ranges must outlive it.
 class RangesSnapshot : public Snapshot {
  public:
@@ -34,14 +36,15 @@ class RangesSnapshot : public Snapshot {
   std::vector<std::string> Describe(const Split& split) const override;
 
  protected:
+  // For ranges of text, of which there is at least one.
+  std::optional<int64_t> EstimateLines(const RangeOpener& open) const;
+
   Schema schema_;
   std::span<const FileRange> ranges_;
 
  private:
   std::optional<int> most_readers_;
 };
-
-using RangeOpener = std::function<Result<std::unique_ptr<Reader>>(const FileRange& range)>;
 
 // Reads those of `ranges` that the split names, one after the other.
 std::unique_ptr<Reader> ReadRanges(std::span<const FileRange> ranges, const Split& split,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "files/sqoop2/parquet.h"
 #include "hive/catalog/access.h"
 #include "hive/remote/server_url.h"
 #include "jobs/ends.h"
@@ -134,6 +135,7 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
   const int attempts = may_be_partial ? 1 : kMostAttempts;
   bool guesses_early = std::holds_alternative<DatabaseTarget>(spec.to) && !may_be_partial &&
                        spec.mode == JobSpec::Mode::kRun;
+  bool needs_exact_times = false;
   std::optional<Metering> metering;
   if (workspace.meter) metering.emplace(*workspace.meter);
   if (workspace.meter && may_be_partial) workspace.meter->may_have_published = true;
@@ -143,6 +145,7 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
                  .rules = rules,
                  .pinned = control.pinned,
                  .through_server = through_server,
+                 .needs_exact_times = needs_exact_times,
                  .guesses_early = guesses_early},
                 control, metering);
   };
@@ -151,7 +154,9 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
       table != nullptr && (table->server || hive::DefaultServerUrl(workspace.settings));
   for (int attempt = 1;; ++attempt) {
     Result<JobResult> result = make(/*through_server=*/false);
-    if (dataset::IsWrongGuess(result.status()) && std::exchange(guesses_early, false)) {
+    if ((dataset::IsWrongGuess(result.status()) && std::exchange(guesses_early, false)) ||
+        (sqoop2_files::NeedsExactTimes(result.status()) &&
+         !std::exchange(needs_exact_times, true))) {
       rules.summary = std::make_shared<Summary>();
       result = make(/*through_server=*/false);
     }

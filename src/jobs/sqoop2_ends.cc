@@ -1,15 +1,32 @@
+#include "engine/retyping_sink.h"
+#include "files/sqoop2/directory.h"
+#include "fs/settle.h"
 #include "jobs/ends.h"
 
 namespace ladle {
 
-Result<std::unique_ptr<Source>> Open(const sqoop2_files::SourceSpec& /*source*/,
-                                     Attempt& /*attempt*/) {
-  return Error("Sqoop 2's files cannot be read yet");
+Result<std::unique_ptr<Source>> Open(const sqoop2_files::SourceSpec& source, Attempt& attempt) {
+  const Workspace& workspace = attempt.workspace;
+  // The workspace's may have the settings of the job's other link.
+  ARROW_ASSIGN_OR_RAISE(FileSystems file_systems, FileSystems::Open(workspace.settings));
+  file_systems.Configure(source.configuration);
+  ARROW_ASSIGN_OR_RAISE(const Location directory, file_systems.Resolve(source.path));
+  ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
+  return sqoop2_files::OpenSource(directory, source, workspace.journal, attempt.rules,
+                                  attempt.stop);
 }
 
-Result<std::unique_ptr<Sink>> Open(const sqoop2_files::TargetSpec& /*target*/,
-                                   Attempt& /*attempt*/) {
-  return Error("Sqoop 2's files cannot be written yet");
+Result<std::unique_ptr<Sink>> Open(const sqoop2_files::TargetSpec& target, Attempt& attempt) {
+  ARROW_ASSIGN_OR_RAISE(const Location directory,
+                        attempt.workspace.file_systems.Resolve(target.path));
+  ARROW_RETURN_NOT_OK(Settle(attempt.workspace.journal, {{directory}}, attempt.stop));
+  attempt.result.directory = directory;
+  // MySQL's driver takes TINYINT(1) and BIT for booleans.
+  const auto as_jdbc = [](const Schema& rows) { return JavaSchema(rows, {.native_types = true}); };
+  return RetypeRows(
+      sqoop2_files::MakeSink(
+          {target, directory, attempt.spec.TableName(), attempt.needs_exact_times}, attempt.rules),
+      as_jdbc, attempt.rules);
 }
 
 }  // namespace ladle

@@ -326,14 +326,18 @@ Result<std::shared_ptr<arrow::Schema>> StoredSchema(const DataFile& file) {
   });
 }
 
-Result<bool> HasSqoopsMillis(const DataFile& file) {
-  return Reading(file, [&]() -> Result<bool> {
+Result<std::string> AvroSchemaOf(const DataFile& file) {
+  return Reading(file, [&]() -> Result<std::string> {
     ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
-    const std::string schema = AvroSchemaOf(*opened->metadata());
-    // JDBC's DATE, TIME and TIMESTAMP.
-    return std::ranges::any_of(std::array{91, 92, 93}, [&](int type) {
-      return schema.find(fmt::format(R"("sqlType":"{}")", type)) != std::string::npos;
-    });
+    return AvroSchemaOf(*opened->metadata());
+  });
+}
+
+Result<bool> HasSqoopsMillis(const DataFile& file) {
+  ARROW_ASSIGN_OR_RAISE(const std::string schema, AvroSchemaOf(file));
+  // JDBC's DATE, TIME and TIMESTAMP.
+  return std::ranges::any_of(std::array{91, 92, 93}, [&](int type) {
+    return schema.find(fmt::format(R"("sqlType":"{}")", type)) != std::string::npos;
   });
 }
 

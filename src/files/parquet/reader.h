@@ -24,6 +24,9 @@ Result<int64_t> ParquetReaderBytes(const DataFile& file);
 // The columns as the footer types them. Only an INT96 has the unit of seconds.
 Result<std::shared_ptr<arrow::Schema>> StoredSchema(const DataFile& file);
 
+// As the footer has it. Empty unless the file was written through Avro.
+Result<std::string> AvroSchemaOf(const DataFile& file);
+
 // Whether real Sqoop wrote dates or times into it, as milliseconds on the clock of its machine.
 Result<bool> HasSqoopsMillis(const DataFile& file);
 

@@ -95,7 +95,8 @@ Result<arrow::Compression::type> CompressionOf(Codec codec) {
   }
 }
 
-Result<FileEncoder::Plan> PlanFile(const Schema& stored, const Parquet& format, Codec codec) {
+Result<FileEncoder::Plan> PlanFile(const Schema& stored, const Parquet& format, Codec codec,
+                                   Notes notes) {
   ARROW_ASSIGN_OR_RAISE(const auto compression, CompressionOf(codec));
   FileEncoder::Plan plan{.schema = stored};
   // Version 1 names the dictionary encoding as every reader knows it.
@@ -108,8 +109,9 @@ Result<FileEncoder::Plan> PlanFile(const Schema& stored, const Parquet& format, 
   if (format.hive_timestamps) {
     arrow_properties.enable_deprecated_int96_timestamps();
     // Without this, Hive 3.1.3 shifts them into its own zone.
-    plan.notes = arrow::key_value_metadata({kWriterZoneKey}, {"UTC"});
+    notes[kWriterZoneKey] = "UTC";
   }
+  if (!notes.empty()) plan.notes = arrow::key_value_metadata({notes.begin(), notes.end()});
   plan.arrow_properties = arrow_properties.build();
 
   arrow::FieldVector fields;
@@ -193,11 +195,11 @@ class ParquetWriter final : public Writer {
 
 Result<std::unique_ptr<Writer>> OpenParquetWriter(const Location& file, const Parquet& format,
                                                   Codec codec, const Schema& schema,
-                                                  const Rules& rules) {
+                                                  const Rules& rules, const Notes& notes) {
   return Catching([&]() -> Result<std::unique_ptr<Writer>> {
     ARROW_ASSIGN_OR_RAISE(const Schema stored, StoredSchema(schema, format));
     ARROW_ASSIGN_OR_RAISE(Conversion conversion, Conversion::Make(schema, stored, rules));
-    ARROW_ASSIGN_OR_RAISE(FileEncoder::Plan plan, PlanFile(stored, format, codec));
+    ARROW_ASSIGN_OR_RAISE(FileEncoder::Plan plan, PlanFile(stored, format, codec, notes));
     ARROW_ASSIGN_OR_RAISE(auto out, file.Create());
     ARROW_ASSIGN_OR_RAISE(plan.out,
                           arrow::io::BufferedOutputStream::Create(

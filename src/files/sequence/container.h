@@ -1,4 +1,5 @@
-// Hadoop's SequenceFile: a header, and pairs of a key and a value. Only the values hold rows.
+// Hadoop's SequenceFile: a header, and pairs of a key and a value. The values hold the rows, except
+// in Sqoop 2's.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +23,7 @@ inline constexpr std::string_view kMagic = "SEQ\006";
 inline constexpr std::string_view kLongClass = "org.apache.hadoop.io.LongWritable";
 inline constexpr std::string_view kBytesClass = "org.apache.hadoop.io.BytesWritable";
 inline constexpr std::string_view kTextClass = "org.apache.hadoop.io.Text";
+inline constexpr std::string_view kNullClass = "org.apache.hadoop.io.NullWritable";
 
 struct Header {
   std::string key_class;
@@ -70,12 +72,13 @@ class ValueReader {
   size_t given_ = 0;          // How many of those.
   bool keeps_keys_ = false;
   std::vector<std::string> keys_;  // Of those values.
+  size_t key_bytes_ = 0;
   std::vector<std::string_view> values_;
   int64_t first_row_ = 0;  // Of `values_`, from the start of the range.
 };
 
 // With a codec, it compresses by block. A key is the number of its row if it is a LongWritable, and
-// else an empty BytesWritable.
+// else an empty BytesWritable. Where the values are NullWritables, what is added are the keys.
 class ValueWriter {
  public:
   static Result<ValueWriter> Open(const Location& file, const Header& header);
@@ -94,6 +97,7 @@ class ValueWriter {
   std::shared_ptr<arrow::io::OutputStream> out_;
   Codec codec_ = Codec::kNone;
   std::string marker_;  // With the size that announces it.
+  bool adds_keys_ = false;
   int32_t key_bytes_ = 0;
   size_t prefix_bytes_ = 0;  // With no codec, each value follows its sizes and its key.
   ByteBuffer values_;

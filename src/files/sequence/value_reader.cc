@@ -67,8 +67,9 @@ Status ValueReader::Gather() {
   bytes_.clear();
   ends_.clear();
   keys_.clear();
+  key_bytes_ = 0;
   given_ = 0;
-  while (!is_done_ && !input_.at_end() && bytes_.size() < kGatheredBytes &&
+  while (!is_done_ && !input_.at_end() && bytes_.size() + key_bytes_ < kGatheredBytes &&
          ends_.size() < kGatheredValues) {
     ARROW_ASSIGN_OR_RAISE(std::string_view next, input_.Peek(sizeof(int32_t)));
     ARROW_RETURN_NOT_OK(TakeFixed<int32_t>(next) == -1 ? PassMarker()
@@ -110,7 +111,7 @@ Status ValueReader::ReadRecords() {
       ARROW_RETURN_NOT_OK(Unpack(record->substr(*key_size), bytes_));
     }
     ends_.push_back(bytes_.size());
-    if (keeps_keys_) keys_.emplace_back(record->substr(0, *key_size));
+    if (keeps_keys_) key_bytes_ += keys_.emplace_back(record->substr(0, *key_size)).size();
     rest = after;
   }
   input_.Seek(start + (rest.data() - buffered.data()));
@@ -124,6 +125,7 @@ Status ValueReader::ReadBlock() {
     std::string keys;
     std::vector<size_t> ends;
     ARROW_RETURN_NOT_OK(ReadRuns(count, keys, ends));
+    key_bytes_ += keys.size();
     size_t begin = 0;
     for (const size_t end : ends) {
       keys_.push_back(keys.substr(begin, end - begin));

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "files/codec.h"
 #include "files/sequence/container.h"
 #include "files/writables.h"
@@ -31,7 +34,9 @@ Result<ValueWriter> ValueWriter::Open(const Location& file, const Header& header
   writer.codec_ = header.codec;
   AppendInt(writer.marker_, -1);
   writer.marker_ += marker;
-  writer.key_bytes_ = header.key_class == kLongClass ? sizeof(int64_t) : sizeof(int32_t);
+  writer.adds_keys_ = header.value_class == kNullClass;
+  if (!writer.adds_keys_)
+    writer.key_bytes_ = header.key_class == kLongClass ? sizeof(int64_t) : sizeof(int32_t);
   writer.prefix_bytes_ = compresses ? 0 : 2 * sizeof(int32_t) + writer.key_bytes_;
   writer.receipt_.staged = file.Name();
   ARROW_ASSIGN_OR_RAISE(writer.out_, file.Create());
@@ -47,7 +52,9 @@ Status ValueWriter::Add(const char* end) {
   char* const start = values_.Reserve(0);
   const int64_t size = end - start - static_cast<int64_t>(prefix_bytes_);
   if (size >= kMostBlockBytes - static_cast<int64_t>(kBlockBytes)) return RowTooLarge();
-  if (codec_ == Codec::kNone) {
+  if (codec_ == Codec::kNone && adds_keys_) {
+    StoreBigEndian(StoreBigEndian(start, static_cast<int32_t>(size)), static_cast<int32_t>(size));
+  } else if (codec_ == Codec::kNone) {
     PutKey(
         StoreBigEndian(StoreBigEndian(start, static_cast<int32_t>(key_bytes_ + size)), key_bytes_),
         receipt_.rows);
@@ -63,11 +70,14 @@ Result<std::string> ValueWriter::PackBlock() const {
   const int64_t count = receipt_.rows - flushed_rows_;
   const std::string key_sizes(count, static_cast<char>(key_bytes_));
   std::string keys(count * key_bytes_, '\0');
-  for (int64_t i = 0; i < count; ++i) PutKey(&keys[i * key_bytes_], flushed_rows_ + i);
+  for (int64_t i = 0; i < count && !adds_keys_; ++i)
+    PutKey(&keys[i * key_bytes_], flushed_rows_ + i);
   std::string block;
   AppendVint(block, count);
   std::string packed;
-  for (const std::string_view part : {{key_sizes}, {keys}, {value_sizes_}, values_.bytes()}) {
+  std::array<std::string_view, 4> parts = {key_sizes, keys, value_sizes_, values_.bytes()};
+  if (adds_keys_) std::ranges::rotate(parts, parts.begin() + 2);
+  for (const std::string_view part : parts) {
     packed.clear();
     ARROW_RETURN_NOT_OK(CompressBlock(codec_, Framing::kHadoop, part, packed));
     AppendText(block, packed);

@@ -25,5 +25,7 @@ Result<std::unique_ptr<ColumnDecoder>> MakeDecoder(const Column& column, const S
                                                    const Rules& rules);
 Result<std::unique_ptr<ColumnDecoder>> MakeDecoder(const Column& column, const HiveText& format,
                                                    const Rules& rules);
+Result<std::unique_ptr<ColumnDecoder>> MakeDecoder(const Column& column, const Sqoop2Text& format,
+                                                   const Rules& rules);
 
 }  // namespace ladle::text

@@ -44,6 +44,10 @@ std::optional<Separator> LikelySeparator(const OddLine& line, size_t columns,
 std::string RemedyFor(const OddLine& line, size_t columns, const Syntax& syntax) {
   if (FixedReading::IsOn())
     return "correct the line, or give the delimiters, encloser and escape that it was written with";
+  if (syntax.is_sqoop2) {
+    return "write commas between fields and single quotes around text, or list the file's columns "
+           "under Column names";
+  }
   const bool is_hive = syntax.lines == Syntax::Lines::kHadoop;
   if (syntax.record_delimiter == "\n" && Contains(line.text, "\r") && !Contains(line.text, "\n")) {
     return R"(if lines end with a carriage return, add --input-lines-terminated-by '\r')";

@@ -27,6 +27,16 @@ char* PrintAsMySql(char* out, T value) {
 template char* PrintAsMySql(char* out, float value);
 template char* PrintAsMySql(char* out, double value);
 
+char* PutDumpEscaped(char* out, std::string_view text) {
+  for (const char byte : text) {
+    const bool is_escaped = byte == '\\' || (byte <= '\'' && kDumpEscaped.find(byte) != text.npos);
+    const size_t control = is_escaped ? kMySqlControls.find(byte) : text.npos;
+    if (is_escaped) *out++ = '\\';
+    *out++ = control == text.npos ? byte : kMySqlLetters[control];
+  }
+  return out;
+}
+
 bool HasPostgresForm(const Column& column) {
   return column.type.kind == Kind::kBinary || column.declared == "money";
 }

@@ -15,6 +15,9 @@ inline constexpr std::string_view kMySqlLetters = "0nrZbt";
 // Those that mysqldump escapes, besides the backslash.
 inline constexpr std::string_view kDumpEscaped("\0\n\r\032'\"", 6);
 
+// Escapes as mysqldump does, and Sqoop 2 after it. Needs two bytes of room for each one.
+char* PutDumpEscaped(char* out, std::string_view text);
+
 // The shortest digits, in MySQL's forms: 10000000, 0.0001, 2e23, -0. Needs kPrintRoom.
 template <typename T>
 char* PrintAsMySql(char* out, T value);

@@ -79,5 +79,7 @@ Result<std::unique_ptr<ColumnEncoder>> MakeEncoder(const Schema& schema, size_t 
 // For a field that any of the bytes `endings` would end.
 Result<std::unique_ptr<ColumnEncoder>> MakeEncoder(const Column& column, std::string endings,
                                                    const HiveText& format, const Rules& rules);
+Result<std::unique_ptr<ColumnEncoder>> MakeEncoder(const Schema& schema, size_t position,
+                                                   const Sqoop2Text& format, const Rules& rules);
 
 }  // namespace ladle::text

@@ -1,6 +1,7 @@
 #include "files/text/reader.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/strings.h"
@@ -27,7 +28,7 @@ bool ExcludesEmptyRows(const SqoopText& format, const Schema& schema) {
            DeclaredMarker(format, column) != "";
   });
 }
-bool ExcludesEmptyRows(const HiveText& /*format*/, const Schema& /*schema*/) { return false; }
+bool ExcludesEmptyRows(const auto& /*format*/, const Schema& /*schema*/) { return false; }
 
 // Room for rows is set up for each range, and a small file needs little.
 size_t MostRows(const Schema& columns, const DataFile& file) {
@@ -214,6 +215,16 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const HiveTex
   ARROW_ASSIGN_OR_RAISE(auto records, RecordReader::Open(range, std::move(options)));
   return serde::MakeReader(std::make_unique<Lines>(std::move(records)), format, schema, wanted,
                            rules);
+}
+
+Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const Sqoop2Text& format,
+                                           const Schema& schema, const Rules& rules,
+                                           Unpack unpack) {
+  std::vector<int> all(schema.size());
+  std::iota(all.begin(), all.end(), 0);
+  return TextReader::Open(range, format, schema,
+                          {.wanted = std::move(all), .unpack = std::move(unpack)},
+                          format.is_lines ? OddLines::kRefuse : OddLines::kRefuseHeaderToo, rules);
 }
 
 }  // namespace ladle::text

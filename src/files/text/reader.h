@@ -6,6 +6,8 @@
 #include "base/status.h"
 #include "engine/connector.h"
 #include "files/data_file.h"
+#include "files/text/sqoop2_text.h"
+#include "files/text/window.h"
 
 namespace ladle::text {
 
@@ -16,5 +18,8 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const SqoopTe
 Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const HiveText& format,
                                            const Schema& schema, std::vector<int> wanted,
                                            const Rules& rules);
+// Reads all columns, from the start of the file. `unpack` may be empty.
+Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const Sqoop2Text& format,
+                                           const Schema& schema, const Rules& rules, Unpack unpack);
 
 }  // namespace ladle::text

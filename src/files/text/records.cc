@@ -53,6 +53,7 @@ RecordReader::RecordReader(const FileRange& range, const Options& options, Windo
       window_(std::move(window)),
       splitter_(options.syntax),
       hides_lob_commas_(options.hides_lob_commas),
+      unpack_(options.unpack),
       records_(options.max_rows) {
   splitter_.Load(window_.text(), window_.is_last());
   if (options.wanted.empty()) return;
@@ -70,7 +71,8 @@ Result<std::unique_ptr<RecordReader>> RecordReader::Open(const FileRange& range,
   ARROW_ASSIGN_OR_RAISE(const int64_t begin, Window::TextOffset(range.file, range.begin));
   const bool needs_start =
       std::cmp_less_equal(begin, kByteOrderMark.size()) || options.header_lines > 0;
-  ARROW_ASSIGN_OR_RAISE(Window window, Window::Open(range.file, needs_start ? 0 : begin - 1));
+  ARROW_ASSIGN_OR_RAISE(Window window,
+                        Window::Open(range.file, needs_start ? 0 : begin - 1, options.unpack));
   auto reader = std::make_unique<RecordReader>(range, options, std::move(window));
   const Status moved = reader->MoveToFirstRecord(begin, options);
   ARROW_RETURN_NOT_OK(RowOf(moved) ? At(reader->Locate(0), moved.WithDetail(nullptr)) : moved);
@@ -195,8 +197,9 @@ std::string RecordReader::Locate(size_t row) const {
 Result<int64_t> RecordReader::CountLinesBefore(int64_t offset) const {
   Syntax by_lines = splitter_.syntax();
   by_lines.encloser = by_lines.escape = "";
-  ARROW_ASSIGN_OR_RAISE(const auto lines,
-                        Open({file_, 0, file_.size}, {.syntax = by_lines, .max_rows = 1024}));
+  ARROW_ASSIGN_OR_RAISE(
+      const auto lines,
+      Open({file_, 0, file_.size}, {.syntax = by_lines, .max_rows = 1024, .unpack = unpack_}));
   lines->end_ = offset;
   for (int64_t count = 0;;) {
     ARROW_ASSIGN_OR_RAISE(const size_t rows, lines->Next());

@@ -30,6 +30,7 @@ class RecordReader {
     int footer_lines = 0;
     // Whether the commas in a reference to a large object must be kept from ending fields.
     bool hides_lob_commas = false;
+    Unpack unpack = {};  // If set, the range is the whole of a container.
   };
 
   // Refuses a file that starts as UTF-16 or compressed data does.
@@ -66,6 +67,7 @@ class RecordReader {
   size_t position_ = 0;
   Splitter splitter_;
   bool hides_lob_commas_;
+  Unpack unpack_;
 
   std::vector<std::string_view> cells_;
   std::vector<std::string_view*> columns_;  // Into cells_, for each position up to the last wanted.

@@ -162,12 +162,7 @@ class SqoopEncoder final : public ColumnEncoder {
   static std::string_view AsMySqlLiteral(std::string_view value, Scratch& scratch) {
     char* out = scratch.Reserve(2 * value.size() + 2);
     *out++ = '\'';
-    for (const char byte : value) {
-      const bool escaped = byte == '\\' || (byte <= '\'' && kDumpEscaped.find(byte) != value.npos);
-      const size_t control = escaped ? kMySqlControls.find(byte) : value.npos;
-      if (escaped) *out++ = '\\';
-      *out++ = control == value.npos ? byte : kMySqlLetters[control];
-    }
+    out = PutDumpEscaped(out, value);
     *out++ = '\'';
     return scratch.Keep(out);
   }

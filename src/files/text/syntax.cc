@@ -75,6 +75,11 @@ Result<Syntax> Syntax::Of(const HiveText& format) {
   return syntax;
 }
 
+Result<Syntax> Syntax::Of(const Sqoop2Text& format) {
+  if (format.is_lines) return Syntax{"\n", "\n", "", "", Lines::kHadoop, /*is_sqoop2=*/true};
+  return Syntax{",", "\n", "'", "\\", Lines::kHadoop, /*is_sqoop2=*/true};
+}
+
 std::optional<std::string> DeclaredMarker(const SqoopText& format, const Column& column) {
   const auto& marker =
       column.type.kind == Kind::kString ? format.null_string : format.null_non_string;

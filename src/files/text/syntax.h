@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "files/format.h"
+#include "files/text/sqoop2_text.h"
 #include "values/type.h"
 
 namespace ladle::text {
@@ -28,10 +29,12 @@ struct Syntax {
   std::string encloser;
   std::string escape;
   Lines lines = Lines::kExact;
+  bool is_sqoop2 = false;  // Then a user can change none of it.
 
-  // Both refuse a character that has two jobs.
+  // These refuse a character that has two jobs.
   static Result<Syntax> Of(const SqoopText& format);
   static Result<Syntax> Of(const HiveText& format);
+  static Result<Syntax> Of(const Sqoop2Text& format);
 
   // Whether the start of a record can be found from any byte of the file.
   bool CanCutAnywhere() const {

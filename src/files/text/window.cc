@@ -40,13 +40,13 @@ Result<int64_t> Window::TextOffset(const DataFile& file, int64_t byte) {
   return offset.ok() ? offset : Unreadable(file, offset.status());
 }
 
-Result<Window> Window::Open(const DataFile& file, int64_t offset) {
+Result<Window> Window::Open(const DataFile& file, int64_t offset, const Unpack& unpack) {
   ARROW_ASSIGN_OR_RAISE(const Codec codec, At(file.location.url, CodecOfFile(file.location.path)));
   Window window;
   window.file_ = file;
-  window.compressed_ = codec != Codec::kNone;
+  window.compressed_ = codec != Codec::kNone || unpack;
   window.offset_ = offset;
-  ARROW_ASSIGN_OR_RAISE(window.stream_, TextFrom(file, codec, offset));
+  ARROW_ASSIGN_OR_RAISE(window.stream_, unpack ? unpack(file) : TextFrom(file, codec, offset));
   ARROW_ASSIGN_OR_RAISE(window.buffer_, arrow::AllocateResizableBuffer(kPadding));
   return window;
 }

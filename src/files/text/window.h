@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -13,14 +14,18 @@
 
 namespace ladle::text {
 
+// Gives all the text that a container holds.
+using Unpack = std::function<Result<std::shared_ptr<arrow::io::InputStream>>(const DataFile&)>;
+
 // A piece of a file's text, after any decompression, that moves forward through it.
 class Window {
  public:
   // Where in the text a range that starts at this byte of the file does. The two differ for lzop.
   static Result<int64_t> TextOffset(const DataFile& file, int64_t byte);
 
-  // Starts empty, at `offset` of the text. For any codec but lzop that must be 0.
-  static Result<Window> Open(const DataFile& file, int64_t offset);
+  // Starts empty, at `offset` of the text. For any codec but lzop, and with `unpack`, that must be
+  // 0.
+  static Result<Window> Open(const DataFile& file, int64_t offset, const Unpack& unpack = {});
 
   // Padded.
   std::string_view text() const { return {buffer_->data_as<char>(), size_}; }

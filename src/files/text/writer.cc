@@ -40,6 +40,7 @@ struct Layout {
   std::string encloser;  // Of every field.
   std::string header;
   std::string footer;
+  Pack pack;
 };
 
 // Writers hold no rows between calls and share this, so memory does not grow with their number.
@@ -68,7 +69,7 @@ class TextWriter final : public Writer {
     writer->between_ = Joint(layout.encloser + syntax.field_delimiter + layout.encloser);
     writer->after_ = Joint(layout.encloser + syntax.record_delimiter);
     writer->footer_ = layout.footer;
-    ARROW_ASSIGN_OR_RAISE(writer->file_, file.Create());
+    ARROW_ASSIGN_OR_RAISE(writer->file_, layout.pack ? layout.pack() : file.Create());
     ARROW_ASSIGN_OR_RAISE(writer->stream_, Compress(codec, writer->file_));
     ARROW_RETURN_NOT_OK(writer->Emit(layout.header));
     writer->location_ = file;
@@ -192,6 +193,12 @@ Result<std::unique_ptr<Writer>> OpenWriter(const Location& file, const HiveText&
     ARROW_ASSIGN_OR_RAISE(whole_rows, serde::MakeRowEncoder(format, schema, rules));
   }
   return TextWriter::Open(file, format, layout, codec, schema, rules, std::move(whole_rows));
+}
+
+Result<std::unique_ptr<Writer>> OpenWriter(const Location& file, const Sqoop2Text& format,
+                                           Codec codec, const Schema& schema, const Rules& rules,
+                                           Pack pack) {
+  return TextWriter::Open(file, format, {.pack = std::move(pack)}, codec, schema, rules);
 }
 
 }  // namespace ladle::text

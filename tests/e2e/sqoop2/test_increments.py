@@ -1,0 +1,126 @@
+"""A job's watermark moves with its data, or not at all."""
+
+import contextlib
+import os
+import sqlite3
+
+import pytest
+from ladle_server import wait_for
+from sqoop2_jobs import reading, table, writing
+
+NEW_FILES = {"incrementalType": "NEW_FILES"}
+
+
+def numbers(ladle):
+    return sorted(map(int, ladle.text("/out").split()))
+
+
+def put(ladle, name, number, seconds):
+    ladle.write(f"/in/{name}", f"{number}\n")
+    os.utime(ladle.path(f"/in/{name}"), (seconds, seconds))
+
+
+def source_table(jobs, database):
+    database.execute("CREATE TABLE t (id integer PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)")
+    return table(jobs.database(database), "t", checkColumn="id", lastValue=0)
+
+
+def test_each_new_row_is_read_once(ladle, jobs, either):
+    job = jobs(source_table(jobs, either), writing("/out", appendMode=True))
+    job.run()
+    assert "Nothing is new" in job.run()
+    either.insert("t", [(3,)])
+    job.run()
+    assert (job.value("lastValue"), numbers(ladle)) == ("3", [1, 2, 3])
+
+    job.update(lastValue=2)
+    job.run()
+    assert numbers(ladle) == [1, 2, 3, 3]
+
+
+def test_a_failed_load_leaves_the_last_value(jobs, postgres, sqlite):
+    postgres.execute("CREATE TABLE u (id numeric CHECK (id < 3))")
+    job = jobs(source_table(jobs, sqlite), table(jobs.database(postgres), "u"))
+    job.run()
+    sqlite.insert("t", [(3,)])
+    job.fails()
+    assert job.value("lastValue") == "2"
+    postgres.execute("ALTER TABLE u DROP CONSTRAINT u_id_check")
+    job.run()
+    assert postgres.rows("SELECT * FROM u ORDER BY 1") == [(1,), (2,), (3,)]
+
+
+def test_a_kill_between_the_files_and_the_last_value_repeats_no_row(ladle, jobs, sqlite):
+    job = jobs(source_table(jobs, sqlite), writing("/out", appendMode=True), numExtractors=1)
+    with contextlib.closing(sqlite3.connect(ladle.home / "ladle.db", timeout=60)) as store:
+        store.execute(
+            "CREATE TRIGGER stall BEFORE UPDATE OF from_values ON sqoop2_jobs BEGIN "
+            "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) "
+            "SELECT max(n) FROM r; END"
+        )
+        process = job.start()
+        try:
+            wait_for(lambda: list(ladle.path("/out").glob("*.txt")))
+        finally:
+            process.kill()
+            process.communicate()
+        store.execute("DROP TRIGGER stall")
+    job.update()
+    assert "Nothing is new" in job.run()
+    assert (job.value("lastValue"), numbers(ladle)) == ("2", [1, 2])
+
+
+def test_a_kill_as_the_database_commits_is_left_to_the_user(jobs, postgres, sqlite):
+    postgres.execute(
+        "CREATE TABLE u (id int)",
+        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS "
+        "'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END'",
+        "CREATE CONSTRAINT TRIGGER hold AFTER INSERT ON u INITIALLY DEFERRED FOR EACH ROW "
+        "EXECUTE FUNCTION hold()",
+        "SELECT pg_advisory_lock(1)",
+    )
+    job = jobs(source_table(jobs, sqlite), table(jobs.database(postgres), "u"))
+    process = job.start()
+    held = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()"
+    [(backend,)] = wait_for(lambda: postgres.rows(held))
+    assert "DRIVER_0002" in job.fails()
+    process.kill()
+    process.communicate()
+    postgres.execute(f"SELECT pg_terminate_backend({backend}, 60000), pg_advisory_unlock(1)")
+
+    assert "if they are, set Last value to 2" in job.fails()
+    job.update()
+    job.run()
+    assert postgres.rows("SELECT * FROM u ORDER BY 1") == [(1,), (2,)]
+
+
+def test_each_new_file_is_read_once_whatever_its_time(ladle, jobs):
+    put(ladle, "before", 0, 1000)
+    put(ladle, "a", 1, 2000)
+    source = reading("/in", **NEW_FILES, lastImportedDate=1_000_000)
+    job = jobs(source, writing("/out", appendMode=True))
+    job.run()
+    assert (job.value("lastImportedDate"), numbers(ladle)) == ("2000000", [1])
+
+    put(ladle, "moved in", 2, 1500)
+    put(ladle, "at the same time", 33, 2000)
+    ladle.path("/in/a").rename(ladle.path("/in/renamed"))
+    job.update()
+    job.run()
+    assert "Nothing is new" in job.run()
+    assert (job.value("lastImportedDate"), numbers(ladle)) == ("2000000", [1, 2, 33])
+
+    job.update(lastImportedDate=1_999_999)
+    job.run()
+    assert numbers(ladle) == [1, 1, 2, 33, 33]
+
+
+@pytest.mark.parametrize("kind", ["ladle", "hdfs"])
+def test_new_files_go_to_a_table(jobs, folder_on, postgres, kind):
+    folder = folder_on(kind)
+    postgres.execute("CREATE TABLE u (id int)")
+    job = jobs(reading(folder / "in", **NEW_FILES), table(jobs.database(postgres), "u"))
+    for number in 1, 2:
+        folder.write(f"in/{number}", f"{number}\n")
+        job.run()
+    assert postgres.rows("SELECT * FROM u ORDER BY 1") == [(1,), (2,)]
