@@ -54,6 +54,27 @@ void ResetSignals(posix_spawnattr_t& attributes) {
 
 }  // namespace
 
+std::vector<std::string> SplitWords(std::string_view text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (static_cast<unsigned char>(text[i]) <= ' ') {
+      in_word = false;
+      continue;
+    }
+    if (!in_word) words.emplace_back();
+    in_word = true;
+    const size_t close = text[i] == '\'' || text[i] == '"' ? text.find(text[i], i + 1) : text.npos;
+    if (close == text.npos) {
+      words.back() += text[i];
+    } else {
+      words.back() += text.substr(i + 1, close - i - 1);
+      i = close;
+    }
+  }
+  return words;
+}
+
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
   const Descriptor old(std::exchange(number_, std::exchange(other.number_, -1)));
   return *this;

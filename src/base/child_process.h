@@ -41,6 +41,9 @@ struct Pipe {
 // Hands on each piece that arrives, until the last writer has closed its end.
 Status ReadToEnd(const Descriptor& from, const std::function<Status(std::string_view)>& take);
 
+// Splits a command at spaces outside quotes, and drops the quotes.
+std::vector<std::string> SplitWords(std::string_view text);
+
 struct Launch {
   static constexpr int kInherit = -1;
   static constexpr int kNothing = -2;  // /dev/null.

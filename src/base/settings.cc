@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/hbase_settings.h"
+#include "base/hive_function_settings.h"
 #include "base/server_settings.h"
 #include "base/strings.h"
 
@@ -93,6 +94,16 @@ Status CheckHBase(std::string_view key, const toml::node& url, Settings& /*setti
   return Error(R"(line {}: expected gateway = "hbase://HOST:PORT")", url.source().begin.line);
 }
 
+Status CheckHiveFunction(std::string_view /*key*/, const toml::node& value,
+                         Settings& /*settings*/) {
+  if (!value.value_or(std::string()).empty()) return Status::OK();
+  return Error(
+      "line {}: expected a function's name, or a macro's parameters and body, in quotes; a key "
+      "that has a "
+      "dot needs quotes too",
+      value.source().begin.line);
+}
+
 Status AddKerberos(std::string_view key, const toml::node& value, Settings& settings) {
   const std::string text = value.value_or(std::string());
   if (key == "principal" && !text.empty()) {
@@ -134,10 +145,15 @@ Status ReadFile(const std::filesystem::path& file, Settings& settings) {
     return Error("line {}: {}", error.source().begin.line, error.description());
   }
   const std::map<std::string_view, decltype(&AddAllowance)> adders = {
-      {"allow", AddAllowance},   {"file-systems", AddFileSystem},
-      {"hbase", CheckHBase},     {"hive-servers", AddHiveServer},
-      {"kerberos", AddKerberos}, {"metastores", AddMetastore},
-      {"server", CheckServer}};
+      {"allow", AddAllowance},
+      {"file-systems", AddFileSystem},
+      {"hbase", CheckHBase},
+      {"hive-servers", AddHiveServer},
+      {"kerberos", AddKerberos},
+      {"metastores", AddMetastore},
+      {"server", CheckServer},
+      {"hive-classes", CheckHiveFunction},
+      {"hive-functions", CheckHiveFunction}};
   for (const auto& [name, section] : document) {
     if (!adders.contains(name.str()) || !section.is_table()) {
       return Error("line {}: unknown setting {}; the sections are [{}]",
@@ -187,6 +203,23 @@ Result<std::string> ReadHBaseGateway(const Settings& settings) try {
   const auto file = settings.home / kFileName;
   if (access(file.c_str(), F_OK) != 0) return "";
   return toml::parse_file(file.native())["hbase"]["gateway"].value_or(std::string());
+} catch (const toml::parse_error& error) {
+  return Error("{}: {}", kFileName, error.description());
+}
+
+Result<HiveFunctionSettings> ReadHiveFunctionSettings(const Settings& settings) try {
+  HiveFunctionSettings functions = {.file = settings.home / kFileName};
+  if (access(functions.file.c_str(), F_OK) != 0) return functions;
+  const toml::table document = toml::parse_file(functions.file.native());
+  if (const toml::table* section = document["hive-classes"].as_table()) {
+    for (const auto& [key, value] : *section)
+      functions.classes.emplace(key.str(), value.value_or(std::string()));
+  }
+  if (const toml::table* section = document["hive-functions"].as_table()) {
+    for (const auto& [key, value] : *section)
+      functions.names.emplace(ToLower(key.str()), value.value_or(std::string()));
+  }
+  return functions;
 } catch (const toml::parse_error& error) {
   return Error("{}: {}", kFileName, error.description());
 }

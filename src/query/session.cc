@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <mutex>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -48,6 +49,7 @@ class SpillFolder {
 }  // namespace
 
 struct Session::State {
+  std::mutex mutex;  // The input of a TRANSFORM is queried on a thread of its own.
   SessionOptions options;
   SpillFolder spill_folder;
   Owned<duckdb_database, duckdb_close> database;
@@ -93,6 +95,7 @@ struct Session::State {
   }
 
   Status MakeReady() {
+    const std::scoped_lock lock(mutex);
     if (connection == nullptr) ARROW_RETURN_NOT_OK(Open());
     while (!unregistered.empty()) {
       auto [name, function] = std::move(unregistered.back());
@@ -131,6 +134,7 @@ std::string Session::Define(Function function) {
   std::string key = function.name + " " + ToString(function.result);
   for (const Type& type : function.parameters) key += " " + ToString(type);
   key += "\n" + function.variant;
+  const std::scoped_lock lock(state_->mutex);
   const auto [entry, is_new] = state_->sql_names.try_emplace(
       std::move(key), fmt::format("{}_{}", function.name, state_->sql_names.size()));
   if (is_new) state_->unregistered.emplace_back(entry->second, std::move(function));

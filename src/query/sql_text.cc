@@ -31,6 +31,12 @@ std::string SqlString(std::string_view bytes) {
   return fmt::format("{}(unhex('{}'))", kBytesAsText, hex);
 }
 
+std::string SqlChoice(std::span<const std::string> texts, std::string_view index_sql) {
+  std::string list;
+  for (const std::string& text : texts) list += (list.empty() ? "" : ", ") + SqlString(text);
+  return fmt::format("([{}]::VARCHAR[])[{} + 1]", list, index_sql);
+}
+
 std::string SqlType(const Type& type) {
   const auto child = [&](size_t index) { return SqlType(type.children[index].type); };
   switch (type.kind) {

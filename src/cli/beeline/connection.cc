@@ -115,7 +115,7 @@ class Embedded final : public Connection {
 
   Status RunCommand(std::string_view text, Results& results) {
     const auto [word, argument] = hive_cli::TakeWord(text);
-    if (word == "add") return hive_cli::AddResource(argument);
+    if (word == "add") return hive_cli::AddResource(warehouse_, argument);
     if (word == "dfs") {
       const int code = hive_cli::RunDfs(configuration_, argument);
       return code == 0 ? Status::OK() : Error("dfs failed with exit code {}", code);

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "base/child_process.h"
 #include "base/interrupt.h"
 #include "base/local_file.h"
 #include "base/strings.h"
@@ -218,7 +219,7 @@ bool Shell::RunCommand(std::string_view text) {
   for (const Command& command : Commands()) {
     if (std::ranges::count(SplitOn(command.names, ' '), name) == 0) continue;
     const bool has_variables = name == "sh" || name == "run";
-    const Words words = hive_cli::SplitWords(has_variables ? Substitute(argument) : argument);
+    const Words words = SplitWords(has_variables ? Substitute(argument) : argument);
     if (words.size() < command.fewest || words.size() > command.most)
       return Check(Error("Usage: !{} {}", name, command.arguments));
     return command.run(*this, words);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/child_process.h"
 #include "base/strings.h"
 #include "cli/commands.h"
-#include "cli/hive/programs.h"
 #include "hive/embedded/known_settings.h"
 
 namespace ladle::hive_cli {
@@ -39,11 +39,19 @@ Result<std::vector<std::string>> Set(hive::Configuration& configuration,
   return std::vector<std::string>();
 }
 
-// A statement that needs what a jar holds is refused when it comes.
-Status AddResource(std::string_view argument) {
-  const std::string kind = TakeWord(argument).first;
-  if (kind != "jar" && kind != "jars") return Error("ADD {} is not supported yet", ToUpper(kind));
-  fmt::println(stderr, "WARNING: ADD JAR has no effect, as Ladle runs no Java");
+Status AddResource(hive::Warehouse& warehouse, std::string_view argument) {
+  const auto [kind, paths] = TakeWord(argument);
+  if (kind == "archive" || kind == "archives")
+    return Error("ADD ARCHIVE is not supported; unpack it, and ADD FILE its directory");
+  const bool is_jar = kind == "jar" || kind == "jars";
+  if (paths.empty() || (!is_jar && kind != "file" && kind != "files"))
+    return Error("ADD takes FILE or JAR, and then paths");
+  if (is_jar) {
+    // A statement that needs what a jar holds is refused when it comes.
+    fmt::println(stderr, "WARNING: ADD JAR has no effect, as Ladle runs no Java");
+    return Status::OK();
+  }
+  for (const std::string& path : SplitWords(paths)) ARROW_RETURN_NOT_OK(warehouse.AddFile(path));
   return Status::OK();
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "hive/embedded/configuration.h"
+#include "hive/embedded/warehouse.h"
 
 namespace ladle::hive_cli {
 
@@ -19,7 +20,7 @@ void WarnIfUnknown(std::string_view name);
 
 // Each takes what follows its own word. SET returns the lines to show, and dfs its exit code.
 Result<std::vector<std::string>> Set(hive::Configuration& configuration, std::string_view argument);
-Status AddResource(std::string_view argument);
+Status AddResource(hive::Warehouse& warehouse, std::string_view argument);
 int RunDfs(const hive::Configuration& configuration, std::string_view argument);
 
 }  // namespace ladle::hive_cli

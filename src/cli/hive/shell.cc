@@ -9,6 +9,7 @@
 
 #include <unistd.h>
 
+#include "base/child_process.h"
 #include "base/confinement.h"
 #include "base/interrupt.h"
 #include "base/local_file.h"
@@ -152,7 +153,7 @@ int Shell::RunCommand(std::string_view text) {
   }
   const auto [word, argument] = TakeWord(text);
   if (word == "set") return Fail("", Set(argument));
-  if (word == "add") return Fail("", AddResource(argument));
+  if (word == "add") return Fail("", AddResource(warehouse_, argument));
   if (word == "dfs") return RunDfs(argument);
   if (word == "source") {
     const int code = Fail("", CheckUnconfined("source"));

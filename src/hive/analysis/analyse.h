@@ -1,6 +1,8 @@
 // Resolves a query's names and types by Hive's rules, and gives the DuckDB SQL for Hive's answer.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,6 +13,8 @@
 namespace ladle::hive {
 
 class Functions;
+struct CustomFunction;
+struct Transform;
 
 struct TableShape {
   std::string database;
@@ -18,9 +22,29 @@ struct TableShape {
   Schema columns;  // Without the partition keys.
   Schema partition_keys;
   QueryPtr view = {};  // What gives the rows, if it is a view. Scan() is not called for it.
+  std::vector<std::string> bucket_columns = {};
+  bool hashes_with_murmur = true;  // As tables do since Hive 3.
+  // Set by the analyser, to have Scan() yield one more column: the URL of each row's file.
+  bool with_file_name = false;
 };
 
-// Where a query's tables come from.
+// The settings that change what a query means.
+struct QuerySettings {
+  bool group_by_positions = false;
+  bool order_by_positions = true;
+  bool names_are_patterns = false;  // Those in the select list that need their back quotes.
+};
+
+// The work of one TRANSFORM.
+struct ScriptRun {
+  const Transform& transform;
+  std::string input_sql;
+  Schema input;
+  std::vector<bool> constants;  // As in AnalysedQuery.
+  Schema output;
+};
+
+// Where a query's tables come from, and all else that it needs of its session.
 class Tables {
  public:
   virtual ~Tables() = default;
@@ -37,6 +61,27 @@ class Tables {
   // PartitionKeyName(0), (1), ... Partitions for which it is not true may be left out; the query
   // tests the rows again, so keeping them is never wrong.
   virtual Result<std::string> Scan(const TableShape& table, const std::string& condition) = 0;
+
+  // Like Scan(), for the rows that a program prints.
+  virtual Result<std::string> ScanOutput(ScriptRun /*script*/) {
+    return Error("no program can run here");
+  }
+
+  // The bytes of its files.
+  virtual Result<int64_t> SizeOf(const TableShape& /*table*/) { return 0; }
+
+  // Null if the name is a built-in's, or nobody's. `name` is as written, and `database` is where
+  // to look for it in place of the current one, unless it is empty.
+  virtual Result<std::shared_ptr<const CustomFunction>> FindFunction(
+      const std::string& /*name*/, const std::string& /*database*/) {
+    return nullptr;
+  }
+  virtual std::vector<std::string> CustomFunctionNames() { return {}; }
+
+  virtual QuerySettings settings() const { return {}; }
+
+  // Passes on why a view cannot be expanded, which may leave the statement to a server.
+  virtual Status AboutView(const Status& failure) const { return failure; }
 };
 
 // Neither needs quoting.

@@ -18,6 +18,10 @@ Expression Layer::Add(const Expression& value) {
   if (known != columns_by_sql_.end() && known->second.type == value.type && !value.is_random) {
     return known->second;
   }
+  return AddAnew(value);
+}
+
+Expression Layer::AddAnew(const Expression& value) {
   Expression column = context_.NewColumn(value.type);
   items_.push_back(fmt::format("{} AS {}", value.sql, column.sql));
   columns_by_sql_.emplace(value.sql, column);
@@ -45,7 +49,7 @@ Status CountPart(Context& context, Position at) {
   if (++context.part_count <= kMaxParts) return Status::OK();
   return ErrorAt(at, ErrorCode::kOther,
                  fmt::format("the statement has more than {} queries and tables, counting those of "
-                             "WITH each time they are used; store a step in a table",
+                             "WITH and views each time they are used; store a step in a table",
                              kMaxParts));
 }
 

@@ -1,6 +1,8 @@
 // What the parts of the analyser share while they work on one statement.
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -24,12 +26,20 @@ struct Relation {
   bool is_sorted = false;
 };
 
-// One mention of a table. The SQL calls it ScanName() of its index; what that stands for is settled
-// last, when every filter on its partition keys is known.
+// The input of a TRANSFORM, which reads the scans from `first_scan` up to its own.
+struct ScriptInput {
+  ScriptRun run;
+  size_t first_scan = 0;
+};
+
+// One mention of a table, or the output of a TRANSFORM. The SQL calls it ScanName() of its index;
+// what that stands for is settled last, when every filter on its partition keys is known.
 struct Scan {
   TableShape table;
   std::vector<std::string> column_names;
   std::vector<std::string> conditions;
+  std::string file_column;
+  std::shared_ptr<const ScriptInput> script;
 };
 
 inline std::string ScanName(size_t index) { return fmt::format("scan{}", index); }
@@ -40,11 +50,22 @@ struct Context {
     return {.type = type, .sql = fmt::format("c{}", column_count++)};
   }
 
+  // Of the view that is being expanded. Otherwise empty, for the current one.
+  std::string database() const { return open_views.empty() ? "" : open_views.back().database; }
+
   Tables& tables;
   Functions& functions;
+  QuerySettings settings = tables.settings();
   std::vector<Scan> scans;
   // The WITH queries that are being analysed, and so cannot be named.
   std::vector<const CommonTable*> open_tables;
+  // The views that are being expanded, by their full names.
+  std::vector<TableName> open_views;
+  // The one whose body is being bound.
+  const CustomFunction* macro = nullptr;
+  // What Tables::FindFunction() gave, by database and name.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const CustomFunction>> custom;
+  int macro_call_count = 0;
   int column_count = 0;
   int part_count = 0;
   int query_depth = 0;
@@ -60,6 +81,8 @@ class Layer {
 
   // The column that holds `value` above this layer.
   Expression Add(const Expression& value);
+  // The same, but never a column that it has already.
+  Expression AddAnew(const Expression& value);
   // Passes on a column from below under its own name.
   void Keep(const Expression& column) { items_.push_back(column.sql); }
 

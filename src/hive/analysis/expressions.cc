@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "hive/analysis/calls.h"
+#include "hive/analysis/grouping_sets.h"
 #include "hive/analysis/queries.h"
 #include "hive/analysis/windows.h"
 #include "hive/functions/literals.h"
@@ -40,8 +42,10 @@ Result<Expression> BindNameOrField(Context& context, const Node& node, const Pla
   ARROW_ASSIGN_OR_RAISE(const ScopeColumn* column, FindColumn(node, place.scope));
   if (column) {
     ARROW_RETURN_NOT_OK(CheckVisible(*column, node.at, place));
+    if (column->file_of) context.scans[*column->file_of].table.with_file_name = true;
     return column->value;
   }
+  if (node.form == Form::kName && node.text == "grouping__id") return BindGrouping(node, place);
   if (node.form == Form::kName) {
     return UnknownColumn(node, {.columns = place.aliases, .outer = &place.scope});
   }
@@ -49,7 +53,8 @@ Result<Expression> BindNameOrField(Context& context, const Node& node, const Pla
   return Located(node.at, context.functions.Field(whole, node.text), ErrorCode::kOther);
 }
 
-Result<Expression> BindAggregate(Context& context, const Node& call, const Place& place) {
+Result<Expression> BindAggregate(Context& context, const Node& call, std::string_view name,
+                                 const Place& place) {
   if (!place.grouping || !place.grouping->aggregates) {
     return ErrorAt(call.at, ErrorCode::kMisplacedAggregate,
                    fmt::format("the aggregate {}() cannot stand in {}", call.text, place.clause));
@@ -59,37 +64,42 @@ Result<Expression> BindAggregate(Context& context, const Node& call, const Place
       BindArguments(context, call, {.scope = place.scope, .clause = "an aggregate"}));
   ARROW_ASSIGN_OR_RAISE(
       const Expression value,
-      Located(call.at, context.functions.Aggregate(call.text, std::move(arguments), call.distinct,
+      Located(call.at, context.functions.Aggregate(name, std::move(arguments), call.distinct,
                                                    place.grouping->order_sql)));
   return place.grouping->aggregates->Add(value);
 }
 
 Result<Expression> BindCall(Context& context, const Node& call, const Place& place) {
-  ARROW_ASSIGN_OR_RAISE(const FunctionKind kind,
-                        Located(call.at, KindOfFunction(call.text), ErrorCode::kNoSuchFunction));
+  if (call.text == "grouping") return BindGrouping(call, place);
+  ARROW_ASSIGN_OR_RAISE(const Callee callee, FindCallee(context, call));
   const auto fail = [&](std::string_view problem, ErrorCode code = ErrorCode::kOther) {
     return ErrorAt(call.at, code, fmt::format("{}() {}", call.text, problem));
   };
-  switch (kind) {
+  switch (callee.kind) {
     case FunctionKind::kTable:
       return fail("makes rows, so it must be alone in its SELECT list; or use LATERAL VIEW",
                   ErrorCode::kMisplacedTableFunction);
     case FunctionKind::kWindow:
       if (!call.over) return fail("needs an OVER clause");
-      return BindWindowCall(context, call, place);
+      return BindWindowCall(context, call, callee.name, place);
     case FunctionKind::kAggregate:
-      return call.over ? BindWindowCall(context, call, place) : BindAggregate(context, call, place);
+      return call.over ? BindWindowCall(context, call, callee.name, place)
+                       : BindAggregate(context, call, callee.name, place);
     case FunctionKind::kScalar:
       break;
   }
   if (call.over) return fail("is not an aggregate or a window function, so it takes no OVER");
   if (call.distinct) return fail("is not an aggregate, so it takes no DISTINCT");
   ARROW_ASSIGN_OR_RAISE(auto arguments, BindArguments(context, call, place));
-  return Located(call.at, context.functions.Call(call.text, std::move(arguments)));
+  if (callee.macro) return ExpandMacro(context, call, *callee.macro, std::move(arguments));
+  return Located(call.at, context.functions.Call(callee.name, std::move(arguments)));
 }
 
 Result<Expression> BindSubquery(Context& context, const Node& node, const Place& place) {
-  if (place.clause == "ON") return NotSupported(node.at, "a subquery in ON");
+  if (place.clause == "ON" || place.clause == "a macro") {
+    return ErrorAt(node.at, ErrorCode::kOther,
+                   fmt::format("a subquery cannot stand in {}; move it to WHERE", place.clause));
+  }
   Scope outer = place.scope;
   if (place.grouping) outer.columns = place.grouping->columns;
   const int layers_beside = std::exchange(context.layers, 0);
@@ -132,6 +142,12 @@ Result<Expression> BindByForm(Context& context, const Node& node, const Place& p
       return Located(node.at, DateLiteral(node.text), ErrorCode::kOther);
     case Form::kTimestamp:
       return Located(node.at, TimestampLiteral(node.text), ErrorCode::kOther);
+    case Form::kInterval: {
+      ARROW_ASSIGN_OR_RAISE(const Expression amount, Bind(context, node.operands[0], place));
+      return Located(
+          node.at, context.functions.Call("internal_interval", {StringLiteral(node.text), amount}),
+          ErrorCode::kOther);
+    }
     case Form::kName:
     case Form::kField:
       return BindNameOrField(context, node, place);
@@ -145,7 +161,6 @@ Result<Expression> BindByForm(Context& context, const Node& node, const Place& p
     case Form::kExists:
     case Form::kInQuery:
       return BindSubquery(context, node, place);
-    case Form::kInterval:
     case Form::kStar:
       break;
   }
@@ -192,7 +207,9 @@ Result<std::vector<Expression>> BindArguments(Context& context, const Node& call
 }
 
 Result<Columns> BindStar(const Node& star, const Place& place) {
-  ARROW_ASSIGN_OR_RAISE(Columns columns, ExpandStar(star, place.scope));
+  ARROW_ASSIGN_OR_RAISE(Columns columns, star.form == Form::kStar
+                                             ? ExpandStar(star, place.scope)
+                                             : ExpandPattern(star, place.scope));
   for (const ScopeColumn& column : columns)
     ARROW_RETURN_NOT_OK(CheckVisible(column, star.at, place));
   return columns;
@@ -206,20 +223,17 @@ Result<std::string> SortSql(Context& context, const SortTerm& term, const Expres
                      term.nulls_first ? "FIRST" : "LAST");
 }
 
-bool IsCallOfKind(const Node& node, FunctionKind kind) {
-  if (node.form != Form::kCall) return false;
-  const auto found = KindOfFunction(node.text);
-  return found.ok() && *found == kind;
-}
-
-bool HasAggregate(const Node& node) {
-  if (node.over ? HasAggregate(*node.over) : IsCallOfKind(node, FunctionKind::kAggregate))
+bool HasAggregate(Context& context, const Node& node) {
+  if (node.over ? HasAggregate(context, *node.over)
+                : IsCallOfKind(context, node, FunctionKind::kAggregate)) {
     return true;
-  return std::ranges::any_of(node.operands, [](const Node& each) { return HasAggregate(each); });
+  }
+  return std::ranges::any_of(node.operands,
+                             [&](const Node& each) { return HasAggregate(context, each); });
 }
 
-bool HasAggregate(const Window& window) {
-  const auto has = [](const Node& node) { return HasAggregate(node); };
+bool HasAggregate(Context& context, const Window& window) {
+  const auto has = [&](const Node& node) { return HasAggregate(context, node); };
   return std::ranges::any_of(window.partition_by, has) ||
          std::ranges::any_of(window.order_by, has, &SortTerm::value);
 }

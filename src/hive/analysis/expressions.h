@@ -14,6 +14,8 @@
 
 namespace ladle::hive::analysis {
 
+class GroupingSets;
+
 // What is left of the rows above a GROUP BY or a DISTINCT.
 struct Grouping {
   // The keys that are plain columns.
@@ -24,6 +26,7 @@ struct Grouping {
   Layer* aggregates = nullptr;
   // The column that numbers the rows below, if they are sorted.
   std::string order_sql;
+  const GroupingSets* sets = nullptr;
 };
 
 struct Windows {
@@ -52,17 +55,14 @@ Result<std::string> BindCondition(Context& context, const Node& node, const Plac
 Result<std::vector<Expression>> BindArguments(Context& context, const Node& call,
                                               const Place& place);
 
-// The columns of * or alias.*, which above a GROUP BY must all be keys.
+// The columns of *, alias.* or a pattern, which above a GROUP BY must all be keys.
 Result<Columns> BindStar(const Node& star, const Place& place);
 
 // One item of ORDER BY in SQL, for a term whose value has been bound.
 Result<std::string> SortSql(Context& context, const SortTerm& term, const Expression& value);
 
-// False for anything but the call of a known function.
-bool IsCallOfKind(const Node& node, FunctionKind kind);
-
 // Does not look into subqueries, whose aggregates are their own.
-bool HasAggregate(const Node& node);
-bool HasAggregate(const Window& window);
+bool HasAggregate(Context& context, const Node& node);
+bool HasAggregate(Context& context, const Window& window);
 
 }  // namespace ladle::hive::analysis

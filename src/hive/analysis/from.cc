@@ -4,67 +4,20 @@
 #include <set>
 #include <utility>
 
+#include <fmt/ranges.h>
+
 #include "base/strings.h"
 #include "hive/analysis/expressions.h"
+#include "hive/analysis/lateral_views.h"
+#include "hive/analysis/named_tables.h"
 #include "hive/analysis/pruning.h"
 #include "hive/analysis/queries.h"
-#include "hive/catalog/access.h"
 
 namespace ladle::hive::analysis {
 namespace {
 
 // More would keep DuckDB planning for minutes.
 constexpr int kMaxInnerJoins = 64;
-
-// Hive has accepted the view, so whatever is wrong with it here is beyond Ladle.
-Result<Relation> AnalyseView(Context& context, const TableName& name, const TableShape& view) {
-  const auto beyond = [&](std::string_view cause) {
-    return Located<Relation>(
-        name.at, LeaveToServer(fmt::format("the view {}.{} cannot be expanded ({})", view.database,
-                                           view.name, cause)));
-  };
-  Result<Relation> rows = AnalyseQuery(context, *view.view, {});
-  if (NeedsServer(rows.status())) return Located(name.at, std::move(rows));
-  if (!rows.ok()) return beyond(rows.status().message());
-  Schema declared = view.columns;
-  declared.insert(declared.end(), view.partition_keys.begin(), view.partition_keys.end());
-  if (declared.size() != rows->columns.size()) return beyond("it has other columns than its query");
-  for (size_t i = 0; i < declared.size(); ++i) rows->columns[i].name = declared[i].name;
-  return rows;
-}
-
-Result<Relation> AnalyseStoredTable(Context& context, const TableName& name) {
-  ARROW_ASSIGN_OR_RAISE(TableShape table,
-                        Located(name.at, context.tables.Find(name), ErrorCode::kNoSuchTable));
-  if (table.view) return AnalyseView(context, name, table);
-  const size_t scan = context.scans.size();
-  Relation rows{.sql = ScanName(scan)};
-  for (const Column& column : table.columns) {
-    rows.columns.push_back({.name = column.name, .value = context.NewColumn(column.type)});
-  }
-  for (size_t key = 0; key < table.partition_keys.size(); ++key) {
-    const Column& column = table.partition_keys[key];
-    rows.columns.push_back({.name = column.name,
-                            .value = context.NewColumn(column.type),
-                            .origins = {{.scan = scan, .key = key}}});
-  }
-  context.scans.push_back({.table = std::move(table), .column_names = SqlOf(rows.columns)});
-  return rows;
-}
-
-// Like Hive, this analyses a WITH query anew for each mention, so each prunes its own partitions.
-Result<Relation> AnalyseNamedTable(Context& context, const TableName& name, const Scope& outer) {
-  for (const Scope* level = &outer; level && name.database.empty(); level = level->outer) {
-    const auto table = std::ranges::find(level->with, name.table, &CommonTable::name);
-    if (table == level->with.end() || std::ranges::count(context.open_tables, &*table) > 0)
-      continue;
-    context.open_tables.push_back(&*table);
-    auto rows = AnalyseQuery(context, *table->query, *level);
-    context.open_tables.pop_back();
-    return rows;
-  }
-  return AnalyseStoredTable(context, name);
-}
 
 Result<Relation> AnalyseSource(Context& context, const FromItem& item, const Scope& outer) {
   if (const auto* joins = std::get_if<From>(&item.source)) {
@@ -74,42 +27,36 @@ Result<Relation> AnalyseSource(Context& context, const FromItem& item, const Sco
   }
   const auto* name = std::get_if<TableName>(&item.source);
   ARROW_ASSIGN_OR_RAISE(Relation rows,
-                        name ? AnalyseNamedTable(context, *name, outer)
+                        name ? AnalyseNamedTable(context, item, outer)
                              : AnalyseQuery(context, *std::get<QueryPtr>(item.source), outer));
   for (ScopeColumn& column : rows.columns) {
     column.qualifier = name && item.alias.empty() ? name->table : item.alias;
   }
+  if (!item.columns.empty() && item.columns.size() != rows.columns.size()) {
+    return ErrorAt(item.at, ErrorCode::kOther,
+                   fmt::format("the rows have {} values each, but {} names follow them",
+                               rows.columns.size(), item.columns.size()));
+  }
+  for (size_t i = 0; i < item.columns.size(); ++i) rows.columns[i].name = item.columns[i];
   return rows;
 }
 
-Status Append(Position at, Columns added, Columns& columns) {
-  std::set<std::string_view> aliases;
-  for (const ScopeColumn& column : columns) aliases.insert(column.qualifier);
-  for (const ScopeColumn& column : added) {
-    if (!aliases.contains(column.qualifier)) continue;
-    return ErrorAt(at, ErrorCode::kAmbiguousAlias,
-                   fmt::format("FROM has two tables called {}; give one another alias",
-                               Shown(column.qualifier)));
-  }
-  std::ranges::move(added, std::back_inserter(columns));
-  return Status::OK();
-}
-
 // The first `left_count` of `columns` are the left side's.
-Status PruneForJoin(Context& context, const FromItem& item, size_t left_count, Columns& columns) {
-  if (item.join == JoinKind::kInner || item.join == JoinKind::kLeftSemi) {
-    ShareOrigins(*item.on, columns, columns);
-    return Prune(context, *item.on, columns);
+Status PruneForJoin(Context& context, JoinKind join, const Node& on, size_t left_count,
+                    Columns& columns) {
+  if (join == JoinKind::kInner || join == JoinKind::kLeftSemi) {
+    ShareOrigins(on, columns, columns);
+    return Prune(context, on, columns);
   }
-  if (item.join == JoinKind::kFull) return Status::OK();
+  if (join == JoinKind::kFull) return Status::OK();
   // The rows of this side are all kept, whatever ON says of them.
   const auto kept_side = [&](std::span<ScopeColumn> all) {
-    return item.join == JoinKind::kLeft ? all.first(left_count) : all.subspan(left_count);
+    return join == JoinKind::kLeft ? all.first(left_count) : all.subspan(left_count);
   };
   Columns filtered = columns;
   ForgetOrigins(kept_side(filtered));
-  ShareOrigins(*item.on, columns, kept_side(columns));
-  return Prune(context, *item.on, filtered);
+  ShareOrigins(on, columns, kept_side(columns));
+  return Prune(context, on, filtered);
 }
 
 std::string_view JoinSql(JoinKind kind) {
@@ -128,69 +75,115 @@ std::string_view JoinSql(JoinKind kind) {
   return "JOIN";
 }
 
+// A column that USING names, by its place in each side.
+struct SharedColumn {
+  size_t left = 0;
+  size_t right = 0;
+};
+
+Result<size_t> FindShared(const Node& name, std::span<const ScopeColumn> side) {
+  ARROW_ASSIGN_OR_RAISE(const ScopeColumn* column, FindColumn(name, {.columns = side}));
+  if (column && column->naming != Naming::kNoStar) return column - side.data();
+  return UnknownColumn(name, {.columns = side});
+}
+
+// The equalities that USING stands for.
+Result<std::string> BindUsing(Context& context, const FromItem& item, size_t left_count,
+                              std::span<ScopeColumn> columns, std::vector<SharedColumn>& shared) {
+  std::vector<std::string> tests;
+  for (const Node& name : item.using_columns) {
+    ARROW_ASSIGN_OR_RAISE(const size_t left, FindShared(name, columns.first(left_count)));
+    ARROW_ASSIGN_OR_RAISE(size_t right, FindShared(name, columns.subspan(left_count)));
+    right += left_count;
+    if (std::ranges::count(shared, left, &SharedColumn::left) > 0) continue;
+    shared.push_back({left, right});
+    Columns sides = {columns[left], columns[right]};
+    Node equal{.form = Node::Form::kCall, .at = name.at, .text = "="};
+    for (ScopeColumn& side : sides) {
+      side.name = side.value.sql;
+      equal.operands.push_back({.form = Node::Form::kName, .at = name.at, .text = side.name});
+    }
+    ARROW_ASSIGN_OR_RAISE(tests.emplace_back(),
+                          BindCondition(context, equal, {.scope = {.columns = sides}}));
+    ARROW_RETURN_NOT_OK(PruneForJoin(context, item.join, equal, 1, sides));
+    columns[left].origins = sides[0].origins;
+    columns[right].origins = sides[1].origins;
+  }
+  return fmt::to_string(fmt::join(tests, " AND "));
+}
+
+// * gives each shared column once, before all others.
+Status MergeShared(Context& context, const FromItem& item, std::span<const SharedColumn> shared,
+                   Relation& rows) {
+  Layer either(context);
+  Columns merged;
+  for (const auto& [left, right] : shared) {
+    ScopeColumn& column =
+        merged.emplace_back(rows.columns[item.join == JoinKind::kRight ? right : left]);
+    column.naming = Naming::kMerged;
+    if (item.join == JoinKind::kFull) {
+      ARROW_ASSIGN_OR_RAISE(
+          const Expression value,
+          Located(item.at,
+                  context.functions.Call("coalesce", {column.value, rows.columns[right].value})));
+      column.value = either.Add(value);
+      column.qualifier.clear();
+      column.origins.clear();
+    }
+    for (ScopeColumn* side : {&rows.columns[left], &rows.columns[right]}) {
+      // What an earlier USING merged has no other name to keep.
+      if (side->naming == Naming::kMerged) side->name.clear();
+      side->naming = Naming::kQualified;
+    }
+    if (item.join == JoinKind::kFull) rows.columns[left].naming = Naming::kQualifiedStar;
+  }
+  std::erase_if(rows.columns, [](const ScopeColumn& column) { return column.name.empty(); });
+  rows.columns.insert(rows.columns.begin(), merged.begin(), merged.end());
+  rows.sql = either.Extend(std::move(rows.sql));
+  return Status::OK();
+}
+
 Status Join(Context& context, const FromItem& item, Relation right, const Scope& outer,
             Relation& rows) {
   const size_t left_count = rows.columns.size();
-  ARROW_RETURN_NOT_OK(Append(item.at, std::move(right.columns), rows.columns));
+  ARROW_RETURN_NOT_OK(AppendColumns(item.at, std::move(right.columns), rows.columns));
   std::string condition = "TRUE";
+  std::vector<SharedColumn> shared;
   if (item.on) {
     const Scope scope{.columns = rows.columns, .outer = &outer};
     ARROW_ASSIGN_OR_RAISE(condition,
                           BindCondition(context, *item.on, {.scope = scope, .clause = "ON"}));
-    ARROW_RETURN_NOT_OK(PruneForJoin(context, item, left_count, rows.columns));
+    ARROW_RETURN_NOT_OK(PruneForJoin(context, item.join, *item.on, left_count, rows.columns));
+  } else if (!item.using_columns.empty()) {
+    ARROW_ASSIGN_OR_RAISE(condition, BindUsing(context, item, left_count, rows.columns, shared));
   }
   const std::span columns(rows.columns);
   const bool is_full = item.join == JoinKind::kFull;
   if (is_full || item.join == JoinKind::kRight) MarkPadded(columns.first(left_count));
   if (is_full || item.join == JoinKind::kLeft) MarkPadded(columns.subspan(left_count));
-  if (item.join == JoinKind::kLeftSemi) rows.columns.resize(left_count);
   rows.is_sorted = false;
   rows.sql += fmt::format(" {} {} ON {}", JoinSql(item.join), right.sql, condition);
+  if (item.join == JoinKind::kLeftSemi) {
+    rows.columns.resize(left_count);
+  } else if (!shared.empty()) {
+    ARROW_RETURN_NOT_OK(MergeShared(context, item, shared, rows));
+  }
   return CheckSize(item.at, rows.sql);
-}
-
-Result<Generator> BindGenerator(Context& context, const LateralView& view, const Scope& scope) {
-  const Node& call = view.call;
-  if (call.form == Node::Form::kCall) {
-    ARROW_RETURN_NOT_OK(Located(call.at, KindOfFunction(call.text), ErrorCode::kNoSuchFunction));
-  }
-  if (!IsCallOfKind(call, FunctionKind::kTable) || call.distinct || call.over) {
-    return ErrorAt(call.at, ErrorCode::kOther,
-                   "expected a plain call of a table function, such as explode()");
-  }
-  ARROW_ASSIGN_OR_RAISE(
-      auto arguments, BindArguments(context, call, {.scope = scope, .clause = "a table function"}));
-  ARROW_ASSIGN_OR_RAISE(
-      Generator generator,
-      Located(call.at, context.functions.Generate(call.text, std::move(arguments), view.outer),
-              ErrorCode::kOther));
-  if (!view.columns.empty() && view.columns.size() != generator.columns.size()) {
-    return ErrorAt(call.at, ErrorCode::kWrongAliasCount,
-                   fmt::format("the number of aliases is {}, but the number of columns that {}() "
-                               "makes here is {}",
-                               view.columns.size(), call.text, generator.columns.size()));
-  }
-  return generator;
 }
 
 }  // namespace
 
-Status AddLateralView(Context& context, const LateralView& view, const Scope& outer,
-                      Relation& rows) {
-  ARROW_ASSIGN_OR_RAISE(const Generator generator,
-                        BindGenerator(context, view, {.columns = rows.columns, .outer = &outer}));
-  // As an item of a select list it streams, and keeps the rows' order; a lateral join would not.
-  Layer items(context);
-  const Expression item = items.Add({.sql = generator.sql});
-  Layer fields(context);
-  Columns added;
-  for (size_t i = 0; i < generator.columns.size(); ++i) {
-    added.push_back({.qualifier = view.alias,
-                     .name = view.columns.empty() ? generator.columns[i].name : view.columns[i],
-                     .value = fields.Add(generator.ColumnOf(item.sql, i))});
+Status AppendColumns(Position at, Columns added, Columns& columns) {
+  std::set<std::string_view> aliases;
+  for (const ScopeColumn& column : columns) aliases.insert(column.qualifier);
+  for (const ScopeColumn& column : added) {
+    if (column.qualifier.empty() || !aliases.contains(column.qualifier)) continue;
+    return ErrorAt(at, ErrorCode::kAmbiguousAlias,
+                   fmt::format("FROM has two tables called {}; give one another alias",
+                               Shown(column.qualifier)));
   }
-  rows.sql = fields.Extend(items.Extend(std::move(rows.sql)));
-  return Append(view.call.at, std::move(added), rows.columns);
+  std::ranges::move(added, std::back_inserter(columns));
+  return Status::OK();
 }
 
 Result<Relation> AnalyseFrom(Context& context, const From& from, const Scope& outer) {

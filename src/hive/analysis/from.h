@@ -1,4 +1,4 @@
-// Tables, joins and lateral views.
+// The items of a FROM, and their joins.
 #pragma once
 
 #include "base/status.h"
@@ -11,8 +11,7 @@ namespace ladle::hive::analysis {
 // An empty FROM is one row without columns.
 Result<Relation> AnalyseFrom(Context& context, const From& from, const Scope& outer);
 
-// Repeats each of `rows` for each row that the table function makes of it, and adds its columns.
-Status AddLateralView(Context& context, const LateralView& view, const Scope& outer,
-                      Relation& rows);
+// Refuses an alias that `columns` has already.
+Status AppendColumns(Position at, Columns added, Columns& columns);
 
 }  // namespace ladle::hive::analysis

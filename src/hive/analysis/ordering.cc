@@ -9,14 +9,19 @@ namespace {
 
 // Hive takes any other number for a constant, even one past the last column.
 const ScopeColumn* ColumnAtPosition(const Node& node, std::span<const ScopeColumn> columns) {
-  if (node.form != Node::Form::kNumber) return nullptr;
-  size_t position = 0;
-  const char* end = node.text.data() + node.text.size();
-  const bool is_whole = std::from_chars(node.text.data(), end, position).ptr == end;
-  return is_whole && position >= 1 && position <= columns.size() ? &columns[position - 1] : nullptr;
+  const size_t position = PositionOf(node).value_or(0);
+  return position >= 1 && position <= columns.size() ? &columns[position - 1] : nullptr;
 }
 
 }  // namespace
+
+std::optional<size_t> PositionOf(const Node& node) {
+  if (node.form != Node::Form::kNumber) return std::nullopt;
+  size_t position = 0;
+  const char* end = node.text.data() + node.text.size();
+  const bool is_whole = std::from_chars(node.text.data(), end, position).ptr == end;
+  return is_whole ? std::optional(position) : std::nullopt;
+}
 
 bool Sorts(const Query& query, Role role) {
   return !query.order_by.empty() && (!query.total_order || role == Role::kOutermost || query.limit);
@@ -28,8 +33,9 @@ Result<std::string> OrderAndLimitSql(Context& context, const Query& query, Role 
   for (const Node& key : query.distribute_by) ARROW_RETURN_NOT_OK(Bind(context, key, place));
   std::vector<std::string> terms;
   for (const SortTerm& term : query.order_by) {
-    const ScopeColumn* column =
-        query.total_order ? ColumnAtPosition(term.value, place.aliases) : nullptr;
+    const ScopeColumn* column = query.total_order && context.settings.order_by_positions
+                                    ? ColumnAtPosition(term.value, place.aliases)
+                                    : nullptr;
     ARROW_ASSIGN_OR_RAISE(const Expression value,
                           column ? column->value : Bind(context, term.value, place));
     if (value.is_constant) continue;

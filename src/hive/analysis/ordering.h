@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/status.h"
@@ -8,6 +9,9 @@
 #include "hive/analysis/queries.h"
 
 namespace ladle::hive::analysis {
+
+// What a number such as that of ORDER BY 2 says. Nothing for any other expression.
+std::optional<size_t> PositionOf(const Node& node);
 
 // Hive drops the ORDER BY of a subquery that has no LIMIT.
 bool Sorts(const Query& query, Role role);

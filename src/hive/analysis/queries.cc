@@ -1,5 +1,6 @@
 #include "hive/analysis/queries.h"
 
+#include <array>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -9,6 +10,7 @@
 #include "hive/analysis/ordering.h"
 #include "hive/analysis/pruning.h"
 #include "hive/analysis/select.h"
+#include "hive/analysis/transform.h"
 
 namespace ladle::hive::analysis {
 namespace {
@@ -22,6 +24,13 @@ Result<std::string> Converted(Context& context, Position at, const Expression& v
   return std::move(converted.sql);
 }
 
+// HiveQL's words too.
+std::string_view NameOf(SetOperation::Operator op) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"UNION ALL", "UNION", "INTERSECT ALL", "INTERSECT", "EXCEPT ALL", "EXCEPT"});
+  return kNames[static_cast<size_t>(op)];
+}
+
 // The first operand names the columns, and all of them decide the types.
 Result<Columns> UnitedColumns(Context& context, const SetOperation& operation,
                               std::span<const Relation> operands) {
@@ -32,10 +41,10 @@ Result<Columns> UnitedColumns(Context& context, const SetOperation& operation,
   for (size_t i = 1; i < operands.size(); ++i) {
     const Position at = operation.operands[i]->at;
     if (operands[i].columns.size() != columns.size()) {
-      return ErrorAt(
-          at, ErrorCode::kOther,
-          fmt::format("the sides of a UNION must have equally many columns, not {} and {}",
-                      columns.size(), operands[i].columns.size()));
+      return ErrorAt(at, ErrorCode::kOther,
+                     fmt::format("the sides of {} must have equally many columns, not {} and {}",
+                                 NameOf(operation.operators[i - 1]), columns.size(),
+                                 operands[i].columns.size()));
     }
     for (size_t c = 0; c < columns.size(); ++c) {
       Type& type = columns[c].value.type;
@@ -72,8 +81,10 @@ Result<Relation> AnalyseSetOperation(Context& context, const SetOperation& opera
       }
     }
     if (i > 0) {
-      result.sql +=
-          operation.operators[i - 1] == SetOperation::Operator::kUnion ? " UNION " : " UNION ALL ";
+      const std::string_view name = NameOf(operation.operators[i - 1]);
+      // In DuckDB it binds tighter than the others.
+      if (i > 1 && name.starts_with("INTERSECT")) result.sql = "(" + result.sql + ")";
+      result.sql += fmt::format(" {} ", name);
     }
     result.sql += SelectSql(items, operands[i].sql);
     ARROW_RETURN_NOT_OK(CheckSize(at, result.sql));
@@ -126,12 +137,15 @@ Result<Relation> AnalyseValues(Context& context, const ValueRows& values, const 
 }
 
 Result<Relation> AnalyseBody(Context& context, const Query& query, const Scope& outer, Role role) {
-  if (std::holds_alternative<Select>(query.body)) return AnalyseSelect(context, query, outer, role);
+  const auto* select = std::get_if<Select>(&query.body);
+  if (select && !select->transform) return AnalyseSelect(context, query, outer, role);
   if (const auto* values = std::get_if<ValueRows>(&query.body)) {
     return AnalyseValues(context, *values, outer);
   }
   ARROW_ASSIGN_OR_RAISE(
-      Relation rows, AnalyseSetOperation(context, std::get<SetOperation>(query.body), outer, role));
+      Relation rows,
+      select ? AnalyseTransform(context, query, outer)
+             : AnalyseSetOperation(context, std::get<SetOperation>(query.body), outer, role));
   ARROW_ASSIGN_OR_RAISE(
       const std::string clauses,
       OrderAndLimitSql(context, query, role,
@@ -146,10 +160,11 @@ Result<Relation> AnalyseBody(Context& context, const Query& query, const Scope& 
 Result<Relation> AnalyseQuery(Context& context, const Query& query, const Scope& outer, Role role) {
   ARROW_RETURN_NOT_OK(CountPart(context, query.at));
   if (++context.query_depth > kMaxQueryDepth) {
-    return ErrorAt(query.at, ErrorCode::kOther,
-                   fmt::format("queries nest more than {} deep, counting those of WITH; store a "
-                               "step in a table",
-                               kMaxQueryDepth));
+    return ErrorAt(
+        query.at, ErrorCode::kOther,
+        fmt::format("queries nest more than {} deep, counting those of WITH and views; store a "
+                    "step in a table",
+                    kMaxQueryDepth));
   }
   ARROW_ASSIGN_OR_RAISE(Relation rows,
                         AnalyseBody(context, query, {.with = query.with, .outer = &outer}, role));

@@ -1,4 +1,4 @@
-// Whole queries: WITH, UNION and VALUES, and the order and number of their rows.
+// Whole queries: WITH, set operations and VALUES, and the order and number of their rows.
 #pragma once
 
 #include "base/status.h"

@@ -1,7 +1,9 @@
 #include "hive/analysis/scope.h"
 
 #include <algorithm>
+#include <cctype>
 
+#include "base/regex.h"
 #include "base/strings.h"
 
 namespace ladle::hive::analysis {
@@ -18,11 +20,22 @@ bool HasColumn(const Scope& scope, std::string_view name) {
 }
 
 // An empty qualifier matches any.
+bool AnswersTo(const ScopeColumn& column, std::string_view qualifier) {
+  if (!qualifier.empty()) return column.qualifier == qualifier && column.naming != Naming::kMerged;
+  return column.naming != Naming::kQualified && column.naming != Naming::kQualifiedStar;
+}
+
+bool IsInStar(const ScopeColumn& column, std::string_view qualifier) {
+  if (column.naming == Naming::kNoStar || column.naming == Naming::kQualified) return false;
+  return qualifier.empty() ? column.naming != Naming::kQualifiedStar
+                           : column.qualifier == qualifier;
+}
+
 Result<const ScopeColumn*> FindInScope(const Node& node, std::string_view qualifier,
                                        const Scope& scope) {
   const ScopeColumn* found = nullptr;
   for (const ScopeColumn& column : scope.columns) {
-    if (column.name != node.text || (!qualifier.empty() && column.qualifier != qualifier)) continue;
+    if (column.name != node.text || !AnswersTo(column, qualifier)) continue;
     if (found && found->value.sql != column.value.sql) {
       const std::string remedy = found->qualifier == column.qualifier
                                      ? "two columns have that name; give them different aliases"
@@ -73,6 +86,17 @@ const ScopeColumn* LocalColumn(const Node& node, const Scope& scope) {
 }
 
 Status UnknownColumn(const Node& name, const Scope& scope) {
+  const auto fail = [&](std::string_view reason) {
+    return ErrorAt(name.at, ErrorCode::kNoSuchColumn,
+                   fmt::format("there is no column {}{}", Shown(name.text), reason));
+  };
+  if (name.text == "block__offset__inside__file" || name.text == "row__id" ||
+      name.text == "row__offset__inside__block") {
+    return fail("; Ladle does not track where in its file a row is, so use row_number()");
+  }
+  if (IsPattern(name) && name.text.find_first_of("*+?|") != std::string::npos) {
+    return fail("; to select columns by a pattern, SET hive.support.quoted.identifiers=none");
+  }
   std::vector<std::string> known;
   for (const Scope* level = &scope; level; level = level->outer) {
     for (const ScopeColumn& column : level->columns) {
@@ -80,18 +104,16 @@ Status UnknownColumn(const Node& name, const Scope& scope) {
       if (column.qualifier != name.text) known.push_back(column.qualifier);
     }
   }
-  return ErrorAt(
-      name.at, ErrorCode::kNoSuchColumn,
-      fmt::format("there is no column {}{}", Shown(name.text), DidYouMean(name.text, known)));
+  return fail(DidYouMean(name.text, known));
 }
 
 Result<Columns> ExpandStar(const Node& star, const Scope& scope) {
   Columns columns;
   std::vector<std::string> aliases;
   for (const ScopeColumn& column : scope.columns) {
-    if (star.text.empty() || column.qualifier == star.text) {
+    if (IsInStar(column, star.text)) {
       columns.push_back(column);
-    } else {
+    } else if (column.qualifier != star.text) {
       aliases.push_back(column.qualifier);
     }
   }
@@ -102,11 +124,36 @@ Result<Columns> ExpandStar(const Node& star, const Scope& scope) {
                              DidYouMean(star.text, aliases)));
 }
 
+bool IsPattern(const Node& node) {
+  const bool qualified = node.form == Form::kField && node.operands[0].form == Form::kName;
+  return (qualified || node.form == Form::kName) &&
+         std::ranges::any_of(node.text,
+                             [](unsigned char c) { return !std::isalnum(c) && c != '_'; });
+}
+
+Result<Columns> ExpandPattern(const Node& pattern, const Scope& scope) {
+  const Node star{.at = pattern.at,
+                  .text = pattern.operands.empty() ? "" : pattern.operands[0].text};
+  ARROW_ASSIGN_OR_RAISE(Columns columns, ExpandStar(star, scope));
+  auto regex = Regex::Compile(pattern.text);
+  if (regex.ok()) regex = Regex::Compile("\\A(?:" + pattern.text + ")\\z");
+  if (!regex.ok()) return ErrorAt(pattern.at, ErrorCode::kOther, regex.status().message());
+  Columns matching;
+  for (ScopeColumn& column : columns) {
+    regex->Start(column.name);
+    ARROW_ASSIGN_OR_RAISE(const bool matches, regex->Find());
+    if (matches) matching.push_back(std::move(column));
+  }
+  if (!matching.empty()) return matching;
+  return ErrorAt(pattern.at, ErrorCode::kNoSuchColumn,
+                 fmt::format("no column matches {}", Shown(pattern.text)));
+}
+
 bool SameExpression(const Node& a, const Node& b, const Scope& scope) {
   if (a.text != b.text) return false;
   const ScopeColumn* first = LocalColumn(a, scope);
   const ScopeColumn* second = LocalColumn(b, scope);
-  if (first || second) return first == second;
+  if (first || second) return first && second && first->value.sql == second->value.sql;
   return a.form == b.form && a.distinct == b.distinct && a.over == b.over && a.query == b.query &&
          std::ranges::equal(a.operands, b.operands, [&](const Node& x, const Node& y) {
            return SameExpression(x, y, scope);

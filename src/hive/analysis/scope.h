@@ -1,6 +1,7 @@
 // The names that an expression can see, and what they stand for.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,16 @@ struct KeyOrigin {
   bool padded = false;
 };
 
+// What can name a column.
+enum class Naming {
+  kAny,
+  kNoStar,  // A virtual column.
+  // USING makes one column of two, which stars give in their place.
+  kMerged,         // All but alias.name.
+  kQualified,      // Only alias.name.
+  kQualifiedStar,  // Also alias.*.
+};
+
 struct ScopeColumn {
   std::string qualifier;  // Its table's alias.
   std::string name;
@@ -29,6 +40,9 @@ struct ScopeColumn {
   std::vector<KeyOrigin> origins;
   // Whether it is a constant that has been through nothing for which Hive needs a job.
   bool is_constant = false;
+  Naming naming = Naming::kAny;
+  // For INPUT__FILE__NAME: the scan, which yields it only if it is used.
+  std::optional<size_t> file_of = std::nullopt;
 };
 
 using Columns = std::vector<ScopeColumn>;
@@ -49,6 +63,12 @@ const ScopeColumn* LocalColumn(const Node& node, const Scope& scope);
 Status UnknownColumn(const Node& name, const Scope& scope);
 
 Result<Columns> ExpandStar(const Node& star, const Scope& scope);
+
+// Whether it is a column whose name is a regular expression, such as `(day|hour)?+.+`.
+bool IsPattern(const Node& node);
+
+// The columns whose whole names it matches.
+Result<Columns> ExpandPattern(const Node& pattern, const Scope& scope);
 
 // Whether they are written alike, apart from how they name their columns.
 bool SameExpression(const Node& a, const Node& b, const Scope& scope);

@@ -9,8 +9,11 @@
 
 #include <fmt/ranges.h>
 
+#include "hive/analysis/calls.h"
 #include "hive/analysis/expressions.h"
 #include "hive/analysis/from.h"
+#include "hive/analysis/grouping_sets.h"
+#include "hive/analysis/lateral_views.h"
 #include "hive/analysis/ordering.h"
 #include "hive/analysis/pruning.h"
 
@@ -19,12 +22,43 @@ namespace {
 
 using Form = Node::Form;
 
-bool IsGrouped(const Query& query, const Select& select) {
-  const auto has = [](const auto& part) { return HasAggregate(part); };
-  return !select.group_by.empty() || (select.having && has(*select.having)) ||
+bool IsGrouped(Context& context, const Query& query, const Select& select) {
+  const auto has = [&](const auto& part) { return HasAggregate(context, part); };
+  return !select.group_by.empty() || select.totals != Select::Totals::kNone ||
+         (select.having && has(*select.having)) ||
          std::ranges::any_of(select.items, has, &SelectItem::value) ||
          std::ranges::any_of(select.windows, has, &std::pair<std::string, Window>::second) ||
          std::ranges::any_of(query.order_by, has, &SortTerm::value);
+}
+
+bool HasWindow(const Node& node) {
+  return node.over || std::ranges::any_of(node.operands, HasWindow);
+}
+
+// The same query, with the arguments of its table function worked out in a subquery.
+Query WithArgumentsBelow(const Query& query) {
+  Select below = std::get<Select>(query.body);
+  Select above{.distinct = std::exchange(below.distinct, false),
+               .items = std::exchange(below.items, {})};
+  for (Node& argument : above.items[0].value.operands) {
+    if (argument.form == Form::kNumber || argument.form == Form::kString) continue;
+    Node name{
+        .form = Form::kName, .at = argument.at, .text = fmt::format("_c{}", below.items.size())};
+    below.items.push_back({.value = std::move(argument), .aliases = {name.text}});
+    argument = std::move(name);
+  }
+  if (below.items.empty()) below.items.emplace_back();
+  above.from.push_back(
+      {.at = query.at,
+       .source = std::make_shared<const Query>(Query{.at = query.at, .body = std::move(below)})});
+  Query outer = query;
+  outer.body = std::move(above);
+  return outer;
+}
+
+bool MakesRows(Context& context, const Select& select) {
+  return select.items.size() == 1 &&
+         IsCallOfKind(context, select.items[0].value, FunctionKind::kTable);
 }
 
 class SelectAnalyser {
@@ -41,16 +75,13 @@ class SelectAnalyser {
   Result<Relation> Run(Role role) && {
     const int layers_beside = std::exchange(context_.layers, 0);
     ARROW_RETURN_NOT_OK(ReadRows());
-    if (IsGrouped(query_, select_)) {
+    if (IsGrouped(context_, query_, select_)) {
       ARROW_RETURN_NOT_OK(BindGroupKeys());
     } else if (select_.having) {
       return ErrorAt(select_.having->at, ErrorCode::kOther,
                      "HAVING needs a GROUP BY or an aggregate; use WHERE");
     }
-    ARROW_RETURN_NOT_OK(IsCallOfKind(select_.items[0].value, FunctionKind::kTable) &&
-                                select_.items.size() == 1
-                            ? BindTableFunction()
-                            : BindItems());
+    ARROW_RETURN_NOT_OK(MakesRows(context_, select_) ? BindTableFunction() : BindItems());
     ARROW_ASSIGN_OR_RAISE(const std::string having, BindHaving());
     Place order = PlaceOf("ORDER BY");
     order.aliases = result_.columns;
@@ -59,6 +90,8 @@ class SelectAnalyser {
     ARROW_ASSIGN_OR_RAISE(const std::string clauses,
                           OrderAndLimitSql(context_, query_, role, order));
     if (windows_.call_count > 0) ForgetOrigins(result_.columns);
+    // A total has NULL for the keys that it leaves out, as if an outer join had made it.
+    if (sets_) MarkPadded(result_.columns);
     const bool keeps_order = !grouping_ && !select_.distinct && windows_.call_count == 0;
     result_.is_sorted = Sorts(query_, role) || (rows_.is_sorted && keeps_order);
     if (!keeps_order || result_.is_sorted || select_.from.size() > 1) {
@@ -88,7 +121,21 @@ class SelectAnalyser {
     return Prune(context_, *select_.where, rows_.columns);
   }
 
-  // Hive's GROUP BY knows neither positions nor the aliases of the select list.
+  // Hive's GROUP BY never knows the aliases of the select list, and positions only on request.
+  Result<std::vector<const Node*>> GroupKeys() const {
+    std::vector<const Node*> keys;
+    for (const Node& key : select_.group_by) {
+      const auto position = context_.settings.group_by_positions ? PositionOf(key) : std::nullopt;
+      if (position && (*position < 1 || *position > select_.items.size())) {
+        return ErrorAt(key.at, ErrorCode::kOther,
+                       fmt::format("GROUP BY has the position {}, but the select list ends at {}",
+                                   *position, select_.items.size()));
+      }
+      keys.push_back(position ? &select_.items[*position - 1].value : &key);
+    }
+    return keys;
+  }
+
   Status BindGroupKeys() {
     Grouping grouping{.aggregates = &group_layer_};
     if (rows_.is_sorted) {
@@ -97,13 +144,20 @@ class SelectAnalyser {
       grouping.order_sql = numbered.Add({.sql = "row_number() OVER ()"}).sql;
       rows_.sql = numbered.Extend(std::move(rows_.sql));
     }
-    for (const Node& key : select_.group_by) {
-      ARROW_ASSIGN_OR_RAISE(const Expression value, Bind(context_, key, PlaceOf("GROUP BY")));
-      if (const ScopeColumn* column = LocalColumn(key, scope_)) {
+    ARROW_ASSIGN_OR_RAISE(const std::vector<const Node*> keys, GroupKeys());
+    if (select_.totals != Select::Totals::kNone) {
+      ARROW_ASSIGN_OR_RAISE(sets_, GroupingSets::Of(select_, keys, scope_, query_.at));
+      ARROW_RETURN_NOT_OK(sets_->BindKeys(context_, PlaceOf("GROUP BY"), rows_.sql, grouping));
+      grouping_ = std::move(grouping);
+      return Status::OK();
+    }
+    for (const Node* key : keys) {
+      ARROW_ASSIGN_OR_RAISE(const Expression value, Bind(context_, *key, PlaceOf("GROUP BY")));
+      if (const ScopeColumn* column = LocalColumn(*key, scope_)) {
         group_layer_.Keep(value);
         grouping.columns.push_back(*column);
       } else if (Expression held = group_layer_.Add(value); !value.is_constant) {
-        grouping.expressions.emplace_back(&key, std::move(held));
+        grouping.expressions.emplace_back(key, std::move(held));
       }
     }
     key_count_ = group_layer_.items().size();
@@ -113,7 +167,6 @@ class SelectAnalyser {
 
   Status BindTableFunction() {
     const SelectItem& item = select_.items[0];
-    if (grouping_) return NotSupported(item.value.at, "a table function over groups");
     const size_t count = rows_.columns.size();
     ARROW_RETURN_NOT_OK(AddLateralView(context_, {.call = item.value, .columns = item.aliases},
                                        *scope_.outer, rows_));
@@ -128,14 +181,17 @@ class SelectAnalyser {
     place.windows = &windows_;
     for (size_t i = 0; i < select_.items.size(); ++i) {
       const SelectItem& item = select_.items[i];
-      if (item.value.form != Form::kStar) {
+      const bool is_pattern = context_.settings.names_are_patterns && context_.open_views.empty() &&
+                              IsPattern(item.value);
+      if (item.value.form != Form::kStar && !is_pattern) {
         ARROW_RETURN_NOT_OK(BindItem(item, i, place));
         continue;
       }
       ARROW_ASSIGN_OR_RAISE(const Columns columns, BindStar(item.value, place));
       for (const ScopeColumn& column : columns) {
         selected_.columns.push_back(column);
-        Output(column, column.qualifier + "." + column.name);
+        Output(column,
+               column.qualifier.empty() ? column.name : column.qualifier + "." + column.name);
       }
     }
     return Status::OK();
@@ -171,7 +227,9 @@ class SelectAnalyser {
   }
 
   void Output(const ScopeColumn& column, std::string header) {
-    result_.columns.push_back(column);
+    ScopeColumn& output = result_.columns.emplace_back(column);
+    output.naming = Naming::kAny;
+    output.file_of.reset();
     result_.headers.push_back(std::move(header));
   }
 
@@ -188,7 +246,10 @@ class SelectAnalyser {
 
   std::string Stack(const std::string& having, std::string_view clauses) {
     std::string sql = std::move(rows_.sql);
-    if (grouping_) {
+    if (sets_) {
+      if (group_layer_.items().empty()) group_layer_.Add({.sql = "count(*)"});
+      sql = SelectSql(group_layer_.items(), sql, sets_->ClauseSql());
+    } else if (grouping_) {
       std::vector<size_t> positions(key_count_);
       std::iota(positions.begin(), positions.end(), 1);
       sql = SelectSql(
@@ -210,6 +271,7 @@ class SelectAnalyser {
   Scope scope_;
   Layer group_layer_;  // Its keys, and then its aggregates.
   size_t key_count_ = 0;
+  std::optional<GroupingSets> sets_;
   std::optional<Grouping> grouping_;
   Columns having_aliases_;
   Windows windows_;
@@ -222,6 +284,20 @@ class SelectAnalyser {
 
 Result<Relation> AnalyseSelect(Context& context, const Query& query, const Scope& outer,
                                Role role) {
+  const auto& select = std::get<Select>(query.body);
+  if (MakesRows(context, select)) {
+    const Node& call = select.items[0].value;
+    const bool needs_subquery = !select.group_by.empty() || select.having ||
+                                select.totals != Select::Totals::kNone ||
+                                HasAggregate(context, call) || HasWindow(call);
+    if (needs_subquery && !call.over) {
+      return SelectAnalyser(context, WithArgumentsBelow(query), outer).Run(role);
+    }
+    if (IsGrouped(context, query, select)) {
+      return ErrorAt(call.at, ErrorCode::kMisplacedTableFunction,
+                     fmt::format("{}() cannot be grouped; call it in a subquery", call.text));
+    }
+  }
   return SelectAnalyser(context, query, outer).Run(role);
 }
 

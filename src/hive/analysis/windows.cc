@@ -16,8 +16,13 @@ Result<Window> Completed(Window window, const Windows& windows) {
     const auto named =
         std::ranges::find(windows.named, window.base, &std::pair<std::string, Window>::first);
     if (named == windows.named.end() || steps == windows.named.size()) {
+      std::vector<std::string> known;
+      for (const auto& [name, definition] : windows.named) {
+        if (name != window.base) known.push_back(name);
+      }
       return ErrorAt(window.at, ErrorCode::kOther,
-                     fmt::format("the window {} is not defined", Shown(window.base)));
+                     fmt::format("the window {} is not defined{}", Shown(window.base),
+                                 DidYouMean(window.base, known)));
     }
     const Window& base = named->second;
     if (window.partition_by.empty()) window.partition_by = base.partition_by;
@@ -28,26 +33,34 @@ Result<Window> Completed(Window window, const Windows& windows) {
   return window;
 }
 
-std::string BoundSql(Frame::Bound bound, std::string_view outward) {
+// Between timestamps a distance is in seconds.
+std::string BoundSql(Frame::Bound bound, std::string_view outward, bool in_seconds) {
   if (!bound) return fmt::format("UNBOUNDED {}", outward);
   if (*bound == 0) return "CURRENT ROW";
-  return fmt::format("{} {}", std::abs(*bound), *bound < 0 ? "PRECEDING" : "FOLLOWING");
+  const std::string distance = std::to_string(std::abs(*bound));
+  return (in_seconds ? "to_seconds(" + distance + ")" : distance) +
+         (*bound < 0 ? " PRECEDING" : " FOLLOWING");
 }
 
 Result<std::string> FrameSql(const Window& window, std::span<const Kind> order_kinds) {
   const Frame& frame = *window.frame;
   const bool has_distance = frame.start.value_or(0) != 0 || frame.end.value_or(0) != 0;
+  bool in_seconds = false;
   if (frame.by_range && has_distance) {
     if (order_kinds.size() != 1) {
       return ErrorAt(window.at, ErrorCode::kOther,
                      "RANGE with a distance needs ORDER BY on exactly one value");
     }
-    if (!IsNumber(order_kinds[0]) && order_kinds[0] != Kind::kDate) {
-      return NotSupported(window.at, "RANGE with a distance over anything but numbers and dates");
+    in_seconds = order_kinds[0] == Kind::kTimestamp;
+    if (!IsNumber(order_kinds[0]) && order_kinds[0] != Kind::kDate && !in_seconds) {
+      return ErrorAt(window.at, ErrorCode::kOther,
+                     "RANGE with a distance needs ORDER BY on a number, a date or a timestamp; "
+                     "cast the value, or use ROWS");
     }
   }
   return fmt::format(" {} BETWEEN {} AND {}", frame.by_range ? "RANGE" : "ROWS",
-                     BoundSql(frame.start, "PRECEDING"), BoundSql(frame.end, "FOLLOWING"));
+                     BoundSql(frame.start, "PRECEDING", in_seconds),
+                     BoundSql(frame.end, "FOLLOWING", in_seconds));
 }
 
 Result<std::string> WindowSql(Context& context, const Window& window, const Place& place) {
@@ -76,7 +89,8 @@ Result<std::string> WindowSql(Context& context, const Window& window, const Plac
 
 }  // namespace
 
-Result<Expression> BindWindowCall(Context& context, const Node& call, const Place& place) {
+Result<Expression> BindWindowCall(Context& context, const Node& call, std::string_view name,
+                                  const Place& place) {
   if (!place.windows) {
     return ErrorAt(call.at, ErrorCode::kOther,
                    fmt::format("{}() with OVER cannot stand in {}; select it in a subquery",
@@ -86,9 +100,9 @@ Result<Expression> BindWindowCall(Context& context, const Node& call, const Plac
   ARROW_ASSIGN_OR_RAISE(auto arguments, BindArguments(context, call, inside));
   ARROW_ASSIGN_OR_RAISE(const Window window, Completed(*call.over, *place.windows));
   ARROW_ASSIGN_OR_RAISE(const std::string sql, WindowSql(context, window, inside));
-  ARROW_ASSIGN_OR_RAISE(const Expression value,
-                        Located(call.at, context.functions.Window(call.text, std::move(arguments),
-                                                                  call.distinct, sql)));
+  ARROW_ASSIGN_OR_RAISE(
+      const Expression value,
+      Located(call.at, context.functions.Window(name, std::move(arguments), call.distinct, sql)));
   ++place.windows->call_count;
   return place.windows->layer.Add(value);
 }

@@ -7,6 +7,8 @@
 namespace ladle::hive::analysis {
 
 // Adds a call with an OVER clause to the place's windows, and returns the column that holds it.
-Result<Expression> BindWindowCall(Context& context, const Node& call, const Place& place);
+// `name` is that of the built-in function.
+Result<Expression> BindWindowCall(Context& context, const Node& call, std::string_view name,
+                                  const Place& place);
 
 }  // namespace ladle::hive::analysis

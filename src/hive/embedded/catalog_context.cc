@@ -28,6 +28,8 @@ Result<Database> CatalogContext::RequireDatabase(const std::string& name) const 
 }
 
 Status CatalogContext::NoSuchTable(const TableName& name) const {
+  if (const auto found = RequireDatabase(DatabaseOf(name)); !found.ok())
+    return Error("Table not found '{}': {}", name.table, found.status().message());
   ARROW_ASSIGN_OR_RAISE(const auto known, catalog.ListTables(DatabaseOf(name)));
   return Error("Table not found '{}' in the database {}{}", name.table, DatabaseOf(name),
                DidYouMean(name.table, known));

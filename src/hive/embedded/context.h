@@ -13,10 +13,13 @@
 
 namespace ladle::hive::embedded {
 
+struct Additions;
+
 struct Context : CatalogContext {
   Functions& functions;
   query::Scans& scans;
   Results& results;
+  Additions& additions;
 
   // These run DuckDB's SQL.
   Result<std::unique_ptr<QueryRows>> Start(const std::string& sql, const Schema& schema) const {

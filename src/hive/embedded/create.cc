@@ -88,45 +88,6 @@ Result<Storage> DefaultStorage(const CatalogContext& context, bool external) {
                       : managed);
 }
 
-// Changes `storage` by what the clauses say.
-Status Declare(const CatalogContext& context, const StorageClauses& clauses, Storage& storage) {
-  if (clauses.stored_as || clauses.input_format) {
-    Properties kept = std::move(storage.serde_properties);
-    ARROW_RETURN_NOT_OK(
-        context.Beyond(StoredAs(clauses.stored_as.value_or("textfile")).Value(&storage)));
-    storage.serde_properties = std::move(kept);
-  }
-  storage.input_format = clauses.input_format.value_or(storage.input_format);
-  storage.output_format = clauses.output_format.value_or(storage.output_format);
-  storage.serde = clauses.serde.value_or(storage.serde);
-
-  Properties& properties = storage.serde_properties;
-  properties.try_emplace("serialization.format", "1");
-  const auto set = [&](const char* key, const std::optional<std::string>& value) {
-    if (value) properties[key] = *value;
-  };
-  set("field.delim", clauses.fields_terminated_by);
-  set("serialization.format", clauses.fields_terminated_by);
-  set("escape.delim", clauses.escaped_by);
-  set("collection.delim", clauses.items_terminated_by);
-  set("mapkey.delim", clauses.keys_terminated_by);
-  set("serialization.null.format", clauses.null_defined_as);
-  if (const auto& ending = clauses.lines_terminated_by) {
-    if (ending != "\n" && ending != "10") {
-      return Numbered(ErrorCode::kOther, Error(R"(LINES TERMINATED BY takes only '\n')"));
-    }
-    properties["line.delim"] = "\n";
-  }
-  for (const auto& [key, value] : clauses.serde_properties) properties[key] = value;
-
-  const std::string delimiter = clauses.fields_terminated_by.value_or("");
-  if (delimiter.size() > 1 && std::isdigit(static_cast<unsigned char>(delimiter.back())) == 0) {
-    context.rules.summary->Note(fmt::format(
-        "As in Hive, fields end at a single byte, and not at all of {}", Shown(delimiter)));
-  }
-  return Status::OK();
-}
-
 // LIKE takes only the properties that say how rows are stored.
 bool ConcernsStorage(std::string_view key) {
   return key.starts_with("serialization.") || key.ends_with(".delim") ||
@@ -251,6 +212,44 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
 }
 
 }  // namespace
+
+Status Declare(const CatalogContext& context, const StorageClauses& clauses, Storage& storage) {
+  if (clauses.stored_as || clauses.input_format) {
+    Properties kept = std::move(storage.serde_properties);
+    ARROW_RETURN_NOT_OK(
+        context.Beyond(StoredAs(clauses.stored_as.value_or("textfile")).Value(&storage)));
+    storage.serde_properties = std::move(kept);
+  }
+  storage.input_format = clauses.input_format.value_or(storage.input_format);
+  storage.output_format = clauses.output_format.value_or(storage.output_format);
+  storage.serde = clauses.serde.value_or(storage.serde);
+
+  Properties& properties = storage.serde_properties;
+  properties.try_emplace("serialization.format", "1");
+  const auto set = [&](const char* key, const std::optional<std::string>& value) {
+    if (value) properties[key] = *value;
+  };
+  set("field.delim", clauses.fields_terminated_by);
+  set("serialization.format", clauses.fields_terminated_by);
+  set("escape.delim", clauses.escaped_by);
+  set("collection.delim", clauses.items_terminated_by);
+  set("mapkey.delim", clauses.keys_terminated_by);
+  set("serialization.null.format", clauses.null_defined_as);
+  if (const auto& ending = clauses.lines_terminated_by) {
+    if (ending != "\n" && ending != "10") {
+      return Numbered(ErrorCode::kOther, Error(R"(LINES TERMINATED BY takes only '\n')"));
+    }
+    properties["line.delim"] = "\n";
+  }
+  for (const auto& [key, value] : clauses.serde_properties) properties[key] = value;
+
+  const std::string delimiter = clauses.fields_terminated_by.value_or("");
+  if (delimiter.size() > 1 && std::isdigit(static_cast<unsigned char>(delimiter.back())) == 0) {
+    context.rules.summary->Note(fmt::format(
+        "As in Hive, fields end at a single byte, and not at all of {}", Shown(delimiter)));
+  }
+  return Status::OK();
+}
 
 std::vector<Field> FieldsOf(const std::vector<ColumnDefinition>& columns) {
   std::vector<Field> fields;

@@ -13,6 +13,9 @@ namespace ladle::hive::embedded {
 
 std::vector<Field> FieldsOf(const std::vector<ColumnDefinition>& columns);
 
+// Changes `storage` by what the clauses say.
+Status Declare(const CatalogContext& context, const StorageClauses& clauses, Storage& storage);
+
 // The table that a statement describes, but for the columns of a query. Changes nothing.
 Result<Table> DefineTable(const CatalogContext& context, const CreateTable& statement);
 

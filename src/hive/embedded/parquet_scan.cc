@@ -27,6 +27,7 @@ struct Group {
   std::string first_url;
   std::vector<std::string> paths_sql;
   std::vector<std::string> partitions;
+  std::vector<std::string> urls;
 
   bool IsLike(const Group& other) const {
     const auto name = [](const std::optional<TimeZone>& zone) { return zone ? zone->Name() : ""; };
@@ -64,6 +65,7 @@ Result<std::vector<Group>> GroupFiles(const Context& context, std::span<const Pa
                               : context.scans.remote_files().Add(file.location, file.size));
     group.paths_sql.push_back(PathSql(path));
     group.partitions.push_back(partition);
+    group.urls.push_back(file.location.url);
   }
   return groups;
 }
@@ -182,7 +184,8 @@ class Adapter {
   int lambdas_ = 0;
 };
 
-Result<std::string> GroupSql(const Context& context, const Table& table, const Group& group) {
+Result<std::string> GroupSql(const Context& context, const Table& table, const Group& group,
+                             bool with_file_name) {
   const arrow::FieldVector& fields = group.stored->fields();
   std::vector<std::string> aliases;
   aliases.reserve(fields.size());
@@ -206,6 +209,7 @@ Result<std::string> GroupSql(const Context& context, const Table& table, const G
   ARROW_ASSIGN_OR_RAISE(const auto keys,
                         KeysSql(context, table, group.partitions, "CAST(file_index AS BIGINT)"));
   items.insert(items.end(), keys.begin(), keys.end());
+  if (with_file_name) items.push_back(query::SqlChoice(group.urls, "CAST(file_index AS BIGINT)"));
   // Most writers leave NaN out of a row group's bounds, and a filter would then skip its rows.
   return fmt::format(
       "SELECT {} FROM read_parquet([{}], hive_partitioning = false, can_have_nan = true) AS "
@@ -216,11 +220,12 @@ Result<std::string> GroupSql(const Context& context, const Table& table, const G
 }  // namespace
 
 Result<std::vector<std::string>> ScanParquet(const Context& context, const Table& table,
-                                             std::span<const ParquetFile> files) {
+                                             std::span<const ParquetFile> files,
+                                             bool with_file_name) {
   ARROW_ASSIGN_OR_RAISE(const std::vector<Group> groups, GroupFiles(context, files));
   std::vector<std::string> selects;
   for (const Group& group : groups) {
-    ARROW_ASSIGN_OR_RAISE(selects.emplace_back(), GroupSql(context, table, group));
+    ARROW_ASSIGN_OR_RAISE(selects.emplace_back(), GroupSql(context, table, group, with_file_name));
   }
   return selects;
 }

@@ -17,8 +17,10 @@ struct ParquetFile {
 };
 
 // SELECT statements that between them give the files' rows, with the table's columns and then its
-// keys. Each file is read by its own schema: a column takes the field of its name, or is NULL.
+// keys, and the URL of the file if that is asked for. Each file is read by its own schema: a column
+// takes the field of its name, or is NULL.
 Result<std::vector<std::string>> ScanParquet(const Context& context, const Table& table,
-                                             std::span<const ParquetFile> files);
+                                             std::span<const ParquetFile> files,
+                                             bool with_file_name);
 
 }  // namespace ladle::hive::embedded

@@ -18,6 +18,12 @@ Status Execute(Context& context, const DropTable& statement);
 Status Execute(Context& context, const DropPartitions& statement);
 Status Execute(Context& context, const Truncate& statement);
 
+// function_statements.cc
+Status Execute(Context& context, const CreateFunction& statement);
+Status Execute(Context& context, const CreateMacro& statement);
+Status Execute(Context& context, const DropFunction& statement);
+Status Execute(Context& context, const ReloadFunctions& statement);
+
 // load.cc
 Status Execute(Context& context, const LoadData& statement);
 

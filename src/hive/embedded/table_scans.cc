@@ -10,11 +10,14 @@
 #include "files/parquet/reader.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/hbase_table.h"
+#include "hive/catalog/storage.h"
 #include "hive/embedded/parquet_scan.h"
 #include "hive/embedded/partitions.h"
+#include "hive/embedded/script_scan.h"
 #include "hive/embedded/storage_handler.h"
 #include "hive/functions/literals.h"
 #include "hive/syntax/parser.h"
+#include "query/sql_text.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -28,12 +31,40 @@ constexpr int kMostHBaseScans = 8;
 // Text files of any number of partitions, as one scan.
 class TextScan {
  public:
-  TextScan(const Context& context, const Table& table)
+  TextScan(const Context& context, const Table& table, bool with_file_name)
       : context_(context),
         table_(table),
+        with_file_name_(with_file_name),
         schema_(std::make_shared<const Schema>(SchemaOf(table.columns))) {}
 
   void Add(const std::string& partition, const std::vector<DataFile>& files, const Format& format) {
+    if (!with_file_name_) return AddUnderOneTag(partition, files, format);
+    for (const DataFile& file : files) {
+      AddUnderOneTag(partition, {file}, format);
+      urls_.push_back(file.location.url);
+    }
+  }
+
+  bool empty() const { return parts_.empty(); }
+
+  Result<std::string> Sql() && {
+    std::vector<std::string> items;
+    items.reserve(schema_->size());
+    for (size_t i = 0; i < schema_->size(); ++i) items.push_back(fmt::format("c{}", i));
+    ARROW_ASSIGN_OR_RAISE(const auto keys, KeysSql(context_, table_, partitions_, "tag"));
+    items.insert(items.end(), keys.begin(), keys.end());
+    if (with_file_name_) items.push_back(query::SqlChoice(urls_, "tag"));
+    const int64_t rows = bytes_ / (kTypicalFieldBytes * std::ssize(*schema_)) + 1;
+    const int64_t threads = std::min(std::ssize(parts_), bytes_ / kLeastBytesPerThread);
+    ARROW_ASSIGN_OR_RAISE(
+        const std::string from,
+        context_.scans.Add({*schema_, std::move(parts_), rows, std::max<int64_t>(threads, 1)}));
+    return fmt::format("SELECT {} FROM {}", fmt::join(items, ", "), from);
+  }
+
+ private:
+  void AddUnderOneTag(const std::string& partition, const std::vector<DataFile>& files,
+                      const Format& format) {
     for (FileRange& range : DivideFiles(files, format, kRangeBytes)) {
       bytes_ += range.end - range.begin;
       parts_.push_back({.tag = std::ssize(partitions_),
@@ -45,27 +76,12 @@ class TextScan {
     partitions_.push_back(partition);
   }
 
-  bool empty() const { return parts_.empty(); }
-
-  Result<std::string> Sql() && {
-    std::vector<std::string> items;
-    items.reserve(schema_->size());
-    for (size_t i = 0; i < schema_->size(); ++i) items.push_back(fmt::format("c{}", i));
-    ARROW_ASSIGN_OR_RAISE(const auto keys, KeysSql(context_, table_, partitions_, "tag"));
-    items.insert(items.end(), keys.begin(), keys.end());
-    const int64_t rows = bytes_ / (kTypicalFieldBytes * std::ssize(*schema_)) + 1;
-    const int64_t threads = std::min(std::ssize(parts_), bytes_ / kLeastBytesPerThread);
-    ARROW_ASSIGN_OR_RAISE(
-        const std::string from,
-        context_.scans.Add({*schema_, std::move(parts_), rows, std::max<int64_t>(threads, 1)}));
-    return fmt::format("SELECT {} FROM {}", fmt::join(items, ", "), from);
-  }
-
- private:
   const Context& context_;
   const Table& table_;
+  bool with_file_name_;
   std::shared_ptr<const Schema> schema_;
-  std::vector<std::string> partitions_;
+  std::vector<std::string> partitions_;  // For each tag.
+  std::vector<std::string> urls_;
   std::vector<query::Scan::Part> parts_;
   int64_t bytes_ = 0;
 };
@@ -118,8 +134,10 @@ Result<QueryPtr> QueryOf(const Table& view) {
 
 // As in Hive, the columns that a partition has go to the table's by position.
 Result<std::string> Converted(const Context& context, const Table& table,
-                              const std::vector<Field>& stored, const std::string& select) {
-  std::vector<std::string> names(stored.size() + table.partition_keys.size());
+                              const std::vector<Field>& stored, const std::string& select,
+                              bool with_file_name) {
+  std::vector<std::string> names(stored.size() + table.partition_keys.size() +
+                                 (with_file_name ? 1 : 0));
   for (size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("own{}", i);
   std::vector<std::string> items;
   for (size_t i = 0; i < table.columns.size(); ++i) {
@@ -152,6 +170,10 @@ Result<TableShape> TableScans::Find(const TableName& name) {
   if (!table) return context_.NoSuchTable(name);
   TableShape shape = {table->database, table->name, SchemaOf(table->columns),
                       SchemaOf(table->partition_keys)};
+  shape.bucket_columns = table->storage.buckets.columns;
+  // A table of Ladle's own that does not say is one that Hive 3 would have created.
+  shape.hashes_with_murmur = FindProperty(*table, table->storage, "bucketing_version")
+                                 .value_or(table->is_in_metastore ? "1" : "2") == "2";
   if (table->view && !table->view->is_materialized) {
     ARROW_ASSIGN_OR_RAISE(shape.view, QueryOf(*table));
   } else {
@@ -163,7 +185,10 @@ Result<TableShape> TableScans::Find(const TableName& name) {
 Result<std::string> TableScans::Scan(const TableShape& shape, const std::string& condition) {
   ARROW_ASSIGN_OR_RAISE(const Table table,
                         context_.RequireTable({.database = shape.database, .table = shape.name}));
-  if (IsInHBase(table)) return ScanHBase(context_, table);
+  if (IsInHBase(table)) {
+    if (!shape.with_file_name) return ScanHBase(context_, table);
+    return Error("{} is in HBase, and so has no INPUT__FILE__NAME", table.FullName());
+  }
   ARROW_ASSIGN_OR_RAISE(auto partitions, PartitionsToRead(table, condition));
   std::vector<std::string> selects;
   auto rest = partitions.begin();
@@ -177,17 +202,46 @@ Result<std::string> TableScans::Scan(const TableShape& shape, const std::string&
       stored.columns = own;
       ARROW_RETURN_NOT_OK(CheckAccess(stored, Access::kRead));
     }
-    ARROW_ASSIGN_OR_RAISE(std::string select, ScanAlike(stored, {alike, rest}));
-    ARROW_ASSIGN_OR_RAISE(selects.emplace_back(), own.empty()
-                                                      ? std::move(select)
-                                                      : Converted(context_, table, own, select));
+    ARROW_ASSIGN_OR_RAISE(std::string select,
+                          ScanAlike(stored, {alike, rest}, shape.with_file_name));
+    ARROW_ASSIGN_OR_RAISE(selects.emplace_back(),
+                          own.empty()
+                              ? std::move(select)
+                              : Converted(context_, table, own, select, shape.with_file_name));
   } while (rest != partitions.end());
   return fmt::to_string(fmt::join(selects, " UNION ALL "));
 }
 
-Result<std::string> TableScans::ScanAlike(const Table& table,
-                                          std::span<const Partition> partitions) {
-  TextScan text(context_, table);
+Result<std::string> TableScans::ScanOutput(ScriptRun script) {
+  runs_programs_ = true;
+  return ScanScript(context_, std::move(script));
+}
+
+Result<int64_t> TableScans::SizeOf(const TableShape& shape) {
+  ARROW_ASSIGN_OR_RAISE(const Table table,
+                        context_.RequireTable({.database = shape.database, .table = shape.name}));
+  if (IsInHBase(table)) return Error("{} is in HBase, and so has no size", table.FullName());
+  ARROW_ASSIGN_OR_RAISE(const auto partitions, PartitionsToRead(table, ""));
+  ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context_, partitions));
+  int64_t bytes = 0;
+  for (const std::vector<DataFile>& files : listings) {
+    for (const DataFile& file : files) bytes += file.size;
+  }
+  return bytes;
+}
+
+QuerySettings TableScans::settings() const {
+  const Configuration& settings = context_.configuration;
+  const bool both = settings.Flag("hive.groupby.orderby.position.alias");
+  return {.group_by_positions = both || settings.Flag("hive.groupby.position.alias"),
+          .order_by_positions = both || settings.Flag("hive.orderby.position.alias"),
+          .names_are_patterns =
+              !EqualsIgnoringCase(settings.Text("hive.support.quoted.identifiers"), "column")};
+}
+
+Result<std::string> TableScans::ScanAlike(const Table& table, std::span<const Partition> partitions,
+                                          bool with_file_name) {
+  TextScan text(context_, table, with_file_name);
   std::vector<ParquetFile> parquet;
   ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context_, partitions));
   for (auto listing = listings.begin(); const Partition& partition : partitions) {
@@ -208,7 +262,8 @@ Result<std::string> TableScans::ScanAlike(const Table& table,
       }
     }
   }
-  ARROW_ASSIGN_OR_RAISE(std::vector<std::string> selects, ScanParquet(context_, table, parquet));
+  ARROW_ASSIGN_OR_RAISE(std::vector<std::string> selects,
+                        ScanParquet(context_, table, parquet, with_file_name));
   if (selects.empty() || !text.empty()) {
     ARROW_ASSIGN_OR_RAISE(selects.emplace_back(), std::move(text).Sql());
   }
@@ -225,7 +280,8 @@ Result<std::vector<Partition>> TableScans::PartitionsToRead(const Table& table,
 Status TableScans::Vouch(const Status& outcome) const {
   if (outcome.IsCancelled()) return outcome;
   ARROW_RETURN_NOT_OK(CheckUnchanged(listed_));
-  return outcome;
+  // In Hive a program always takes a job.
+  return runs_programs_ ? Numbered(ErrorCode::kFailedJob, outcome) : outcome;
 }
 
 }  // namespace ladle::hive::embedded

@@ -9,16 +9,31 @@
 #include "files/data_file.h"
 #include "hive/analysis/analyse.h"
 #include "hive/embedded/context.h"
+#include "hive/embedded/custom_functions.h"
 
 namespace ladle::hive::embedded {
 
 // Analyse all of a statement's queries under one HoldCommits(), so that they see one point in time.
 class TableScans final : public Tables {
  public:
-  explicit TableScans(const Context& context) : context_(context) {}
+  explicit TableScans(const Context& context)
+      : context_(context), custom_functions_(context, *this) {}
 
   Result<TableShape> Find(const TableName& name) override;
   Result<std::string> Scan(const TableShape& shape, const std::string& condition) override;
+  Result<std::string> ScanOutput(ScriptRun script) override;
+  Result<int64_t> SizeOf(const TableShape& shape) override;
+  Result<CustomFunctionPtr> FindFunction(const std::string& name,
+                                         const std::string& database) override {
+    return custom_functions_.Find(name, database);
+  }
+  std::vector<std::string> CustomFunctionNames() override {
+    return custom_functions_.Names().ValueOr(std::vector<std::string>());
+  }
+  QuerySettings settings() const override;
+  Status AboutView(const Status& failure) const override { return context_.Beyond(failure); }
+
+  CustomFunctions& custom_functions() { return custom_functions_; }
 
   // Files are read by name, long after they were listed. This passes on how a query ended, unless
   // another command has replaced one of them since, so that its rows may be of two points in time.
@@ -28,10 +43,13 @@ class TableScans final : public Tables {
   Result<std::vector<Partition>> PartitionsToRead(const Table& table,
                                                   const std::string& condition) const;
   // The partitions have the columns of `table`.
-  Result<std::string> ScanAlike(const Table& table, std::span<const Partition> partitions);
+  Result<std::string> ScanAlike(const Table& table, std::span<const Partition> partitions,
+                                bool with_file_name);
 
   const Context& context_;
+  CustomFunctions custom_functions_;
   std::vector<DataFile> listed_;
+  bool runs_programs_ = false;
 };
 
 }  // namespace ladle::hive::embedded

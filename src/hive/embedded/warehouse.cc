@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "fs/steps.h"
+#include "hive/embedded/additions.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/context.h"
 #include "hive/embedded/delegate.h"
@@ -80,6 +81,14 @@ Status ExecuteIfBuilt(embedded::Context& context, const One& one) {
   return context.Beyond(NotSupported({}, "this statement"));
 }
 
+// The server's session does not have those.
+bool CallsTemporaryFunction(std::string_view text, const embedded::Additions& additions) {
+  const std::vector<Token> tokens = Tokenize(text).ValueOr(std::vector<Token>());
+  return std::ranges::adjacent_find(tokens, [&](const Token& name, const Token& next) {
+           return additions.temporary_functions.contains(name.text) && next.text == "(";
+         }) != tokens.end();
+}
+
 Status PassOn(ServerResult& result, Results& results) {
   if (result.columns().empty()) return Status::OK();
   // The server has printed the values already.
@@ -126,7 +135,8 @@ struct Warehouse::Engine {
   int64_t memory_megabytes = 0;
 };
 
-Warehouse::Warehouse(const Surroundings& surroundings) : surroundings_(surroundings) {}
+Warehouse::Warehouse(const Surroundings& surroundings)
+    : surroundings_(surroundings), additions_(std::make_unique<embedded::Additions>()) {}
 
 Warehouse::~Warehouse() = default;
 
@@ -136,6 +146,7 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
   if (engine_ == nullptr) {
     ARROW_ASSIGN_OR_RAISE(SpillDirectory spill, ClaimSpillDirectory(surroundings_.settings,
                                                                     *surroundings_.journal.store));
+    additions_->scratch = spill.path;
     engine_ = std::make_unique<Engine>(std::move(spill));
   }
   FileSystems file_systems =
@@ -160,11 +171,21 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
                                 .stop = std::move(stop)},
                                functions,
                                engine_->scans,
-                               results};
+                               results,
+                               *additions_};
   Status status =
       std::visit([&](const auto& one) { return ExecuteIfBuilt(context, one); }, statement);
   engine_->scans.Clear();
   return status;
+}
+
+Status Warehouse::AddFile(std::string_view typed) {
+  ARROW_ASSIGN_OR_RAISE(Location file, surroundings_.file_systems.ResolveLocal(typed));
+  ARROW_ASSIGN_OR_RAISE(const Entry entry, file.Stat());
+  if (entry.kind == Entry::Kind::kMissing || file.IsRoot())
+    return Error("cannot add {}: there is no such file", file.url);
+  additions_->files.insert_or_assign(file.Name(), file);
+  return Status::OK();
 }
 
 Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Results& results,
@@ -175,6 +196,7 @@ Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Re
       !embedded::HasDelegate(surroundings_.settings, surroundings_.configuration))
     return own;
   ARROW_RETURN_NOT_OK(CheckDelegable(text, own));
+  if (CallsTemporaryFunction(text, *additions_)) return own;
   if (delegate_ == nullptr) {
     delegate_ =
         std::make_unique<embedded::Delegate>(surroundings_.settings, surroundings_.configuration);

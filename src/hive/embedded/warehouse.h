@@ -21,8 +21,9 @@
 namespace ladle::hive {
 
 namespace embedded {
+struct Additions;
 class Delegate;
-}
+}  // namespace embedded
 
 // Takes the rows of a query, a SHOW or a DESCRIBE.
 class Results {
@@ -61,6 +62,9 @@ class Warehouse {
   Status Run(std::string_view text, const Result<Statement>& parsed, Results& results,
              std::shared_ptr<Summary> summary, const std::stop_token& stop);
 
+  // ADD FILE. A bare path is on this machine.
+  Status AddFile(std::string_view typed);
+
   const std::string& database() const { return database_; }
 
  private:
@@ -68,6 +72,7 @@ class Warehouse {
 
   Surroundings surroundings_;
   std::string database_ = "default";
+  std::unique_ptr<embedded::Additions> additions_;
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<embedded::Delegate> delegate_;
 };

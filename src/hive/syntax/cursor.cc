@@ -53,10 +53,36 @@ size_t Cursor::Match(std::string_view phrase, size_t ahead) const {
   for (size_t count = 1;; ++count) {
     const Token& token = Peek(ahead + count - 1);
     const std::string_view word = phrase.substr(0, phrase.find(' '));
-    if ((token.sort != Sort::kWord && token.sort != Sort::kSymbol) || token.text != word) return 0;
+    if ((token.sort != Sort::kWord && token.sort != Sort::kSymbol) || token.text != word) {
+      if (token.sort == Sort::kWord && ahead == 0) NoteWanted(next_ + count - 1, word);
+      return 0;
+    }
     if (word.size() == phrase.size()) return count;
     phrase.remove_prefix(word.size() + 1);
   }
+}
+
+void Cursor::NoteWanted(size_t index, std::string_view word) const {
+  if (index < wanted_index_ || word.size() < 2 || word[0] < 'a' || word[0] > 'z') return;
+  if (std::exchange(wanted_index_, index) < index) wanted_.clear();
+  wanted_.emplace_back(word);
+}
+
+// A misspelt keyword is the word at which the parser got furthest, or has been taken for an alias.
+std::string Cursor::KeywordAdvice() const {
+  const auto advice = [&](size_t index, std::span<const std::string> keywords) -> std::string {
+    const Token& token = tokens_[index];
+    const auto nearest = token.sort == Sort::kWord ? Nearest(token.text, keywords) : std::nullopt;
+    if (!nearest || *nearest == token.text || token.text.size() < 3) return "";
+    return fmt::format("; did you mean {}{}?", ToUpper(*nearest),
+                       index == next_ ? "" : " for " + Shown(token.text));
+  };
+  if (bare_alias_ && *bare_alias_ + 1 == next_) {
+    std::vector<std::string> clauses = {"from", "having", "join", "select", "where"};
+    clauses.insert(clauses.end(), kContinuing.begin(), kContinuing.end());
+    if (std::string text = advice(*bare_alias_, clauses); !text.empty()) return text;
+  }
+  return wanted_index_ >= next_ ? advice(wanted_index_, wanted_) : "";
 }
 
 bool Cursor::Sees(std::string_view phrase, size_t ahead) const { return Match(phrase, ahead) > 0; }
@@ -88,7 +114,16 @@ std::string Cursor::Name(std::string_view what) {
 
 std::string Cursor::OptionalAlias() {
   if (Accept("as")) return Name("an alias");
-  return SeesName() && !IsAmong(Peek(), kContinuing) ? Take().text : "";
+  if (!SeesName() || IsAmong(Peek(), kContinuing)) return "";
+  // FROM t MAP a USING 'x' goes on with a query, but FROM t map WHERE ... has an alias.
+  const Token& after = Peek(1);
+  const bool value_follows =
+      after.sort == Sort::kSymbol
+          ? after.text == "*" || after.text == "("
+          : after.sort != Sort::kEnd && !IsAmong(after, kReserved) && !IsAmong(after, kContinuing);
+  if (SeesAny({"map", "reduce"}) && (value_follows || SeesAny({"cast", "case"}, 1))) return "";
+  bare_alias_ = next_;
+  return Take().text;
 }
 
 std::string Cursor::String() {
@@ -123,7 +158,8 @@ void Cursor::Fail(Position at, std::string_view message) {
 }
 
 void Cursor::FailExpecting(std::string_view what) {
-  Fail(at(), fmt::format("expected {}, but found {}", what, Described(Peek())));
+  if (!status_.ok()) return;
+  Fail(at(), fmt::format("expected {}, but found {}{}", what, Described(Peek()), KeywordAdvice()));
 }
 
 void Cursor::Refuse(std::initializer_list<std::string_view> phrases) {

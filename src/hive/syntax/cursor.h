@@ -88,12 +88,18 @@ class Cursor {
  private:
   // How many tokens `phrase` is, or 0 if it is not there.
   size_t Match(std::string_view phrase, size_t ahead) const;
+  void NoteWanted(size_t index, std::string_view word) const;
+  std::string KeywordAdvice() const;
 
   std::vector<Token> tokens_;
   size_t next_ = 0;
   int depth_ = 0;
   int tallest_ = 0;
   Status status_;
+  // For advice: the furthest word that was not the keyword looked for, and those keywords.
+  mutable size_t wanted_index_ = 0;
+  mutable std::vector<std::string> wanted_;
+  std::optional<size_t> bare_alias_;  // The latest without AS.
 };
 
 }  // namespace ladle::hive

@@ -159,6 +159,7 @@ Node ReadCast(Cursor& in, Position at) {
   return node;
 }
 
+// Hive has a function for each unit.
 Node ReadExtract(Cursor& in, Position at) {
   if (!in.SeesAny(
           {"year", "quarter", "month", "week", "day", "dayofweek", "hour", "minute", "second"})) {
@@ -172,8 +173,23 @@ Node ReadExtract(Cursor& in, Position at) {
   return node;
 }
 
+Node ReadFloor(Cursor& in, Position at) {
+  Node node = Leaf(Form::kCall, at, "floor");
+  Add(in, node, ReadExpression(in));
+  while (in.Accept(",")) Add(in, node, ReadExpression(in));
+  if (in.Accept("to")) {
+    if (!in.SeesAny({"year", "quarter", "month", "week", "day", "hour", "minute", "second"})) {
+      in.FailExpecting("a unit of time, such as MONTH");
+    }
+    node.text += "_" + in.Take().text;
+  }
+  in.Expect(")");
+  return node;
+}
+
 Node ReadCall(Cursor& in, Position at) {
   Node node = Leaf(Form::kCall, at, in.Take().text);
+  if (in.Accept(".")) node.text += "." + in.Name("a function");
   in.Expect("(");
   node.distinct = in.Accept("distinct");
   if (!node.distinct && !in.SeesAny({",", ")"}, 1)) in.Accept("all");
@@ -199,20 +215,56 @@ Node ReadParenthesised(Cursor& in, Position at) {
   return node;
 }
 
+bool SeesLiteral(const Cursor& in, size_t ahead) {
+  return in.Sees(Sort::kNumber, ahead) || in.Sees(Sort::kString, ahead);
+}
+
+bool SeesUnit(const Cursor& in, size_t ahead) {
+  return in.Sees(Sort::kWord, ahead) &&
+         in.SeesAny({"year", "years", "month", "months", "day", "days", "hour", "hours", "minute",
+                     "minutes", "second", "seconds"},
+                    ahead);
+}
+
+// Hive also takes 3 days and (3) days, without the keyword.
 bool SeesInterval(const Cursor& in) {
-  if (in.Sees("interval"))
-    return in.Sees(Sort::kString, 1) || in.Sees(Sort::kNumber, 1) || in.Sees("(", 1);
-  // Hive also takes (n days) without the keyword.
-  return (in.Sees(Sort::kNumber) || in.Sees(Sort::kString)) &&
-         in.SeesAny({"years", "months", "days", "hours", "minutes", "seconds", "year", "month",
-                     "day", "hour", "minute", "second"},
-                    1) &&
-         in.Sees(")", 2);
+  if (in.Sees("interval")) {
+    return SeesLiteral(in, 1) || in.Sees("(", 1) ||
+           (in.SeesAny({"-", "+"}, 1) && SeesLiteral(in, 2) && SeesUnit(in, 3));
+  }
+  if (in.Sees("(")) return SeesLiteral(in, 1) && in.Sees(")", 2) && SeesUnit(in, 3);
+  return SeesLiteral(in, 0) && SeesUnit(in, 1);
+}
+
+Node ReadAmount(Cursor& in) {
+  const Position at = in.at();
+  if (in.Sees(Sort::kString)) return Leaf(Form::kString, at, in.String());
+  if (in.Accept("(")) {
+    Node amount = ReadExpression(in);
+    in.Expect(")");
+    return amount;
+  }
+  in.Accept("+");
+  const std::string sign = in.Accept("-") ? "-" : "";
+  if (!in.Sees(Sort::kNumber)) in.FailExpecting("a number");
+  return Leaf(Form::kNumber, at, sign + in.Take().text);
+}
+
+Node ReadInterval(Cursor& in, Position at) {
+  Node node = Leaf(Form::kInterval, at);
+  in.Accept("interval");
+  Add(in, node, ReadAmount(in));
+  if (!SeesUnit(in, 0)) in.FailExpecting("a unit of time, such as DAY");
+  node.text = in.Take().text;
+  if (node.text.ends_with('s')) node.text.pop_back();
+  if (node.text == "year" && in.Accept("to month")) node.text += " to month";
+  if (node.text == "day" && in.Accept("to second")) node.text += " to second";
+  return node;
 }
 
 Node ReadAtom(Cursor& in) {
   const Position at = in.at();
-  if (SeesInterval(in)) in.Fail(NotSupported(at, "INTERVAL"));
+  if (SeesInterval(in)) return ReadInterval(in, at);
   if (in.Sees(Sort::kNumber)) return Leaf(Form::kNumber, at, in.Take().text);
   if (in.Sees(Sort::kString)) return Leaf(Form::kString, at, in.String());
   if (in.Sees("(")) return ReadParenthesised(in, at);
@@ -229,17 +281,18 @@ Node ReadAtom(Cursor& in) {
       return ReadCast(in, at);
     }
     if (in.Accept("extract (")) return ReadExtract(in, at);
+    if (in.Accept("floor (")) return ReadFloor(in, at);
     if (in.Accept("exists")) {
       Node node = Leaf(Form::kExists, at);
       ReadSubquery(in, node);
       return node;
     }
-    in.Refuse({"transform", "grouping"});
+    if (in.Sees("transform")) in.Fail(at, "TRANSFORM must be all that its SELECT list holds");
     if (in.SeesName()) return ReadCall(in, at);
   }
   if (in.SeesAny({"current_date", "current_timestamp"}))
     return Leaf(Form::kCall, at, in.Take().text);
-  in.Refuse({"grouping__id", "input__file__name", "block__offset__inside__file"});
+  if (in.Sees(".", 1) && in.Sees("(", 3) && in.SeesName()) return ReadCall(in, at);
   return Leaf(Form::kName, at, in.Name("a value"));
 }
 
@@ -253,7 +306,6 @@ Node ReadPostfixed(Cursor& in) {
       Add(in, node, ReadExpression(in));
       in.Expect("]");
     } else if (in.Accept(".")) {
-      if (in.Sees("(", 1)) in.Fail(NotSupported(node.at, "a function of a database"));
       // After a dot even a reserved word can only be a name.
       Wrap(in, node, Form::kField, node.at,
            in.Sees(Sort::kWord) ? in.Take().text : in.Name("a column or a field"));
@@ -272,6 +324,13 @@ Node ReadPrefixed(Cursor& in) {
   return node;
 }
 
+// x LIKE ANY (a, b) is x LIKE a OR x LIKE b. Hive has a function for it, and one for ALL.
+void ReadPatterns(Cursor& in, Node& node) {
+  node.text += in.Take().text;
+  in.Expect("(");
+  ReadOperands(in, node);
+}
+
 // Reads what follows an operator into `node`, which has its first operand.
 void ReadRightSide(Cursor& in, const Operator& op, Node& node) {
   if (op.precedence == kIs) return;
@@ -283,9 +342,7 @@ void ReadRightSide(Cursor& in, const Operator& op, Node& node) {
     in.Expect("(");
     return ReadOperands(in, node);
   }
-  if (op.function == "like" && in.SeesAny({"any (", "all ("})) {
-    in.Fail(NotSupported(in.at(), "LIKE with ANY or ALL"));
-  }
+  if (op.function == "like" && in.SeesAny({"any (", "all ("})) return ReadPatterns(in, node);
   // Scripts are generated with thousands of these in a row, so they make one flat node.
   const bool is_flat =
       op.precedence == kOr || op.precedence == kAnd || op.precedence == kConcatenation;
@@ -344,6 +401,14 @@ Node ReadExpressionOrStar(Cursor& in) {
   Node star = Leaf(Form::kStar, at, in.Take().text);
   in.Expect(". *");
   return star;
+}
+
+Node ReadSelectedValue(Cursor& in) {
+  // Hive 3 takes SELECT '2020' year for an interval, but to older scripts that is an alias.
+  const bool has_alias =
+      SeesLiteral(in, 0) && SeesUnit(in, 1) &&
+      (in.Sees(Sort::kEnd, 2) || in.SeesAny({",", ")", ";", "from", "union"}, 2));
+  return has_alias ? ReadAmount(in) : ReadExpressionOrStar(in);
 }
 
 std::vector<Node> ReadKeys(Cursor& in) {

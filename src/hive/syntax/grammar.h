@@ -15,10 +15,20 @@ namespace ladle::hive::grammar {
 Node ReadExpression(Cursor& in);
 // An expression, * or alias.*.
 Node ReadExpressionOrStar(Cursor& in);
+// The same, where an alias may follow.
+Node ReadSelectedValue(Cursor& in);
 // The values after GROUP BY and its like, which may stand in one pair of parentheses.
 std::vector<Node> ReadKeys(Cursor& in);
 std::vector<SortTerm> ReadSortTerms(Cursor& in);
 std::vector<SortTerm> Ascending(const std::vector<Node>& keys);
+
+// clause_grammar.cc
+// Each follows its first keywords.
+void ReadGroupBy(Cursor& in, Select& select);
+Sample ReadSample(Cursor& in, Position at);
+Query ReadValues(Cursor& in);
+// After the values that go to the program.
+Transform ReadTransform(Cursor& in, Position at);
 
 // window_grammar.cc
 Window ReadWindow(Cursor& in);

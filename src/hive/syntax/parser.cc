@@ -65,20 +65,6 @@ LoadData ReadLoad(Cursor& in) {
   return load;
 }
 
-Query ReadValues(Cursor& in) {
-  const Position start = in.at();
-  ValueRows values;
-  do {
-    const Position at = in.at();
-    const size_t count = values.rows.emplace_back(in.ListInParentheses(ReadExpression)).size();
-    if (count != values.rows[0].size()) {
-      in.Fail(at, fmt::format("the first row has {} values, but this one has {}",
-                              values.rows[0].size(), count));
-    }
-  } while (in.Accept(","));
-  return {.at = start, .body = std::move(values)};
-}
-
 void ReadInsertedTable(Cursor& in, Insert::Branch& branch) {
   if (branch.overwrite) {
     in.Expect("table");

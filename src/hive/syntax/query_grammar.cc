@@ -26,6 +26,19 @@ constexpr auto kJoins = std::to_array<std::pair<std::string_view, JoinKind>>({
     {"left semi join", JoinKind::kLeftSemi},
 });
 
+struct SetOperator {
+  std::string_view word;
+  SetOperation::Operator all;
+  SetOperation::Operator distinct;
+};
+
+constexpr auto kSetOperators = std::to_array<SetOperator>({
+    {"union", SetOperation::Operator::kUnionAll, SetOperation::Operator::kUnion},
+    {"intersect", SetOperation::Operator::kIntersectAll, SetOperation::Operator::kIntersect},
+    {"except", SetOperation::Operator::kExceptAll, SetOperation::Operator::kExcept},
+    {"minus", SetOperation::Operator::kExceptAll, SetOperation::Operator::kExcept},
+});
+
 QueryPtr Shared(Query&& query) { return std::make_shared<const Query>(std::move(query)); }
 
 std::string ReadColumnName(Cursor& in) { return in.Name("a column name"); }
@@ -48,13 +61,23 @@ std::vector<LateralView> ReadLateralViews(Cursor& in) {
   return views;
 }
 
+void ReadValuesTable(Cursor& in, FromItem& item) {
+  item.source = Shared(ReadValues(in));
+  in.Expect(")");
+  item.alias = in.OptionalAlias();
+  if (item.alias.empty()) in.FailExpecting("an alias for the rows");
+  if (in.Sees("(")) item.columns = ReadNamesInParentheses(in);
+}
+
 FromItem ReadFromItem(Cursor& in) {
   const Cursor::Level level(in);
   FromItem item{.at = in.at()};
-  in.Refuse({"uniquejoin", "table (", "( values ("});
-  if (!in.Accept("(")) {
+  if (in.Sees("uniquejoin")) in.Fail(item.at, "UNIQUEJOIN is not supported; use FULL JOIN");
+  if (in.Accept("table ( values") || (in.Sees("( values (") && in.Accept("( values"))) {
+    ReadValuesTable(in, item);
+  } else if (!in.Accept("(")) {
     item.source = ReadTableName(in);
-    in.Refuse({"tablesample"});
+    if (const Position at = in.at(); in.Accept("tablesample")) item.sample = ReadSample(in, at);
     item.alias = in.OptionalAlias();
   } else if (SeesQuery(in)) {
     item.source = Shared(ReadQuery(in));
@@ -69,6 +92,10 @@ FromItem ReadFromItem(Cursor& in) {
   return item;
 }
 
+Node ReadSharedColumn(Cursor& in) {
+  return {.form = Node::Form::kName, .at = in.at(), .text = ReadColumnName(in)};
+}
+
 std::optional<JoinKind> ReadOptionalJoin(Cursor& in) {
   for (const auto& [phrase, kind] : kJoins) {
     if (in.Accept(phrase)) return kind;
@@ -77,7 +104,7 @@ std::optional<JoinKind> ReadOptionalJoin(Cursor& in) {
 }
 
 SelectItem ReadSelectItem(Cursor& in) {
-  SelectItem item{.value = ReadExpressionOrStar(in)};
+  SelectItem item{.value = ReadSelectedValue(in)};
   if (item.value.form == Node::Form::kStar) return item;
   if (in.Sees("as (")) {
     in.Take();
@@ -94,21 +121,32 @@ std::pair<std::string, Window> ReadNamedWindow(Cursor& in) {
   return {std::move(name), ReadWindow(in)};
 }
 
+SelectItem ReadScriptInput(Cursor& in) { return {.value = ReadExpressionOrStar(in)}; }
+
+void ReadSelectList(Cursor& in, Select& select) {
+  const Position at = in.at();
+  if (in.Accept("map") || in.Accept("reduce")) {
+    select.items = in.List(ReadScriptInput);
+  } else if (in.Accept("select transform (")) {
+    select.items = in.List(ReadScriptInput);
+    in.Expect(")");
+  } else {
+    in.Expect("select");
+    select.distinct = in.Accept("distinct");
+    if (!select.distinct && !in.SeesAny({",", "from"}, 1)) in.Accept("all");
+    select.items = in.List(ReadSelectItem);
+    return;
+  }
+  select.transform = std::make_shared<const Transform>(ReadTransform(in, at));
+}
+
 void ReadSelect(Cursor& in, Select& select) {
   if (select.from.empty() && in.Accept("from")) select.from = ReadFrom(in);
-  if (in.SeesAny({"map", "reduce"})) in.Fail(NotSupported(in.at(), "TRANSFORM"));
-  in.Expect("select");
-  select.distinct = in.Accept("distinct");
-  if (!select.distinct && !in.SeesAny({",", "from"}, 1)) in.Accept("all");
-  select.items = in.List(ReadSelectItem);
+  ReadSelectList(in, select);
   if (select.from.empty() && in.Accept("from")) select.from = ReadFrom(in);
   select.lateral_views = ReadLateralViews(in);
   if (in.Accept("where")) select.where = ReadExpression(in);
-  if (in.Accept("group by")) {
-    in.Refuse({"rollup (", "cube (", "grouping sets"});
-    select.group_by = ReadKeys(in);
-    in.Refuse({"with rollup", "with cube", "grouping sets"});
-  }
+  if (in.Accept("group by")) ReadGroupBy(in, select);
   if (in.Accept("having")) select.having = ReadExpression(in);
   if (in.Accept("window")) select.windows = in.List(ReadNamedWindow);
 }
@@ -134,9 +172,10 @@ void ReadOrderAndLimit(Cursor& in, Query& query) {
 }
 
 std::optional<SetOperation::Operator> ReadOptionalSetOperator(Cursor& in) {
-  in.Refuse({"intersect", "except", "minus"});
-  if (in.Accept("union all")) return SetOperation::Operator::kUnionAll;
-  if (in.Accept("union distinct") || in.Accept("union")) return SetOperation::Operator::kUnion;
+  for (const auto& [word, all, distinct] : kSetOperators) {
+    if (!in.Accept(word)) continue;
+    return !in.Accept("distinct") && in.Accept("all") ? all : distinct;
+  }
   return std::nullopt;
 }
 
@@ -173,7 +212,10 @@ bool SeesQuery(const Cursor& in, size_t ahead) {
       return false;
     }
   }
-  return in.SeesAny({"select", "from", "with"}, ahead);
+  if (in.SeesAny({"select", "from", "with"}, ahead)) return true;
+  // (MAP a, b USING ...) is a query, and (map(a, b)) a value.
+  return in.SeesAny({"map", "reduce"}, ahead) && in.SeesAny({",", ".", "using"}, ahead + 2) &&
+         !in.Sees(Token::Sort::kSymbol, ahead + 1);
 }
 
 TableName ReadTableName(Cursor& in) {
@@ -209,8 +251,11 @@ From ReadFrom(Cursor& in) {
   while (const auto kind = ReadOptionalJoin(in)) {
     FromItem& item = from.emplace_back(ReadFromItem(in));
     item.join = *kind;
-    if (in.Sees("using")) in.Fail(NotSupported(in.at(), "JOIN ... USING"));
-    if (in.Accept("on")) item.on = ReadExpression(in);
+    if (in.Accept("on")) {
+      item.on = ReadExpression(in);
+    } else if (in.Accept("using")) {
+      item.using_columns = in.ListInParentheses(ReadSharedColumn);
+    }
   }
   return from;
 }

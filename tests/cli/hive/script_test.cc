@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "cli/hive/programs.h"
+#include "base/child_process.h"
 
 namespace ladle::hive_cli {
 namespace {

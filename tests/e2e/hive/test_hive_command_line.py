@@ -100,7 +100,7 @@ def test_a_setting_is_applied_accepted_or_refused(hive):
     assert hive.log == ""
     hive("set hive.cli.print.heder=true")
     assert 'did you mean "hive.cli.print.header"' in hive.log
-    assert "not supported" in hive.fails("set hive.groupby.position.alias=true")
+    assert "not supported" in hive.fails("set hive.default.nulls.last=true")
     assert "true or false" in hive.fails("select 1", "--hiveconf", "hive.cli.print.header=yes")
     hive("set hive.default.fileformat=parquet; create table t as select 1")
     assert hive.files("t")["000000_0"].startswith(b"PAR1")

@@ -76,7 +76,7 @@ TEST_F(HiveAnalysis, RefusesWithHivesNumbers) {
            {"select * from items lateral view explode(tags) e as a, b", "10083 line 1:34:"},
            {"select 1 + 2 is null", "10014 line 1:10:"},
            {"select id from items having id > 1", "40000 line 1:32: HAVING needs"},
-           {"select 1 union all select 1, 2", "40000 line 1:20: the sides of a UNION"},
+           {"select 1 union all select 1, 2", "40000 line 1:20: the sides of UNION ALL"},
            {"select 1 n union all select 'a'", "40000 line 1:22: column \"n\""},
            {"select 1 from items where id in (select 1, 2)", "40000 line 1:34: this subquery"},
            {"select rank() from items", "40000 line 1:8: rank() needs an OVER"}}) {

@@ -31,6 +31,15 @@ TEST_F(HivePruning, ReachesThroughSubqueriesUnionsGroupsAndLateralViews) {
   EXPECT_EQ(From("sales lateral view explode(array(1)) e where day = 'b'"), "sales b1");
 }
 
+TEST_F(HivePruning, ReachesThroughSetOperationsUsingAndTotals) {
+  EXPECT_EQ(From("(select day from sales except select day from visits) q where day = 'b'"),
+            "sales b1; visits b1 b2");
+  EXPECT_EQ(From("sales left join visits using (day) where day = 'a'"), "sales a1 a2; visits a1");
+  const std::string totals = "(select day, sum(n) from sales group by day with rollup) q where ";
+  EXPECT_EQ(From(totals + "day = 'b'"), "sales b1");
+  EXPECT_EQ(From(totals + "day is null"), "sales a1 a2 b1 c");
+}
+
 TEST_F(HivePruning, StopsAtLimitsAndWindows) {
   EXPECT_EQ(From("(select * from sales limit 1) q where day = 'b'"), "sales a1 a2 b1 c");
   EXPECT_EQ(From("(select day, count(*) over () from sales) q where day = 'b'"),

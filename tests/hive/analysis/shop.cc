@@ -30,7 +30,20 @@ Shop::Shop() : functions_(session_, TimeZone::Utc()) {
                                v(id, name, tags, size))"));
 }
 
+void Shop::AddView(const std::string& name, const std::vector<std::string>& columns,
+                   const std::string& query) {
+  const size_t dot = name.find('.');
+  TableShape view{.database = dot == name.npos ? "default" : name.substr(0, dot),
+                  .name = name.substr(dot + 1),
+                  .view = std::get<SelectRows>(Must(Parse(query))).query};
+  for (const std::string& column : columns) view.columns.push_back({.name = column});
+  views_[view.database + "." + view.name] = view;
+}
+
 Result<TableShape> Shop::Find(const TableName& name) {
+  const auto view =
+      views_.find((name.database.empty() ? "default" : name.database) + "." + name.table);
+  if (view != views_.end()) return view->second;
   if (name.table == "items") {
     return TableShape{
         .name = name.table,

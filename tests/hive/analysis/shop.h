@@ -1,6 +1,7 @@
 // A few small tables to analyse and run queries against.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ class Shop final : public Tables {
   // DuckDB's physical plan.
   std::string Plan(const std::string& hiveql);
 
+  // Its name may have a database. Its columns have no types.
+  void AddView(const std::string& name, const std::vector<std::string>& columns,
+               const std::string& query);
+
   void set_prunes(bool prunes) { prunes_ = prunes; }
 
  private:
@@ -35,6 +40,7 @@ class Shop final : public Tables {
   query::Session session_;
   Functions functions_;
   bool prunes_ = true;
+  std::map<std::string, TableShape> views_;
   std::vector<std::pair<std::string, std::string>> scans_;  // Each one's table and SQL.
 };
 

@@ -120,14 +120,7 @@ TEST(HiveParser, ReadsTheSmallStatements) {
 TEST(HiveParser, NamesWhatIsNotBuilt) {
   for (const auto& [text, name] : std::vector<std::pair<std::string, std::string>>{
            {"create materialized view v as select 1", "CREATE MATERIALIZED VIEW"},
-           {"alter table t archive partition (a=1)", "ARCHIVE"},
-           {"select a from t group by a with rollup", "WITH ROLLUP"},
-           {"select a from t group by cube(a)", "CUBE"},
-           {"select a from t tablesample (1 rows)", "TABLESAMPLE"},
-           {"select transform(a) using 'cat' from t", "TRANSFORM"},
-           {"select 1 intersect select 1", "INTERSECT"},
-           {"select d + interval 1 day", "INTERVAL"},
-           {"select 1 from a join b using (c)", "JOIN ... USING"}}) {
+           {"alter table t archive partition (a=1)", "ARCHIVE"}}) {
     EXPECT_THAT(FailureOf(Parse(text)), HasSubstr(": " + name + " is not supported yet"));
   }
 }
