@@ -83,7 +83,7 @@ def _configure(folder: Path, port: int) -> None:
 
 @dataclass
 class Sqoop2:
-    """Needs no login. A start returns only once the run has ended, and tells no cause of failure."""
+    """A start returns only once the run has ended. Only the log tells why one failed."""
 
     port: int
     log: Path

@@ -35,6 +35,13 @@ Status Throw(std::string message) {
 
 std::string EncodedTwice(std::string_view name) { return FormEncode(FormEncode(name)); }
 
+// A real server decodes these twice, too, and Ladle's once.
+Result<std::string> QueryValue(const Client& client, std::string_view value) {
+  if (FormDecode(value) == value) return FormEncode(value);
+  ARROW_ASSIGN_OR_RAISE(const VersionInfo server, client.GetVersion());
+  return IsLadle(server) ? FormEncode(value) : EncodedTwice(value);
+}
+
 bool IsMadeOf(std::string_view text, std::string_view signs) {
   return !text.empty() && std::ranges::all_of(text, [&](unsigned char c) {
     return (c < 0x80 && std::isalnum(c) != 0) || signs.find(static_cast<char>(c)) != signs.npos;
@@ -155,16 +162,17 @@ std::string Address::Url() const {
 Result<std::string> Client::Call(std::string method, std::string_view path, const Query& query,
                                  std::string_view body) const {
   ARROW_RETURN_NOT_OK(address.Check());
-  const InterruptScope interrupt;
-  HttpRequest request = {
-      .method = std::move(method),
-      .url = fmt::format("{}{}?user.name={}", address.Url(), path, FormEncode(user)),
-      .headers = {{"Content-Type", "application/json"}},
-      .body = body,
-      .stop = interrupt.token()};
+  std::string url = fmt::format("{}{}?user.name={}", address.Url(), path, FormEncode(user));
   for (const auto& [key, value] : query) {
-    request.url += fmt::format("&{}={}", key, EncodedTwice(value));
+    ARROW_ASSIGN_OR_RAISE(const std::string encoded, QueryValue(*this, value));
+    url += fmt::format("&{}={}", key, encoded);
   }
+  const InterruptScope interrupt;
+  HttpRequest request = {.method = std::move(method),
+                         .url = std::move(url),
+                         .headers = {{"Content-Type", "application/json"}},
+                         .body = body,
+                         .stop = interrupt.token()};
   // A real server may answer a start only once the run has ended.
   if (request.method != "GET") request.stall_timeout = std::chrono::milliseconds(0);
   if (token) request.authorization = [&] { return Secret("Bearer " + token->Reveal()); };

@@ -142,7 +142,7 @@ class Interview {
       if (line.outcome != Line::Outcome::kRead) return NothingSaved();
       if (line.text.ends_with('\n')) line.text.pop_back();
       const Status taken = take(line.text);
-      if (taken.ok()) return taken;
+      if (taken.ok()) return Status::OK();
       Say(fmt::format("{}{}", subject, Worded({.message = taken.message()})));
       if (!session_.is_terminal) return NothingSaved();
     }

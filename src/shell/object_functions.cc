@@ -33,6 +33,7 @@ Status ShowConnector(Session& session, const Given& given) {
                         name ? Alone(client.GetConnector(*name)) : client.GetConnectors());
   if (given.values.empty()) {
     std::vector<Row> rows;
+    rows.reserve(connectors.size());
     for (const Connector& connector : connectors) {
       rows.push_back(
           {connector.name, connector.version, connector.class_name, Directions(connector)});
@@ -67,6 +68,7 @@ Status ShowLink(Session& session, const Given& given) {
   ARROW_ASSIGN_OR_RAISE(const auto links, name ? Alone(client.GetLink(*name)) : client.GetLinks());
   if (given.values.empty()) {
     std::vector<Row> rows;
+    rows.reserve(links.size());
     for (const Link& link : links) {
       rows.push_back({link.name, link.connector, fmt::to_string(link.enabled)});
     }
@@ -91,6 +93,7 @@ Status ShowJob(Session& session, const Given& given) {
   if (given.values.empty()) {
     const auto text = [](const JobEnd& end) { return end.link + " (" + end.connector + ')'; };
     std::vector<Row> rows;
+    rows.reserve(jobs.size());
     for (const Job& job : jobs) {
       rows.push_back({std::to_string(job.id), job.name, text(job.from), text(job.to),
                       fmt::to_string(job.enabled)});

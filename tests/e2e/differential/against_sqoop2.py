@@ -84,8 +84,11 @@ def test_both_shells_print_the_same(ladle, script, real_script, postgres, name):
     defining = f"""
 create link -c generic-jdbc-connector -- --name "{name} db" {jdbc_options(postgres)}
 create link -c hdfs-connector -- --name "{name} fs" --link-linkConfig-uri file:///
-update link -n "{name} fs" -- --name "{name} fs" --link-linkConfig-uri file:/// --link-linkConfig-configOverrides a=\\\\\\\\N
-create job -f "{name} db" -t "{name} fs" -- --name "{name}" --from-fromJobConfig-tableName t --from-fromJobConfig-columnList n&s --to-toJobConfig-outputFormat TEXT_FILE --to-toJobConfig-outputDirectory {ladle.folder}/out --driver-throttlingConfig-numExtractors 1
+update link -n "{name} fs" -- --name "{name} fs" --link-linkConfig-uri file:/// \
+    --link-linkConfig-configOverrides a=\\\\\\\\N
+create job -f "{name} db" -t "{name} fs" -- --name "{name}" --from-fromJobConfig-tableName t \
+    --from-fromJobConfig-columnList n&s --to-toJobConfig-outputFormat TEXT_FILE \
+    --to-toJobConfig-outputDirectory {ladle.folder}/out --driver-throttlingConfig-numExtractors 1
 clone link -n "{name} fs" -- --name "{name} copy"
 disable link -n "{name} copy"
 """
@@ -105,7 +108,8 @@ show submission
 create role -r r
 grant role -r r --principal p --principal-type user
 revoke role -r r --principal p --principal-type user
-grant privilege --principal p --principal-type user --resource "{name}" --resource-type job -a read -g
+grant privilege --principal p --principal-type user \
+    --resource "{name}" --resource-type job -a read -g
 revoke privilege --principal p --principal-type user --resource "{name}" --resource-type job -a read
 revoke privilege --principal p --principal-type user
 show role
@@ -123,6 +127,7 @@ delete role -r r
     real_defined = real_script(defining + deleting).replace("-password ladle", "-password ********")
     own_defined = script(defining)
     assert "Job executed successfully" in script(f'start job -n "{name}" -s')
+    assert "SUCCEEDED" in script(f'show submission -j "{name}"')
     real, own = without_slips(real_script(showing), script(showing))
     real_unordered, own_unordered = without_slips(real_script(unordered), script(unordered))
     real_defined, own_defined = without_slips(real_defined, own_defined + script(deleting))
