@@ -3,7 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from bench import (
@@ -17,13 +18,19 @@ from bench import (
     queries,
     report,
     serdes,
+    server,
     tools,
     tpch,
     transfers,
     verifying,
 )
-from bench.measure import measure
+from bench.measure import Case, measure
 from bench.programs import Programs
+
+
+def _row(name: str, make_case: Callable[[], Case], scratch: Path) -> str:
+    case = make_case()
+    return report.row(name, case, measure(case, scratch))
 
 
 def run_benchmarks(
@@ -49,13 +56,16 @@ def run_benchmarks(
             hbase,
             csv_files,
         )
-        cases = {name: case for group in groups for name, case in group.cases(programs)}
+        cases = {
+            name: partial(_row, name, case, scratch)
+            for group in groups
+            for name, case in group.cases(programs)
+        } | dict(server.rows(programs))
         chosen = [name for name in cases if set(words) <= set(name.split())]
         if not chosen:
             print("No case has all those words. The cases:", *cases, sep="\n  ", file=sys.stderr)
             return False
         print(report.header())
         for name in chosen:
-            case = cases[name]()
-            print(report.row(name, case, measure(case, scratch)), flush=True)
+            print(cases[name](), flush=True)
     return True
