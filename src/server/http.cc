@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "sqoop2/wire.h"
 
 namespace ladle::server {
 namespace {
@@ -47,8 +48,8 @@ Result<Request> Request::Of(std::string method, std::string_view target) {
   if (question == target.size()) return request;
   for (const std::string_view pair : SplitOn(target.substr(question + 1), '&')) {
     const size_t equals = pair.find('=');
-    const auto name = FormDecode(pair.substr(0, equals));
-    const auto value = FormDecode(equals == pair.npos ? "" : pair.substr(equals + 1));
+    const auto name = sqoop2::FormDecode(pair.substr(0, equals));
+    const auto value = sqoop2::FormDecode(equals == pair.npos ? "" : pair.substr(equals + 1));
     if (!name || !value) return malformed;
     request.query.emplace(*name, *value);
   }
@@ -99,12 +100,6 @@ std::optional<std::vector<std::string>> Match(std::string_view pattern,
   }
   if (segment != path.end()) return std::nullopt;
   return arguments;
-}
-
-std::optional<std::string> FormDecode(std::string_view text) {
-  std::string spaced(text);
-  std::ranges::replace(spaced, '+', ' ');
-  return PercentDecode(spaced);
 }
 
 }  // namespace ladle::server

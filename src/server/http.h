@@ -87,7 +87,4 @@ using Routes = std::vector<Route>;
 std::optional<std::vector<std::string>> Match(std::string_view pattern,
                                               const std::vector<std::string>& path);
 
-// Decodes %XX, and + as a space.
-std::optional<std::string> FormDecode(std::string_view text);
-
 }  // namespace ladle::server
