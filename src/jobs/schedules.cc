@@ -32,7 +32,7 @@ Result<std::vector<Schedule>> ReadWhere(Store& store, std::string_view condition
       const auto rows,
       store.Query(fmt::format(
           "SELECT job_id, sqoop2_job_id, cron, zone, retries, retry_delay_seconds, catches_up, "
-          "is_paused, user, by_token, next_at, run_id, retries_left, retry_at FROM schedules "
+          "is_paused, user, next_at, run_id, retries_left, retry_at FROM schedules "
           "WHERE {} ORDER BY next_at",
           condition)));
   std::vector<Schedule> schedules;
@@ -46,11 +46,10 @@ Result<std::vector<Schedule>> ReadWhere(Store& store, std::string_view condition
                          .catches_up = row[6] == "1",
                          .is_paused = row[7] == "1",
                          .user = row[8],
-                         .by_token = row[9] == "1",
-                         .state = {.next_at = std::stoll(row[10]),
-                                   .run_id = std::stoll(row[11]),
-                                   .retries_left = std::stoi(row[12]),
-                                   .retry_at = std::stoll(row[13])}});
+                         .state = {.next_at = std::stoll(row[9]),
+                                   .run_id = std::stoll(row[10]),
+                                   .retries_left = std::stoi(row[11]),
+                                   .retry_at = std::stoll(row[12])}});
   }
   return schedules;
 }
@@ -97,11 +96,11 @@ Status SaveSchedule(Store& store, const Schedule& schedule) {
     ARROW_RETURN_NOT_OK(schedule.job.Name(store));
     return store.Execute(
         fmt::format("REPLACE INTO schedules ({}, cron, zone, user, retries, retry_delay_seconds, "
-                    "catches_up, is_paused, by_token, next_at) "
-                    "VALUES ({}, ?, ?, ?, {}, {}, {}, {}, {}, {})",
+                    "catches_up, is_paused, next_at) "
+                    "VALUES ({}, ?, ?, ?, {}, {}, {}, {}, {})",
                     schedule.job.column(), schedule.job.id, schedule.retries,
                     schedule.retry_delay_seconds, schedule.catches_up, schedule.is_paused,
-                    schedule.by_token, next.times[0]),
+                    next.times[0]),
         {schedule.cron, schedule.zone, schedule.user});
   });
 }

@@ -28,7 +28,6 @@ struct Schedule {
   bool is_paused = false;
   // Who set it. Its runs are theirs.
   std::string user;
-  bool by_token = false;
 
   // What the server keeps track of. SaveSchedule() does not read these.
   struct State {

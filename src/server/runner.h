@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -22,8 +21,7 @@ namespace ladle::server {
 
 struct Order {
   JobKey job;
-  std::string user;
-  bool by_token = false;  // Whether that user came with a token, and not as the server's owner.
+  std::string user;  // The caller, whose name decides what the run may reach.
   bool is_scheduled = false;
 };
 
@@ -34,8 +32,6 @@ class Runner {
   struct Options {
     std::filesystem::path home;
     int most_running = 4;
-    // Each NAME=VALUE that the order's process is to have, such as its confinement.
-    std::function<Result<std::vector<std::string>>(Store&, const Order&)> environment_for;
   };
 
   static Result<std::unique_ptr<Runner>> Open(Options options);

@@ -18,7 +18,6 @@ Status Attend(Schedule schedule, int64_t now, Store& store, Runner& runner) {
   const Schedule::State before = std::exchange(schedule.state, turn.state);
   const Result<int64_t> run_id = runner.Submit(store, {.job = schedule.job,
                                                        .user = schedule.user,
-                                                       .by_token = schedule.by_token,
                                                        .is_scheduled = true});
   turn.state.run_id = run_id.ValueOr(0);
   ARROW_RETURN_NOT_OK(SaveState(store, schedule, run_id.ok() ? turn.state : before));

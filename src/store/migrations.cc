@@ -142,7 +142,6 @@ constexpr std::array kMigrations = {
         catches_up INTEGER NOT NULL,
         is_paused INTEGER NOT NULL,
         user TEXT NOT NULL,
-        by_token INTEGER NOT NULL,
         next_at INTEGER NOT NULL,
         run_id INTEGER NOT NULL DEFAULT 0,
         retries_left INTEGER NOT NULL DEFAULT 0,
