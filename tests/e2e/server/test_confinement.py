@@ -5,6 +5,7 @@ import sqlite3
 import uuid
 
 import pytest
+from ladle_server import wait_for
 from sqoop2_rest import HDFS, Rest, path_of
 
 OWN_FILES = "keeps its own files"
@@ -92,6 +93,46 @@ def test_a_run_is_confined_by_whoever_had_a_hand_in_it(ladle, owner, guest, root
     guest("PUT", path_of("link", "local"), guest("GET", path_of("link", "local")))
     assert OUTSIDE in owner.run_fails(owners)
     assert not target.exists()
+
+
+def test_a_tokens_schedule_is_confined(ladle, owner, guest, root):
+    job = copying(owner, ladle.folder / "private" / "in", root / "out")
+    every_second = {"cron": "* * * * * *", "zone": "UTC"}
+    guest("PUT", f"/api/job/schedule?kind=sqoop2&name={job}", every_second)
+    assert OUTSIDE in wait_for(lambda: owner.status(job).get("error-summary"))
+
+
+def test_a_token_can_start_a_saved_job_but_not_beyond_the_roots(ladle, guest, root, postgres):
+    postgres.execute("CREATE TABLE t (n INTEGER PRIMARY KEY)", "INSERT INTO t VALUES (1)")
+    for name in ("root", "private"):
+        target = ["--table", "t", "--target-dir", f"file://{ladle.folder}/{name}/out"]
+        ladle("job", "--create", name, "--", "import", *postgres.flags(), *target)
+        guest("POST", f"/api/job/start?kind=saved&name={name}")
+
+    def ended():
+        history = ladle("history").stdout
+        return history if "\tsucceeded\t" in history and "\tfailed\t" in history else None
+
+    assert OUTSIDE in wait_for(ended)
+    assert (root / "out" / "_SUCCESS").exists()
+    assert not (ladle.folder / "private" / "out").exists()
+
+
+def test_the_consoles_files_and_queries_are_confined(ladle, owner, guest, root):
+    def answer(rest, method, path, body=None):
+        return rest.server.call(method, path, body, token=rest.token).text
+
+    for rest, place, expected in [
+        (owner, ladle.home / "ladle.db", OWN_FILES),
+        (guest, ladle.folder / "private/in/rows.txt", OUTSIDE),
+        (guest, root / "in/rows.txt", '"root"'),
+    ]:
+        assert expected in answer(rest, "GET", f"/api/files/preview?path=file://{place}")
+        script = (
+            f"CREATE TABLE IF NOT EXISTS t (s STRING); LOAD DATA LOCAL INPATH '{place}' "
+            "INTO TABLE t; SELECT * FROM t"
+        )
+        assert expected in answer(rest, "POST", "/api/hive/query", {"text": script})
 
 
 def test_sql_cannot_open_another_file(ladle, guest, root):
