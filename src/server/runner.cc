@@ -4,10 +4,10 @@
 
 #include <unistd.h>
 
+#include "base/confinement.h"
 #include "base/strings.h"
 #include "engine/run.h"
 #include "jobs/recording.h"
-#include "base/confinement.h"
 
 namespace ladle::server {
 namespace {
@@ -131,7 +131,9 @@ Status Runner::Run(Store& store, const Waiting& waiting) {
   if (!run || run->is_over()) return Status::OK();
   const Order& order = waiting.order;
   ARROW_ASSIGN_OR_RAISE(const std::string name, order.job.Name(store));
-  Launch launch = {.program = kThisProgram, .words = CommandOf(order.job.kind, name), .environment = ChildEnvironment(order.user)};
+  Launch launch = {.program = kThisProgram,
+                   .words = CommandOf(order.job.kind, name),
+                   .environment = ChildEnvironment(order.user)};
   launch.environment.push_back(fmt::format("{}={}", kQueuedRunVariable, waiting.run_id));
   ARROW_ASSIGN_OR_RAISE(const std::string log, RunChild(std::move(launch)));
   if (!log.empty()) ARROW_RETURN_NOT_OK(RecordLog(store, waiting.run_id, log));

@@ -16,9 +16,8 @@ Status Attend(Schedule schedule, int64_t now, Store& store, Runner& runner) {
   ARROW_ASSIGN_OR_RAISE(const bool stands, SaveState(store, schedule, turn.state));
   if (!stands || !turn.starts_run) return Status::OK();
   const Schedule::State before = std::exchange(schedule.state, turn.state);
-  const Result<int64_t> run_id = runner.Submit(store, {.job = schedule.job,
-                                                       .user = schedule.user,
-                                                       .is_scheduled = true});
+  const Result<int64_t> run_id =
+      runner.Submit(store, {.job = schedule.job, .user = schedule.user, .is_scheduled = true});
   turn.state.run_id = run_id.ValueOr(0);
   ARROW_RETURN_NOT_OK(SaveState(store, schedule, run_id.ok() ? turn.state : before));
   return run_id.status();

@@ -99,8 +99,7 @@ Status Serve(const Settings& settings, const ServerSettings& own,
 
   const InterruptScope interrupts;
   ARROW_ASSIGN_OR_RAISE(const auto runner,
-                        Runner::Open({.home = settings.home,
-                                      .most_running = own.parallel_runs}));
+                        Runner::Open({.home = settings.home, .most_running = own.parallel_runs}));
   ARROW_ASSIGN_OR_RAISE(std::jthread scheduler, StartScheduler(settings.home, *runner));
   Traffic traffic;
   Dispatcher dispatcher(settings, LoginName(), AllRoutes(traffic), *runner, traffic);

@@ -71,8 +71,8 @@ Result<JobKey> KeyOf(Store& store, const std::string& job) {
 
 Result<Submission> StartSubmission(Store& store, Runner& runner, const sqoop2::Job& job,
                                    const std::string& caller) {
-  const Result<PastRun> run = runner.Start(store, {.job = {JobKey::Kind::kSqoop2, job.id},
-                                                   .user = caller});
+  const Result<PastRun> run =
+      runner.Start(store, {.job = {JobKey::Kind::kSqoop2, job.id}, .user = caller});
   if (run.status().IsAlreadyExists()) {
     return Failure(ErrorCode::kAlreadyRunning,
                    fmt::format("Job with name {}; wait for its run to end, or stop it", job.name));

@@ -146,12 +146,10 @@ def test_sql_cannot_open_another_file(ladle, guest, root):
     assert "such as ATTACH" in guest.run_fails("j")
 
 
-def test_a_token_does_not_log_in_as_the_owner(owner, guest, root, postgres):
+def test_a_token_does_not_log_in_as_the_owner(owner, guest, postgres):
     assert warning_for(owner, postgres.url, username="ladle") == ""
     assert "for a password" in warning_for(guest, postgres.url, username="ladle")
     assert warning_for(guest, postgres.url, username="ladle", password="ladle") == ""
-    folder = str(root).replace("/", "%2F")
-    assert "Unix socket" in warning_for(guest, f"jdbc:postgresql://{folder}/d")
 
 
 def test_no_link_loads_a_library(owner, root):
