@@ -99,9 +99,7 @@ Result<std::unique_ptr<Reader>> OpenRows(const FileRange& range, const Format& f
           },
           [&](const RcFile& own) { return rcfile::OpenReader(range, own, schema, wanted, rules); },
           [&](const Orc& own) { return OpenOrcReader(range, own, schema, wanted, rules); },
-          [&](const Parquet& own) {
-            return OpenParquetReader(range, schema, wanted, rules, own.by_position);
-          },
+          [&](const Parquet& own) { return OpenParquetReader(range, schema, wanted, rules, own); },
           [&](const Avro& own) { return avro::OpenReader(range, own, schema, wanted, rules); },
           [&](const SequenceFile& own) {
             return sequence::OpenReader(range, own, schema, wanted, rules);

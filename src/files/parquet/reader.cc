@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <arrow/array.h>
 #include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/schema.h>
@@ -95,33 +96,49 @@ struct Field {
   int leaf = 0;
   std::unique_ptr<ColumnDecoder> decoder;
   std::shared_ptr<parquet::ColumnReader> chunk;
-  std::unique_ptr<NestedDecoder> nested;  // In place of those three.
+  // In place of those three. A column that the file lacks has neither decoder.
+  std::unique_ptr<NestedDecoder> nested;
   ColumnData surplus;  // Rows that were read before another column cut the batch short.
 };
 
-Result<std::vector<size_t>> Match(const parquet::schema::GroupNode& root, const Schema& columns,
-                                  std::span<const int> positions) {
+// For each column its field, which only those of a Hive table may lack.
+using Matches = std::vector<std::optional<size_t>>;
+
+Result<Matches> Match(const parquet::schema::GroupNode& root, const Parquet& format,
+                      const Schema& columns, std::span<const int> positions) {
   std::vector<std::string> names(root.field_count());
-  for (int i = 0; i < root.field_count(); ++i) names[i] = root.field(i)->name();
-  if (positions.empty()) return MatchFields(columns, names);
-  if (const int last = std::ranges::max(positions); last >= root.field_count())
-    return Error("the file has {} columns, and so no column {}", names.size(), last + 1);
-  return std::vector<size_t>(positions.begin(), positions.end());
+  Schema fields(names.size());
+  for (int i = 0; i < root.field_count(); ++i) fields[i].name = names[i] = root.field(i)->name();
+  const Result<std::vector<size_t>> all = MatchFields(columns, names);
+  if (all.ok() && !format.by_position) return Matches(all->begin(), all->end());
+  if (!format.hive_timestamps) return all.status();
+  Matches matches;
+  for (const size_t position : positions) {
+    const auto same_place = position < names.size() ? std::optional(position) : std::nullopt;
+    matches.push_back(format.by_position ? same_place
+                                         : FindColumn(fields, columns[matches.size()].name));
+  }
+  return matches;
 }
 
-// By name, unless there are `positions`.
-Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const Schema& columns,
-                                      std::span<const int> positions, const Rules& rules) {
+Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const Parquet& format,
+                                      const Schema& columns, std::span<const int> positions,
+                                      const Rules& rules) {
   const parquet::SchemaDescriptor& stored = *footer.schema();
   const parquet::schema::GroupNode& root = *stored.group_node();
-  ARROW_ASSIGN_OR_RAISE(const std::vector<size_t> matches, Match(root, columns, positions));
+  ARROW_ASSIGN_OR_RAISE(const Matches matches, Match(root, format, columns, positions));
   ARROW_ASSIGN_OR_RAISE(const std::optional<TimeZone> zone, Int96ZoneOf(footer, rules.zone));
   const bool is_sqoops = IsRealSqoops(footer);
 
   std::vector<Field> fields(columns.size());
   parquet::arrow::SchemaManifest manifest = {};
   for (size_t i = 0; i < columns.size(); ++i) {
-    const parquet::schema::Node& node = *root.field(static_cast<int>(matches[i]));
+    if (!matches[i]) {
+      rules.summary->Note(
+          fmt::format("Column {}: some files lack it, and give NULL", columns[i].name));
+      continue;
+    }
+    const parquet::schema::Node& node = *root.field(static_cast<int>(*matches[i]));
     const std::string place = "column " + columns[i].name;
     const ColumnDecoder::Context context = {
         .target = columns[i], .rules = rules, .int96_zone = zone, .is_sqoops = is_sqoops};
@@ -132,7 +149,7 @@ Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const
       }
       ARROW_ASSIGN_OR_RAISE(
           fields[i].nested,
-          At(place, NestedDecoder::Make(manifest.schema_fields[matches[i]], stored, context)));
+          At(place, NestedDecoder::Make(manifest.schema_fields[*matches[i]], stored, context)));
       continue;
     }
     if (node.is_group() || node.is_repeated()) {
@@ -209,7 +226,7 @@ class ParquetReader final : public Reader {
     for (Field& field : fields_) {
       if (field.nested != nullptr) {
         field.nested->Enter(metadata, [&](int leaf) { return OpenChunk(*group, leaf); });
-      } else {
+      } else if (field.decoder != nullptr) {
         field.chunk = OpenChunk(*group, field.leaf);
       }
     }
@@ -227,6 +244,15 @@ class ParquetReader final : public Reader {
                                                          properties, *stored)));
   }
 
+  Result<ColumnData> Read(size_t column, int64_t rows) {
+    Field& field = fields_[column];
+    if (field.decoder != nullptr) return field.decoder->Read(*field.chunk, rows, column_bytes_);
+    if (field.nested != nullptr) return field.nested->Read(std::min(rows, kNestedRows));
+    ARROW_ASSIGN_OR_RAISE(const auto nulls,
+                          arrow::MakeArrayOfNull(arrow_schema_->fields()[column]->type(), rows));
+    return nulls->data();
+  }
+
   // The footer's sizes say little of values that a dictionary holds once, so it is the columns
   // that end a batch, when they have decoded enough.
   Result<Batch> Decode(int64_t rows) {
@@ -237,9 +263,7 @@ class ParquetReader final : public Reader {
     for (Field& field : fields_) {
       ColumnData& data = columns.emplace_back(std::move(field.surplus));
       if (data == nullptr) {
-        ARROW_ASSIGN_OR_RAISE(data, field.nested != nullptr
-                                        ? field.nested->Read(std::min(rows, kNestedRows))
-                                        : field.decoder->Read(*field.chunk, rows, column_bytes_));
+        ARROW_ASSIGN_OR_RAISE(data, Read(columns.size() - 1, rows));
       }
       rows = std::min(rows, data->length);
     }
@@ -270,21 +294,20 @@ class ParquetReader final : public Reader {
 
 Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const Schema& schema,
                                                   std::span<const int> wanted, const Rules& rules,
-                                                  bool by_position) {
+                                                  const Parquet& format) {
   return Reading(range.file, [&]() -> Result<std::unique_ptr<Reader>> {
     const std::string& url = range.file.location.url;
     Schema columns;
     for (const int index : wanted) columns.push_back(schema[index]);
     ARROW_ASSIGN_OR_RAISE(auto input, OpenColumnar(range.file));
     auto file = parquet::ParquetFileReader::Open(input, ReaderProperties());
-    ARROW_ASSIGN_OR_RAISE(
-        auto fields, At(url, FindFields(*file->metadata(), columns,
-                                        wanted.first(by_position ? wanted.size() : 0), rules)));
+    ARROW_ASSIGN_OR_RAISE(auto fields,
+                          At(url, FindFields(*file->metadata(), format, columns, wanted, rules)));
     Schema decoded;
     for (size_t i = 0; i < columns.size(); ++i) {
       decoded.push_back(
           {.name = columns[i].name,
-           .type = fields[i].nested != nullptr ? columns[i].type : fields[i].decoder->type()});
+           .type = fields[i].decoder == nullptr ? columns[i].type : fields[i].decoder->type()});
     }
     ARROW_ASSIGN_OR_RAISE(auto conversion, At(url, Conversion::Make(decoded, columns, rules)));
     return std::make_unique<ParquetReader>(range, std::move(input), std::move(file),

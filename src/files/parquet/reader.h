@@ -16,7 +16,7 @@ namespace ladle {
 // a file may be cut anywhere.
 Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const Schema& schema,
                                                   std::span<const int> wanted, const Rules& rules,
-                                                  bool by_position = false);
+                                                  const Parquet& format = {});
 
 // About how much memory a reader of all the file's columns takes at most.
 Result<int64_t> ParquetReaderBytes(const DataFile& file);

@@ -15,13 +15,16 @@ FieldsDecoder::FieldsDecoder(const HiveText& format, size_t column_count,
       rules_(std::move(rules)) {
   size_t needed = format.strict ? column_count : 0;
   for (const Wanted& column : wanted_) needed = std::max<size_t>(needed, column.position + 1);
-  fields_.resize(needed);
+  // The second field shows that the delimiter is right.
+  fields_.resize(needed == 1 ? std::min<size_t>(column_count, 2) : needed);
 }
 
 Result<arrow::ArrayDataVector> FieldsDecoder::Decode(Cells rows, Scratch& scratch) {
   if (fields_.empty()) return arrow::ArrayDataVector();
   for (Wanted& column : wanted_) column.cells.resize(rows.size());
   int64_t long_rows = 0;
+  int64_t blank_rows = 0;
+  int64_t unsplit_rows = 0;
   for (int64_t row = 0; row < std::ssize(rows); ++row) {
     std::ranges::fill(fields_, std::string_view());
     ARROW_ASSIGN_OR_RAISE(const size_t count, Split(row, rows[row], fields_, scratch));
@@ -33,9 +36,13 @@ Result<arrow::ArrayDataVector> FieldsDecoder::Decode(Cells rows, Scratch& scratc
       }));
     }
     if (count > column_count_) ++long_rows;
+    if (count < std::min<size_t>(column_count_, 2))
+      ++(rows[row].empty() ? blank_rows : unsplit_rows);
     for (Wanted& column : wanted_) column.cells[row] = fields_[column.position];
   }
   rules_.summary->Count("Lines whose surplus fields were dropped", long_rows);
+  rules_.summary->Count("Blank lines that were read as rows", blank_rows);
+  rules_.summary->Count("Lines that lack the table's field delimiter", unsplit_rows);
   rules_.summary->Count(objection_, std::exchange(objections_, 0));
 
   arrow::ArrayDataVector columns;

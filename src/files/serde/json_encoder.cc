@@ -10,6 +10,7 @@
 #include "files/serde/kinds.h"
 #include "files/serde/scalars.h"
 #include "files/text/offsets.h"
+#include "files/text/timestamp_formats.h"
 #include "values/digits.h"
 
 namespace ladle::serde {
@@ -34,8 +35,12 @@ struct Printed {
 
 class JsonEncoder final : public RowEncoder {
  public:
-  JsonEncoder(JsonRows json, Schema schema, Rules rules)
-      : json_(std::move(json)), schema_(std::move(schema)), rules_(std::move(rules)) {}
+  JsonEncoder(JsonRows json, std::unique_ptr<text::TimestampFormats> formats, Schema schema,
+              Rules rules)
+      : json_(std::move(json)),
+        formats_(std::move(formats)),
+        schema_(std::move(schema)),
+        rules_(std::move(rules)) {}
 
   Status Encode(const arrow::RecordBatch& batch, Cells rows, Scratch& scratch) override {
     Printed root;
@@ -78,6 +83,8 @@ class JsonEncoder final : public RowEncoder {
   }
 
   Status CheckFlat(const std::string& name, const Printed& flat) const {
+    for (int64_t row = 0; flat.kind == Kind::kTimestamp && row < std::ssize(flat.cells); ++row)
+      ARROW_RETURN_NOT_OK(formats_->CheckReadsBack(row, name, flat.cells[row]));
     const bool must_be_finite = IsFloating(flat.kind) && !json_.is_openx;
     if (!must_be_finite && !HasBytes(flat.kind)) return Status::OK();
     for (const std::string_view& cell : flat.cells) {
@@ -137,6 +144,7 @@ class JsonEncoder final : public RowEncoder {
   }
 
   JsonRows json_;
+  std::unique_ptr<text::TimestampFormats> formats_;
   Schema schema_;
   Rules rules_;
   string_builder out_;
@@ -144,9 +152,10 @@ class JsonEncoder final : public RowEncoder {
 
 }  // namespace
 
-Encoder MakeEncoder(const JsonRows& json, const HiveText& /*format*/, const Schema& schema,
+Encoder MakeEncoder(const JsonRows& json, const HiveText& format, const Schema& schema,
                     const Rules& rules) {
-  return std::make_unique<JsonEncoder>(json, schema, rules);
+  ARROW_ASSIGN_OR_RAISE(auto formats, text::TimestampFormats::Make(format.timestamp_formats));
+  return std::make_unique<JsonEncoder>(json, std::move(formats), schema, rules);
 }
 
 }  // namespace ladle::serde

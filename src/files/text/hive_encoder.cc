@@ -7,6 +7,7 @@
 #include "files/nested_columns.h"
 #include "files/text/encoder.h"
 #include "files/text/offsets.h"
+#include "files/text/timestamp_formats.h"
 
 namespace ladle::text {
 namespace {
@@ -73,12 +74,19 @@ class ScalarEncoder final : public HiveEncoder {
     }
     WatchFor(place.endings + escaped_);
     if (escape()) WatchFor({&*escape(), 1});
+    if (column.type.kind == Kind::kTimestamp) patterns_ = format.timestamp_formats;
+    if (!patterns_.empty()) WatchAll();
   }
 
  private:
   static bool IsLineBreak(char byte) { return byte == '\n' || byte == '\r'; }
 
   Result<std::string_view> Protect(int64_t row, std::string_view value, Scratch& scratch) override {
+    if (!patterns_.empty()) {
+      if (formats_ == nullptr)
+        ARROW_RETURN_NOT_OK(TimestampFormats::Make(patterns_).Value(&formats_));
+      ARROW_RETURN_NOT_OK(formats_->CheckReadsBack(row, column().name, value));
+    }
     std::optional<char> unprotected;
     char* out = scratch.Reserve(2 * value.size());
     for (const char byte : value) {
@@ -113,6 +121,8 @@ class ScalarEncoder final : public HiveEncoder {
 
   bool is_string_;
   std::string escaped_;
+  std::vector<std::string> patterns_;
+  std::unique_ptr<TimestampFormats> formats_;
 };
 
 class NestedEncoder final : public HiveEncoder {

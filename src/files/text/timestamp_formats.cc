@@ -11,6 +11,7 @@
 #include "base/strings.h"
 #include "values/datetime.h"
 #include "values/numbers.h"
+#include "values/rejection.h"
 
 namespace ladle::text {
 namespace {
@@ -84,6 +85,16 @@ Result<std::unique_ptr<TimestampFormats>> TimestampFormats::Make(
   auto formats = std::make_unique<IcuFormats>();
   for (const std::string& pattern : patterns) ARROW_RETURN_NOT_OK(formats->Add(pattern));
   return formats;
+}
+
+Status TimestampFormats::CheckReadsBack(int64_t row, std::string_view column,
+                                        std::string_view printed) {
+  const std::optional<int64_t> micros = Parse(printed);
+  char room[kPrintRoom];
+  if (!micros || printed == std::string_view(room, PrintTimestamp(room, *micros)))
+    return Status::OK();
+  return Reject({row, column, printed, "would read back as another time by timestamp.formats",
+                 "drop the pattern that takes it, or store it as Parquet", std::nullopt});
 }
 
 }  // namespace ladle::text

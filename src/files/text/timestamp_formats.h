@@ -20,6 +20,9 @@ class TimestampFormats {
   // By the first that takes all of `text`. As in Hive, a time with an offset is shown in UTC, and
   // a fraction is cut to milliseconds.
   virtual std::optional<int64_t> Parse(std::string_view text) = 0;
+
+  // Refuses a timestamp in the usual form that a pattern would take for another.
+  Status CheckReadsBack(int64_t row, std::string_view column, std::string_view printed);
 };
 
 }  // namespace ladle::text

@@ -85,6 +85,15 @@ std::optional<Type> HiveTypeOf(const arrow::DataType& stored) {
   return type;
 }
 
+// In an old list of two levels, DuckDB takes a struct of one field for that field.
+std::string WithStructs(const std::string& list, const arrow::Field& element) {
+  const bool is_old =
+      !element.nullable() && (element.name() == "array" || element.name().ends_with("_tuple"));
+  if (!is_old || element.type()->id() != arrow::Type::STRUCT || element.type()->num_fields() != 1)
+    return list;
+  return fmt::format("list_transform({}, lambda own: struct_pack(field := own))", list);
+}
+
 // Makes SQL for one column, of the table's type, from what DuckDB reads of a group's files.
 class Adapter {
  public:
@@ -95,7 +104,8 @@ class Adapter {
                             const Type& type) {
     if (stored.id() == arrow::Type::NA) return NullLiteral(type).sql;
     if (stored.id() == arrow::Type::LIST && type.kind == Kind::kList) {
-      return EachItem(sql, *stored.field(0)->type(), type.children[0].type);
+      return EachItem(WithStructs(sql, *stored.field(0)), *stored.field(0)->type(),
+                      type.children[0].type);
     }
     if (stored.id() == arrow::Type::MAP && type.kind == Kind::kMap) {
       return AdaptMap(sql, static_cast<const arrow::MapType&>(stored), type);

@@ -54,9 +54,13 @@ Result<Codec> TextCodec(const CatalogContext& context, const Storage& storage) {
   return At(kSetting, CodecNamed(context.configuration.Text(kSetting)));
 }
 
-Result<Codec> AvroCodec(const CatalogContext& context) {
+Result<Codec> AvroCodec(const CatalogContext& context, const Table& table) {
   if (!context.configuration.Flag("hive.exec.compress.output")) return Codec::kNone;
-  return At("avro.output.codec", avro::CodecFor(context.configuration.Text("avro.output.codec")));
+  constexpr std::string_view kKey = "avro.output.codec";
+  return At(
+      kKey,
+      avro::CodecFor(
+          FindProperty(table, table.storage, kKey).value_or(context.configuration.Text(kKey))));
 }
 
 Result<Codec> CodecOf(const CatalogContext& context, const TableTarget& target,
@@ -64,7 +68,9 @@ Result<Codec> CodecOf(const CatalogContext& context, const TableTarget& target,
   const std::optional<Codec>& asked = target.style.codec;
   if (std::holds_alternative<Avro>(format)) {
     // A bare -z asks for gzip, which is deflate in another wrapper.
-    return !asked ? AvroCodec(context) : asked == Codec::kGzip ? Codec::kDeflate : *asked;
+    return !asked                  ? AvroCodec(context, target.table)
+           : asked == Codec::kGzip ? Codec::kDeflate
+                                   : *asked;
   }
   if (std::holds_alternative<Orc>(format)) {
     // Sqoop's flag has no effect on such a table, so a script may name a codec that ORC lacks.

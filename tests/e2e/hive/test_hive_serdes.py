@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -89,6 +90,24 @@ def test_a_parquet_structs_fields_go_by_name_and_columns_by_position_if_asked(la
     assert hive("select * from t") == ['{"b":"x","gone":null,"a":1}', "NULL"]
     copied = ladle("copy", "hive:default.t", "-", "--format", "jsonl").stdout.splitlines()
     assert copied == ['{"s":{"b":"x","gone":null,"a":1}}', '{"s":null}']
+
+
+def test_old_forms_of_parquets_lists_are_read(ladle, hive):
+    """parquet-mr 1.10 wrote a list of each form that Parquet's rules of compatibility name."""
+    file = Path(__file__).parents[1] / "parquet/recorded/old_lists.parquet"
+    hive(
+        "create table t (plain array<int>, pairs array<struct<a:int,b:string>>, "
+        "singles array<struct<a:int>>, tuples array<struct<a:int>>, bags array<int>, "
+        "deep array<array<int>>, bare array<int>, counts map<string,int>, added array<int>) "
+        f"stored as parquet; load data local inpath '{file}' into table t"
+    )
+    assert hive("select * from t") == [
+        '[1,2]\t[{"a":3,"b":"x"}]\t[{"a":4}]\t[{"a":5}]\t[6,null]\t[[7,8],[]]\t[9]\t{"k":10}\tNULL',
+        "[]\t" * 7 + "{}\tNULL",
+        "NULL\t" * 6 + "[]\tNULL\tNULL",
+    ]
+    hive("create table u stored as orc as select * from t")
+    ladle("verify", "hive:default.t", "hive:default.u")
 
 
 def test_copy_fits_the_parts_of_nested_columns_to_a_table(ladle, hive, tmp_path):

@@ -28,6 +28,8 @@ a\,b,\"x
                                                                  {"a", "b", kNull},
                                                                  {"N", "", "a\"b"}}));
   EXPECT_THAT(rules.summary->TakeLines(), Contains(HasSubstr("a quote is not closed")));
+  Must(Read("a;b", kCsv, StringColumns(2)));
+  EXPECT_THAT(rules.summary->TakeLines(), Contains(HasSubstr("lack the table's field delimiter")));
   const HiveText strict = {.strict = true, .serde = CsvRows()};
   EXPECT_THAT(FailureOf(Read("a,b\na,\"b\nc\"", strict, StringColumns(2))),
               HasSubstr("/data line 2: a quote is not closed"));
@@ -92,6 +94,16 @@ TEST_F(Serdes, TryTheTablesTimestampFormatsFirst) {
                       {"2020-01-01 19:04:05.0"},
                       {"1500-01-02 00:00:00.0"},
                       {"2020-01-02 03:04:05.0"}}));
+}
+
+TEST_F(Serdes, RefuseATimestampThatAPatternWouldMisread) {
+  const Schema schema = ColumnsOf({Type::Of(Kind::kTimestamp)});
+  for (HiveText format : {HiveText(), HiveText{.serde = JsonRows()}}) {
+    format.timestamp_formats = {"yyyy-dd-MM HH:mm:ss"};
+    EXPECT_THAT(FailureOf(Write(format, schema,
+                                {{"2020-01-31 00:00:00"}, {kNull}, {"2020-01-02 00:00:00"}})),
+                HasSubstr("row 2"));
+  }
 }
 
 TEST_F(Serdes, DecodeALineBeforeTheySplitIt) {
