@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from devtools import hive_expressions
+from devtools.build import build
 from devtools.cluster.hadoop import QUICK_START, java
 from devtools.cluster.hive import hive_classpath
 from devtools.environment import ROOT, install_once
@@ -52,3 +54,16 @@ def record_missing() -> bool:
     else:
         print("Every case has its answer.")
     return True
+
+
+def compare(seed: int, count: int) -> bool:
+    """Runs freshly drawn expressions through both, and prints each difference."""
+    tests = build("release", "ladle_tests")
+    folder = tests / "hive-answers" / str(seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / "drawn.txt"
+    file.write_text(hive_expressions.cases(seed, count))
+    _record([file])
+    command = [str(tests / "ladle_tests"), "--gtest_brief=1", "--gtest_filter=*HiveCases*"]
+    environment = {**os.environ, "LADLE_TEST_HIVE_CASES": str(folder)}
+    return subprocess.call(command, cwd=ROOT, env=environment) == 0

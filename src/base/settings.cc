@@ -13,6 +13,7 @@
 #include "base/hbase_settings.h"
 #include "base/hive_function_settings.h"
 #include "base/server_settings.h"
+#include "base/user.h"
 #include "base/strings.h"
 
 namespace ladle {
@@ -188,8 +189,7 @@ Result<Settings> Settings::Load() {
   Settings settings;
   const passwd* account = getpwuid(geteuid());
   ARROW_ASSIGN_OR_RAISE(settings.home, MakeHome(account));
-  settings.user = EnvironmentVariable("HADOOP_USER_NAME")
-                      .value_or(account != nullptr ? account->pw_name : std::to_string(geteuid()));
+  settings.user = HadoopUser();
   if (const auto file = settings.home / kFileName; access(file.c_str(), F_OK) == 0) {
     ARROW_RETURN_NOT_OK(At(file.native(), ReadFile(file, settings)));
   }

@@ -12,6 +12,7 @@
 #include "query/function.h"
 #include "query/handles.h"
 #include "query/result_reader.h"
+#include "query/distinct_values.h"
 #include "query/sql_text.h"
 
 namespace ladle::query {
@@ -91,7 +92,7 @@ struct Session::State {
       return Error("cannot connect to the query engine");
     }
     connection.reset(connected);
-    return Status::OK();
+    return RegisterDistinctValues(connected);
   }
 
   Status MakeReady() {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "values/interval.h"
 #include "base/strings.h"
 
 namespace ladle {
@@ -77,6 +78,9 @@ std::string ToString(const Type& type) {
   }
   if (type.kind == Kind::kString && type.length > 0) {
     return fmt::format("{}({})", type.padded ? "char" : "varchar", type.length);
+  }
+  if (const Interval counts = IntervalOf(type); counts != Interval::kNone) {
+    return counts == Interval::kMonths ? "interval_year_month" : "interval_day_time";
   }
   if (!IsNested(type.kind)) return std::string(name);
   std::vector<std::string> children;

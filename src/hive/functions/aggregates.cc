@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <array>
-#include <unordered_set>
 
 #include "hive/functions/decimal_math.h"
 #include "hive/functions/keys.h"
 #include "hive/functions/signature.h"
 #include "hive/functions/types.h"
+#include "query/sql_text.h"
+#include "query/distinct_values.h"
+#include "query/ordered_set.h"
 #include "values/numbers.h"
 
 namespace ladle::hive {
@@ -125,12 +127,9 @@ class Collector {
     for (size_t row = 0; row < rows; ++row) {
       const Items all = inputs[0].IsNull(row) ? Items() : inputs[0].Get<Items>(row);
       kept_.clear();
-      std::unordered_set<std::string> seen;
+      seen_.Clear();
       for (size_t item = all.first; item < all.end(); ++item) {
-        if (values.IsNull(item)) continue;
-        key_.clear();
-        if (is_set_) values.AppendKey(item, key_);
-        if (!is_set_ || seen.insert(key_).second) kept_.push_back(item);
+        if (!values.IsNull(item) && (!is_set_ || IsNew(values, item))) kept_.push_back(item);
       }
       size_t next = output.SetItems(row, kept_.size()).first;
       for (const size_t item : kept_) output.child(0).Copy(next++, values, item);
@@ -139,17 +138,37 @@ class Collector {
   }
 
  private:
+  bool IsNew(const Input& values, size_t item) {
+    key_.clear();
+    values.AppendKey(item, key_);
+    return seen_.Insert(key_);
+  }
+
   bool is_set_;
   std::string key_;
+  query::OrderedSet seen_;
   std::vector<size_t> kept_;
 };
 
 Result<Expression> Collect(Call& call) {
   const bool is_set = std::exchange(call.distinct, false) || call.name == "collect_set";
+  const Type type = call[0].type;
+  if (is_set && call.order_sql.empty() && call.over_sql.empty() && (type.kind == Kind::kString || IsInteger(type.kind))) {
+    const Expression value = NativeCast(call[0], IsInteger(type.kind) ? Type::Of(Kind::kInt64) : type);
+    return NativeCast(Aggregated(call, Type::List(value.type), query::kDistinctValues, value), Type::List(type));
+  }
   if (!call.order_sql.empty()) call[0].sql += " ORDER BY " + call.order_sql;
   const Expression list = Aggregated(call, Type::List(call[0].type), "list", call[0]);
   return Apply(call.functions, is_set ? "set" : "list", {&list, 1}, list.type, Collector(is_set));
 }
+
+Result<Expression> SumOrZero(Call& call) {
+  ARROW_ASSIGN_OR_RAISE(const Expression sum, Sum(call));
+  return Compose(sum.type, fmt::format("coalesce({{}}, CAST(0 AS {}))", query::SqlType(sum.type)), {sum});
+}
+
+// The analysis of a query answers it wherever it may stand.
+Result<Expression> Grouping(Call& /*call*/) { return Error("grouping needs GROUP BY with GROUPING SETS, CUBE or ROLLUP"); }
 
 }  // namespace
 
@@ -178,6 +197,7 @@ Signatures AggregateSignatures() {
        "The total. A string that is no number counts as 0. Of a `decimal(p,s)`, a "
        "`decimal(p+10,s)`",
        kAggregate},
+{"$sum0", {kAny}, SumOrZero, "$sum0(x)", "The total, which is 0 if there are no values", kAggregate},
       {"avg",
        {kAny},
        Avg,
@@ -217,6 +237,7 @@ Signatures AggregateSignatures() {
        "collect_set(x)",
        "As `collect_list`, without repeats",
        kAggregate},
+{"grouping", {kAny, Repeated(kAny)}, Grouping, "grouping(key, ...)", "A bit for each key, which is 1 if the row's grouping set leaves it out"},
   };
 }
 

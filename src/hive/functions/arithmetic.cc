@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 
 #include "hive/functions/decimal_math.h"
 #include "hive/functions/literals.h"
 #include "hive/functions/signature.h"
+#include "hive/functions/intervals.h"
 #include "hive/functions/types.h"
 
 namespace ladle::hive {
@@ -84,13 +86,16 @@ Result<Expression> Binary(Call& call) {
   return Arithmetic(call, kOperator);
 }
 
-Result<Expression> Plus(Call& call) {
-  return call.size() == 1 ? call[0] : Arithmetic(call, Operator::kAdd);
-}
-
-Result<Expression> Minus(Call& call) {
-  if (call.size() == 2) return Arithmetic(call, Operator::kSubtract);
-  return Compose(call[0].type, "(-{})", {call[0]});
+// + and -, of one operand or two.
+template <Operator kOperator>
+Result<Expression> Signed(Call& call) {
+  const auto is_time = [](const Expression& value) { return IsTemporal(value.type.kind); };
+  if (call.size() == 2 && std::ranges::any_of(call.arguments, is_time)) return TimeArithmetic(call);
+  for (size_t i = 0; i < call.size() && call[i].type.kind != Kind::kTime; ++i) {
+    ARROW_RETURN_NOT_OK(Fit(call, i, Takes::kNumber));
+  }
+  if (call.size() == 2) return Arithmetic(call, kOperator);
+  return kOperator == Operator::kAdd ? call[0] : Compose(call[0].type, "(-{})", {call[0]});
 }
 
 Result<Expression> Div(Call& call) {
@@ -123,17 +128,17 @@ Signatures ArithmeticSignatures() {
   using enum Takes;
   return {
       {"+",
-       {kNumber, Optional(kNumber)},
-       Plus,
+       {kPrimitive, Optional(kPrimitive)},
+       Signed<Operator::kAdd>,
        "a + b",
-       "The sum. Integer overflow is an error, and decimal overflow is NULL"},
+       "The sum, also of a date or a timestamp and an interval. Integer overflow is an error, and decimal overflow is NULL"},
       {"-",
-       {kNumber, Optional(kNumber)},
-       Minus,
+       {kPrimitive, Optional(kPrimitive)},
+       Signed<Operator::kSubtract>,
        "a - b",
        "The difference; also `-a`. Between dates or timestamps, an interval"},
-      {"positive", {kNumber}, Plus, "positive(x)", "`x` itself"},
-      {"negative", {kNumber}, Minus, "negative(x)", "`x` with the other sign"},
+      {"positive", {kPrimitive}, Signed<Operator::kAdd>, "positive(x)", "`x` itself"},
+      {"negative", {kPrimitive}, Signed<Operator::kSubtract>, "negative(x)", "`x` with the other sign"},
       {"*", {kNumber, kNumber}, Binary<Operator::kMultiply>, "a * b", "The product"},
       {"/",
        {kNumber, kNumber},

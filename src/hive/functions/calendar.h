@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "values/datetime.h"
@@ -26,5 +27,10 @@ constexpr int64_t TimeOf(int64_t micros) { return micros - DayOf(micros) * kMicr
 
 // January 1 is 1.
 inline int DayOfYear(int32_t days) { return days - ToDays({.year = ToCivil(days).year}) + 1; }
+
+inline bool IsEndOfMonth(CivilDate date) { return date.day == DaysInMonth(date.year, date.month); }
+
+// A day that the new month lacks becomes its last; with `keeps_end`, so does the old month's last.
+std::optional<int64_t> MonthsLater(int64_t micros, int64_t count, bool keeps_end);
 
 }  // namespace ladle::hive

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/session.h"
+#include "values/numbers.h"
 #include "query/sql_text.h"
 
 namespace ladle::hive {
@@ -98,6 +99,12 @@ Result<std::string> Call::Constant(size_t index) const {
     if (text) return std::move(*text);
   }
   return Error("argument {} of {} must be a constant, and not NULL", index + 1, name);
+}
+
+Status Call::RequireAtLeast(size_t index, int64_t least) const {
+  ARROW_ASSIGN_OR_RAISE(const std::string text, Constant(index));
+  if (*ParseInteger(text) >= least) return Status::OK();
+  return Error("argument {} of {} must be {} or more, not {}", index + 1, name, least, text);
 }
 
 Traits Call::FailsUnlessConstant(size_t first) const {

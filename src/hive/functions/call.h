@@ -81,6 +81,9 @@ struct Call {
   // The text of an argument that must be a constant other than NULL.
   Result<std::string> Constant(size_t index) const;
 
+  // Of an integer argument that must be a constant.
+  Status RequireAtLeast(size_t index, int64_t least) const;
+
   // For a kernel that fails on a bad value of just the arguments from `first` on.
   Traits FailsUnlessConstant(size_t first) const;
 

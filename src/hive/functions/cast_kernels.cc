@@ -10,6 +10,8 @@
 #include "hive/functions/decimal_math.h"
 #include "hive/functions/text_forms.h"
 #include "values/datetime.h"
+#include "hive/functions/intervals.h"
+#include "hive/functions/types.h"
 #include "values/numbers.h"
 
 namespace ladle::hive {
@@ -34,7 +36,7 @@ Kernel AlwaysNull() {
 }
 
 std::optional<Kernel> ToInteger(const Type& from, Kind to, bool strict) {
-  const int spare_bits = 64 - (8 << (static_cast<int>(to) - static_cast<int>(Kind::kInt8)));
+  const int spare_bits = 64 - BitsOf(to);
   const auto wrap = [=](int64_t value) { return value << spare_bits >> spare_bits; };
   const auto check = [=](Int128 value) {
     const auto low = static_cast<int64_t>(value);
@@ -58,7 +60,7 @@ std::optional<Kernel> ToInteger(const Type& from, Kind to, bool strict) {
       return RowByRow(from_double);
     case Kind::kDecimal:
       return RowByRow(
-          [=, unit = kPowersOfTen[from.scale]](Int128 value) { return check(value / unit); });
+          [=, unit = kPowersOfTen[from.scale]](Int128 value) { return check(Quotient(value, unit)); });
     case Kind::kString:
       return RowByRow([=](Text text) {
         const MaybeInteger value = ReadInteger(text);
@@ -129,6 +131,11 @@ std::optional<Kernel> ToScaled(const Type& from, int scale, Finish finish) {
         return nearest ? finish({.value = *nearest}) : from_floating(value);
       });
     case Kind::kDecimal:
+      if (from.scale > scale) {
+        return RowByRow([=, unit = kPowersOfTen[from.scale - scale]](Int128 value) {
+          return finish({.value = DivideRounded(value, unit, Rounding::kHalfUp)});
+        });
+      }
       return RowByRow([=, from_scale = from.scale](Int128 value) {
         return finish(Rescale(value, from_scale, scale));
       });
@@ -294,6 +301,10 @@ TextFunction TextFunctionFor(Kind kind) {
     case Kind::kTimestamp:
       return [](const Input& input, size_t row, char* room) {
         return Text(room, PrintAnyTimestamp(room, input.Get<int64_t>(row)));
+      };
+    case Kind::kTime:
+      return [](const Input& input, size_t row, char* room) {
+        return Text(room, PrintInterval(room, input.Get<int64_t>(row), IntervalOf(input.type())));
       };
     default:
       return [](const Input& input, size_t row, char* room) {

@@ -142,28 +142,53 @@ Result<Expression> ArrayContains(Call& call) {
                  {call[0], call[1]});
 }
 
+// By the items themselves, or else by those of their fields. Items that tie keep their order.
+Kernel SortKernel(std::vector<size_t> fields, bool descends) {
+  return EachRow([fields = std::move(fields), descends, keys = std::string(), ends = std::vector<size_t>(),
+                  order = std::vector<size_t>()](Inputs inputs, size_t row, Output& output) mutable {
+    const Input& values = inputs[0].child(0);
+    const auto items = inputs[0].Get<Items>(row);
+    keys.clear();
+    ends.assign(1, 0);
+    order.clear();
+    for (size_t item = items.first; item < items.end(); ++item) {
+      if (fields.empty()) values.AppendKey(item, keys);
+      for (const size_t field : fields) values.child(field).AppendKey(item, keys);
+      ends.push_back(keys.size());
+      order.push_back(order.size());
+    }
+    const auto key_of = [&](size_t i) { return std::string_view(&keys[ends[i]], ends[i + 1] - ends[i]); };
+    std::ranges::sort(order, [&](size_t a, size_t b) {
+      const int difference = key_of(a).compare(key_of(b));
+      return difference == 0 ? a < b : (difference < 0) != descends;
+    });
+    size_t next = output.SetItems(row, items.count).first;
+    for (const size_t i : order) output.child(0).Copy(next++, values, items.first + i);
+    return Status::OK();
+  });
+}
+
 Result<Expression> SortArray(Call& call) {
   ARROW_RETURN_NOT_OK(call.functions.SortKey(call[0]));
-  const auto sort = [keyed = std::vector<std::pair<std::string, size_t>>()](
-                        Inputs inputs, Output& output, size_t rows) mutable {
-    const Input& values = inputs[0].child(0);
-    for (size_t row = 0; row < rows; ++row) {
-      if (inputs[0].IsNull(row)) {
-        output.SetNull(row);
-        continue;
-      }
-      const auto items = inputs[0].Get<Items>(row);
-      keyed.clear();
-      for (size_t item = items.first; item < items.end(); ++item) {
-        values.AppendKey(item, keyed.emplace_back("", item).first);
-      }
-      std::ranges::sort(keyed);
-      size_t next = output.SetItems(row, items.count).first;
-      for (const auto& [key, item] : keyed) output.child(0).Copy(next++, values, item);
-    }
-    return Status::OK();
-  };
-  return call.Compute(call[0].type, sort);
+  return call.Compute(call[0].type, SortKernel({}, /*descends=*/false));
+}
+
+Result<Expression> SortArrayBy(Call& call) {
+  const Type& item = call[0].type.children[0].type;
+  if (item.kind != Kind::kStruct) return call.WrongType(0, "an array of structs");
+  std::vector<size_t> fields;
+  bool descends = false;
+  for (size_t i = 1; i < call.size(); ++i) {
+    ARROW_ASSIGN_OR_RAISE(const std::string name, call.Constant(i));
+    const bool may_be_order = i > 1 && i + 1 == call.size();
+    descends = may_be_order && EqualsIgnoringCase(name, "desc");
+    if (descends || (may_be_order && EqualsIgnoringCase(name, "asc"))) break;
+    ARROW_ASSIGN_OR_RAISE(const Expression field, call.functions.Field({.type = item}, name));
+    ARROW_RETURN_NOT_OK(call.functions.SortKey(field));
+    fields.push_back(*FindColumn(item.children, name));
+  }
+  call.arguments.resize(1);
+  return call.Compute(call[0].type, SortKernel(fields, descends), {.variant = fmt::format("{} {}", fields, descends)});
 }
 
 Result<Expression> KeysOrValues(Call& call) {
@@ -224,6 +249,7 @@ Signatures CollectionSignatures() {
        SortArray,
        "sort_array(array)",
        "In ascending order, with NULL first"},
+{"sort_array_by", {kArray, kString, Repeated(kString)}, SortArrayBy, "sort_array_by(array, field, ...[, 'DESC'])", "An array of structs in the order of those fields"},
       {"map_keys", {kMap}, KeysOrValues, "map_keys(map)", "An array of the keys; empty for NULL"},
       {"map_values",
        {kMap},

@@ -44,6 +44,25 @@ Result<Expression> NullIf(Call& call) {
   });
 }
 
+Result<Expression> Elt(Call& call) {
+  ARROW_ASSIGN_OR_RAISE(const Expression place, call.functions.Cast(call[0], Type::Of(Kind::kInt32)));
+  std::string sql = "(CASE " + place.sql;
+  for (size_t i = 1; i < call.size(); ++i) sql += fmt::format(" WHEN {} THEN {}", i, call[i].sql);
+  return Derived(Type::Of(Kind::kString), sql + " END)", call.arguments);
+}
+
+// To Hive, values of two types are never equal here.
+Result<Expression> FieldPlace(Call& call) {
+  return Once(call[0], [&](const Expression& value) {
+    std::string sql = "(CASE WHEN " + value.sql + " IS NULL THEN 0";
+    for (size_t i = 1; i < call.size(); ++i) {
+      if (call[i].type.kind != value.type.kind) continue;
+      sql += fmt::format(" WHEN {} = {} THEN {}", value.sql, call[i].sql, i);
+    }
+    return Derived(Type::Of(Kind::kInt32), sql + " ELSE 0 END)", call.arguments);
+  });
+}
+
 }  // namespace
 
 Signatures ConditionalSignatures() {
@@ -75,6 +94,8 @@ Signatures ConditionalSignatures() {
        NullIf,
        "nullif(a, b)",
        "NULL if they are equal, else `a`"},
+{"elt", {kPrimitive, kText, Repeated(kText)}, Elt, "elt(n, a, ...)", "The `n`th of the others, as a string"},
+{"field", {kPrimitive, kPrimitive, Repeated(kPrimitive)}, FieldPlace, "field(x, a, ...)", "The place of the first of the others that equals `x` and has its type, or 0"},
   };
 }
 

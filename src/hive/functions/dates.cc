@@ -6,6 +6,8 @@
 #include "hive/functions/calendar.h"
 #include "hive/functions/literals.h"
 #include "hive/functions/signature.h"
+#include "hive/functions/intervals.h"
+#include "hive/functions/rounding.h"
 #include "hive/functions/text_forms.h"
 
 namespace ladle::hive {
@@ -35,8 +37,6 @@ int32_t Hour(int64_t micros) { return SecondOfDay(micros) / 3600; }
 int32_t Minute(int64_t micros) { return SecondOfDay(micros) / 60 % 60; }
 int32_t Second(int64_t micros) { return SecondOfDay(micros) % 60; }
 
-bool IsEndOfMonth(CivilDate date) { return date.day == DaysInMonth(date.year, date.month); }
-
 int32_t LastDay(int32_t days) {
   const CivilDate date = ToCivil(days);
   return days - date.day + DaysInMonth(date.year, date.month);
@@ -53,16 +53,7 @@ MaybeDate NextDay(int32_t days, Text weekday) {
   return std::nullopt;
 }
 
-// The end of a month stays one.
-std::optional<int64_t> MonthsLater(int64_t micros, int64_t count) {
-  const CivilDate from = ToCivil(DayOf(micros));
-  const int64_t months = from.year * int64_t{12} + from.month - 1 + count;
-  const int64_t year = FloorDivide(months, 12);
-  if (std::abs(year) > kFurthestDay / 366) return std::nullopt;
-  CivilDate to{.year = static_cast<int>(year), .month = static_cast<int>(months - 12 * year) + 1};
-  to.day = std::min(IsEndOfMonth(from) ? 31 : from.day, DaysInMonth(to.year, to.month));
-  return ToDays(to) * kMicrosPerDay + TimeOf(micros);
-}
+std::optional<int64_t> AfterMonths(int64_t micros, int64_t count) { return MonthsLater(micros, count, /*keeps_end=*/true); }
 
 MaybeDate Trunc(int32_t days, Text unit) {
   const CivilDate date = ToCivil(days);
@@ -96,10 +87,55 @@ Result<Expression> AddMonths(Call& call) {
   const Expression pattern = call[2];
   call.arguments.pop_back();
   return call.functions.Call("date_format",
-                             {call.Compute(Kind::kTimestamp, RowByRow<MonthsLater>()), pattern});
+                             {call.Compute(Kind::kTimestamp, RowByRow<AfterMonths>()), pattern});
+}
+
+// One that an interval has too.
+template <Takes kTakes, auto kFunction>
+Result<Expression> Field(Call& call) {
+  if (call[0].type.kind == Kind::kTime) return IntervalField(call);
+  ARROW_RETURN_NOT_OK(Fit(call, 0, kTakes));
+  return Computed<Kind::kInt32, kFunction>(call);
+}
+
+Result<Expression> TruncAny(Call& call) {
+  if (IsNumber(call[0].type.kind)) return TruncateNumber(call);
+  ARROW_RETURN_NOT_OK(Fit(call, 0, Takes::kLeadingDate));
+  if (call.size() == 1) return Error("trunc of a date needs a unit, such as 'MM'");
+  ARROW_RETURN_NOT_OK(Fit(call, 1, Takes::kString));
+  return DateAsString<Trunc>(call);
+}
+
+// The fields that the Julian calendar has for a time before the Gregorian one began.
+int64_t OnHybridCalendar(int64_t micros) {
+  constexpr int32_t kFirstGregorianDay = -141'427;
+  constexpr int64_t kJulianMarchOfYearZero = -719'470;
+  if (DayOf(micros) >= kFirstGregorianDay) return micros;
+  const int64_t days = DayOf(micros) - kJulianMarchOfYearZero;
+  const int64_t year = FloorDivide(4 * days + 3, 1461);
+  const int64_t since_march = days - FloorDivide(1461 * year, 4);
+  return (ToDays({.year = static_cast<int>(year), .month = 3}) + since_march) * kMicrosPerDay + TimeOf(micros);
+}
+
+Result<Expression> LegacyCalendar(Call& call) {
+  const Type type = call[0].type;
+  if (type.kind != Kind::kDate && type.kind != Kind::kTimestamp) return call.WrongType(0, "a date or a timestamp");
+  ARROW_RETURN_NOT_OK(Fit(call, 0, Takes::kTimestamp));
+  return call.functions.Cast(call.Compute(Kind::kTimestamp, RowByRow<OnHybridCalendar>()), type);
 }
 
 }  // namespace
+
+std::optional<int64_t> MonthsLater(int64_t micros, int64_t count, bool keeps_end) {
+  if (count < INT32_MIN || count > INT32_MAX) return std::nullopt;
+  const CivilDate from = ToCivil(DayOf(micros));
+  const int64_t months = from.year * int64_t{12} + from.month - 1 + count;
+  const int64_t year = FloorDivide(months, 12);
+  if (std::abs(year) > kFurthestDay / 366) return std::nullopt;
+  CivilDate to{.year = static_cast<int>(year), .month = static_cast<int>(months - 12 * year) + 1};
+  to.day = std::min(keeps_end && IsEndOfMonth(from) ? 31 : from.day, DaysInMonth(to.year, to.month));
+  return ToDays(to) * kMicrosPerDay + TimeOf(micros);
+}
 
 Signatures DateSignatures() {
   using enum Takes;
@@ -121,17 +157,16 @@ Signatures DateSignatures() {
        "datediff(later, earlier)",
        "The days between two dates"},
       {"year",
-       {kDate},
-       Computed<Kind::kInt32, Year>,
+       {kPrimitive}, Field<kDate, Year>,
        "year(d)",
-       "The year. Also `extract(year FROM d)`, as with the other fields"},
+       "The year, or an interval's whole years. Also `extract(year FROM d)`, as with the other fields"},
       {"quarter",
        {kDate},
        Computed<Kind::kInt32, Quarter>,
        "quarter(d)",
        "The quarter, from 1 to 4"},
-      {"month", {kDate}, Computed<Kind::kInt32, Month>, "month(d)", "The month, from 1 to 12"},
-      {"day dayofmonth", {kDate}, Computed<Kind::kInt32, Day>, "day(d)", "The day of the month"},
+      {"month", {kPrimitive}, Field<kDate, Month>, "month(d)", "The month, from 1 to 12"},
+      {"day dayofmonth", {kPrimitive}, Field<kDate, Day>, "day(d)", "The day of the month"},
       {"dayofweek",
        {kLeadingDate},
        Computed<Kind::kInt32, DayOfWeek>,
@@ -142,15 +177,13 @@ Signatures DateSignatures() {
        Computed<Kind::kInt32, WeekOfYear>,
        "weekofyear(d)",
        "The week, as ISO 8601 counts them"},
-      {"hour", {kTimestamp}, Computed<Kind::kInt32, Hour>, "hour(t)", "The hour, from 0 to 23"},
+      {"hour", {kPrimitive}, Field<kTimestamp, Hour>, "hour(t)", "The hour, from 0 to 23"},
       {"minute",
-       {kTimestamp},
-       Computed<Kind::kInt32, Minute>,
+       {kPrimitive}, Field<kTimestamp, Minute>,
        "minute(t)",
        "The minute of the hour"},
       {"second",
-       {kTimestamp},
-       Computed<Kind::kInt32, Second>,
+       {kPrimitive}, Field<kTimestamp, Second>,
        "second(t)",
        "The whole seconds of the minute"},
       {"last_day",
@@ -169,8 +202,7 @@ Signatures DateSignatures() {
        "add_months(d, months[, pattern])",
        "The date so many months later, as a string. The end of a month stays one"},
       {"trunc",
-       {kLeadingDate, kString},
-       DateAsString<Trunc>,
+       {kPrimitive, Optional(kPrimitive)}, TruncAny,
        "trunc(x[, unit])",
        "The start of a date's `'MM'`, `'Q'` or `'YY'`, as a string; or a number cut to so many "
        "places"},
@@ -179,6 +211,7 @@ Signatures DateSignatures() {
        Computed<Kind::kDouble, MonthsBetween>,
        "months_between(later, earlier)",
        "With a fraction in months of 31 days"},
+{"datetime_legacy_hybrid_calendar", {kPrimitive}, LegacyCalendar, "datetime_legacy_hybrid_calendar(d)", "The same day as the Julian calendar shows it, if that is before 1582-10-15"},
   };
 }
 

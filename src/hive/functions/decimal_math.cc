@@ -38,9 +38,12 @@ Number Remainder(const Number& a, const Number& b) {
   return a + -(a / b * b);
 }
 
+Wide Quotient(const Wide& a, const Wide& b) { return a / b; }
+using hive::Quotient;
+
 template <typename Number>
 Number DivideHalfUp(const Number& a, const Number& b) {
-  const Number quotient = a / b;
+  const Number quotient = Quotient(a, b);
   const Number left = Magnitude<Number>(a + -(quotient * b));
   if (left < Magnitude(b) + -left) return quotient;
   return quotient + Number((a < Number(0)) == (b < Number(0)) ? 1 : -1);
@@ -134,27 +137,6 @@ std::optional<Int128> DecimalOperation::operator()(Int128 a, Int128 b) const {
   if (room < kMaxPrecision && !FitsPrecision(a, room)) return std::nullopt;
   const Wide result = Compute(ToWide(a), ToWide(b));
   return result.FitsInPrecision(precision_) ? std::optional(ToNarrow(result)) : std::nullopt;
-}
-
-Int128 DivideRounded(Int128 value, Int128 divisor, Rounding rounding) {
-  const Int128 quotient = value / divisor;
-  const Int128 left = Magnitude(value - quotient * divisor);
-  bool away = false;
-  switch (rounding) {
-    case Rounding::kHalfUp:
-      away = left >= divisor - left;
-      break;
-    case Rounding::kHalfEven:
-      away = left > divisor - left || (left == divisor - left && quotient % 2 != 0);
-      break;
-    case Rounding::kFloor:
-      away = left != 0 && value < 0;
-      break;
-    case Rounding::kCeiling:
-      away = left != 0 && value > 0;
-      break;
-  }
-  return away ? quotient + (value < 0 ? -1 : 1) : quotient;
 }
 
 std::optional<int64_t> ClearlyNearest(double value, int64_t places) {

@@ -36,10 +36,38 @@ class DecimalOperation {
   int b_narrow_digits_;
 };
 
-enum class Rounding { kHalfUp, kHalfEven, kFloor, kCeiling };
+enum class Rounding { kHalfUp, kHalfEven, kTowardsZero, kFloor, kCeiling };
+
+// Most decimals fit 64 bits, where the processor divides several times as fast.
+constexpr Int128 Quotient(Int128 a, Int128 b) {
+  const auto narrow_a = static_cast<int64_t>(a);
+  const auto narrow_b = static_cast<int64_t>(b);
+  return narrow_a == a && narrow_b == b && b > 0 ? narrow_a / narrow_b : a / b;
+}
 
 // `divisor` is positive.
-Int128 DivideRounded(Int128 value, Int128 divisor, Rounding rounding);
+constexpr Int128 DivideRounded(Int128 value, Int128 divisor, Rounding rounding) {
+  const Int128 quotient = Quotient(value, divisor);
+  const Int128 left = value < 0 ? quotient * divisor - value : value - quotient * divisor;
+  bool away = false;
+  switch (rounding) {
+    case Rounding::kHalfUp:
+      away = left >= divisor - left;
+      break;
+    case Rounding::kHalfEven:
+      away = left > divisor - left || (left == divisor - left && quotient % 2 != 0);
+      break;
+    case Rounding::kTowardsZero:
+      break;
+    case Rounding::kFloor:
+      away = left != 0 && value < 0;
+      break;
+    case Rounding::kCeiling:
+      away = left != 0 && value > 0;
+      break;
+  }
+  return quotient + (value < 0 ? -1 : 1) * static_cast<int>(away);
+}
 
 // The integer nearest to `value` times ten to the `places`, where that is quick to tell: well away
 // from a tie, the error of the product cannot change the answer.

@@ -1,6 +1,8 @@
 #include "hive/functions/json.h"
 
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <optional>
 
 #include <fmt/format.h>
@@ -84,9 +86,23 @@ class Scanner {
     return true;
   }
 
+  // Goes towards the first quote or backslash, eight bytes at a time.
+  void SkipPlainBytes() {
+    constexpr uint64_t kOnes = 0x0101010101010101;
+    const auto zero_bytes = [](uint64_t word) { return (word - kOnes) & ~word & kOnes << 7; };
+    for (uint64_t word = 0; end_ - at_ >= 8; at_ += 8) {
+      std::memcpy(&word, at_, sizeof(word));
+      const uint64_t found = zero_bytes(word ^ kOnes * '"') | zero_bytes(word ^ kOnes * '\\');
+      if (found == 0) continue;
+      at_ += std::countr_zero(found) / 8;
+      return;
+    }
+  }
+
   bool String(Text& contents) {
     if (!Token('"')) return false;
     const auto* const begin = at_;
+    SkipPlainBytes();
     for (; at_ != end_ && *at_ != '"'; ++at_) {
       if (*at_ != '\\') continue;
       if (++at_ == end_) return false;

@@ -1,16 +1,33 @@
-// get_json_object.
+// The functions that read JSON.
 #include <algorithm>
 #include <cctype>
 
 #include "base/strings.h"
 #include "hive/functions/json.h"
 #include "hive/functions/signature.h"
+#include "hive/functions/generators.h"
 #include "values/numbers.h"
 
 namespace ladle::hive {
 namespace {
 
 using Text = std::string_view;
+
+// These two use `room` if they need it.
+Text Unescaped(Text escaped, std::string& room) {
+  if (escaped.find('\\') == Text::npos) return escaped;
+  room.clear();
+  AppendJsonUnescaped(escaped, room);
+  return room;
+}
+
+std::optional<Text> TextOf(Text value, std::string& room) {
+  if (value == "null") return std::nullopt;
+  if (value.starts_with('"')) return Unescaped(value.substr(1, value.size() - 2), room);
+  room.clear();
+  AppendJson(value, room);
+  return room;
+}
 
 // Hive's own dialect of paths. One that it cannot read finds nothing.
 class JsonPath {
@@ -47,13 +64,7 @@ class JsonPath {
       for (const Text item : found_) AppendJson(item, out_ += out_.empty() ? '[' : ',');
       return out_ += ']';
     }
-    const Text value = found_[0];
-    if (value == "null") return std::nullopt;
-    if (!value.starts_with('"')) {
-      AppendJson(value, out_);
-      return out_;
-    }
-    return Unescaped(value.substr(1, value.size() - 2));
+    return TextOf(found_[0], out_);
   }
 
  private:
@@ -65,13 +76,6 @@ class JsonPath {
   static bool IsInName(char c) {
     return c > 0 &&
            (std::isalnum(c) != 0 || std::isspace(c) != 0 || c == '_' || c == '-' || c == ':');
-  }
-
-  Text Unescaped(Text escaped) {
-    if (escaped.find('\\') == Text::npos) return escaped;
-    out_.clear();
-    AppendJsonUnescaped(escaped, out_);
-    return out_;
   }
 
   // The first step reads the whole text, and so checks it.
@@ -88,7 +92,7 @@ class JsonPath {
   std::optional<Text> Member(Text object, Text wanted) {
     std::pair<Text, std::optional<Text>> search(wanted, std::nullopt);
     const bool is_object = VisitJsonObject(object, [this, &search](Text name, Text value) {
-      if (Unescaped(name) == search.first) search.second = value;
+      if (Unescaped(name, out_) == search.first) search.second = value;
     });
     return is_object ? search.second : std::nullopt;
   }
@@ -164,15 +168,47 @@ Result<Expression> GetJsonObject(Call& call) {
   return call.Compute(Kind::kString, RowByRow(extract));
 }
 
+Result<Expression> JsonTuple(Call& call) {
+  return Tuple(call, [rooms = std::vector<std::string>(call.size())](Text json, std::span<const Text> names,
+                                                                   std::span<std::optional<Text>> values) mutable {
+    const auto visit = [&](Text escaped, Text value) {
+      const Text name = Unescaped(escaped, rooms.back());
+      for (size_t i = 0; i < names.size(); ++i) {
+        if (names[i] == name) values[i] = TextOf(value, rooms[i]);
+      }
+    };
+    if (!VisitJsonObject(json, std::ref(visit))) std::ranges::fill(values, std::nullopt);
+  });
+}
+
+Result<Expression> ExplodeJsonArray(Call& call) {
+  const auto split = [items = std::vector<Text>(), room = std::string()](Inputs inputs, size_t row, Output& output) mutable -> Status {
+    const Text json = Trim(inputs[0].Get<Text>(row));
+    items.clear();
+    if (!json.empty() && !VisitJsonArray(json, [&](Text, Text item) { items.push_back(item); })) {
+      return Error("explode_json_array: {} is not a JSON array", Shown(json));
+    }
+    size_t next = output.SetItems(row, items.size()).first;
+    for (const Text item : items) {
+      const bool is_kept = item != "null" && !item.starts_with('"');
+      const std::optional<Text> text = is_kept ? item : TextOf(item, room);
+      text ? output.child(0).Set(next++, *text) : output.child(0).SetNull(next++);
+    }
+    return Status::OK();
+  };
+  const Type text = Type::Of(Kind::kString);
+  return RowsOf(call, call.Compute(Type::List(text), EachRow(split), {.has_effects = true}), {{.name = "item", .type = text}});
+}
+
 }  // namespace
 
 Signatures JsonSignatures() {
-  return {{"get_json_object",
-           {Takes::kText, Takes::kText},
-           GetJsonObject,
-           "get_json_object(json, path)",
-           "The text of what a path of `$`, `.name`, `[0]` and `[*]` finds. NULL for malformed "
-           "text, or text nested more than 1,000 deep"}};
+  using enum Takes;
+  return {
+      {"get_json_object", {kText, kText}, GetJsonObject, "get_json_object(json, path)", "The text of what a path of `$`, `.name`, `[0]` and `[*]` finds. NULL for malformed text, or text nested more than 1,000 deep"},
+      {"json_tuple", {kString, kString, Repeated(kString)}, JsonTuple, "json_tuple(json, name, ...)", "One row, with a column for each of those members of an object", FunctionKind::kTable},
+      {"explode_json_array", {kString}, ExplodeJsonArray, "explode_json_array(json)", "A row for each item of a JSON array; none for NULL or `''`, and an error for other text. Hive needs a custom function for this", FunctionKind::kTable},
+  };
 }
 
 }  // namespace ladle::hive

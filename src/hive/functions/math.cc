@@ -1,6 +1,10 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "hive/functions/java_random.h"
+#include "hive/functions/types.h"
+#include "hive/functions/literals.h"
 #include "hive/functions/signature.h"
 
 namespace ladle::hive {
@@ -17,6 +21,23 @@ MaybeDouble Sqrt(double x) { return x < 0 ? MaybeDouble() : std::sqrt(x); }
 MaybeDouble Sin(double x) { return std::sin(x); }
 MaybeDouble Cos(double x) { return std::cos(x); }
 MaybeDouble Tan(double x) { return std::tan(x); }
+MaybeDouble Acos(double x) { return std::abs(x) > 1 ? MaybeDouble() : std::acos(x); }
+MaybeDouble Asin(double x) { return std::abs(x) > 1 ? MaybeDouble() : std::asin(x); }
+// In the order of Java 8's steps.
+double Degrees(double x) { return x * 180 / std::numbers::pi; }
+double Radians(double x) { return x / 180 * std::numbers::pi; }
+// The C library's is often a digit off, even for a cube; with more digits it is not.
+double Cbrt(double x) {
+  const long double rough = std::cbrt(x);
+  return static_cast<double>(std::isnormal(x) ? rough - (rough - x / (rough * rough)) / 3 : rough);
+}
+
+std::optional<int64_t> Factorial(int64_t n) {
+  if (n < 0 || n > 20) return std::nullopt;
+  int64_t product = 1;
+  for (; n > 1; --n) product *= n;
+  return product;
+}
 
 // Unlike C's, Java's has no answer for 1 to an infinite or unknown power.
 double Power(double base, double exponent) {
@@ -48,28 +69,6 @@ Result<Expression> Sign(Call& call) {
                       RowByRow([](double x) { return x > 0 ? 1.0 : (x == 0 ? 0.0 : -1.0); }));
 }
 
-// The generator that java.util.Random's documentation specifies.
-class JavaRandom {
- public:
-  explicit JavaRandom(int64_t seed) : state_((static_cast<uint64_t>(seed) ^ kMultiplier) & kMask) {}
-
-  double NextDouble() {
-    const uint64_t high = NextBits(26);
-    return static_cast<double>((high << 27) + NextBits(27)) * 0x1p-53;
-  }
-
- private:
-  static constexpr uint64_t kMultiplier = 0x5DEECE66D;
-  static constexpr uint64_t kMask = (uint64_t{1} << 48) - 1;
-
-  uint64_t NextBits(int bits) {
-    state_ = (state_ * kMultiplier + 11) & kMask;
-    return state_ >> (48 - bits);
-  }
-
-  uint64_t state_;
-};
-
 // Like each of Hive's tasks, each thread starts from the seed of its first row.
 Kernel SeededRandom() {
   return [random = std::optional<JavaRandom>()](Inputs seed, Output& output, size_t rows) mutable {
@@ -88,6 +87,34 @@ Result<Expression> Rand(Call& call) {
   result.is_constant = false;
   result.is_random = true;
   return result;
+}
+
+Result<Expression> E(Call& /*call*/) { return NumberLiteral(fmt::format("{}D", std::numbers::e)); }
+
+template <typename T>
+Result<int32_t> Bucket(T value, T first, T last, int64_t count) {
+  if (count <= 0 || count >= INT32_MAX) return Error("width_bucket cannot make {} buckets", count);
+  if (first == last) return Error("width_bucket needs two bounds that differ");
+  if (first < last ? value < first : value > first) return 0;
+  if (first < last ? value >= last : value <= last) return count + 1;
+  if constexpr (std::is_same_v<T, Int128>) {
+    // Beyond this the product could overflow.
+    constexpr int kMostDigits = 28;
+    if (FitsPrecision(first, kMostDigits) && FitsPrecision(last, kMostDigits)) {
+      return count * (value - first) / (last - first) + 1;
+    }
+  }
+  const auto from = static_cast<double>(first);
+  const double place = static_cast<double>(count) * (static_cast<double>(value) - from) / (static_cast<double>(last) - from);
+  return std::isnan(place) ? 1 : static_cast<int32_t>(std::min(place + 1, static_cast<double>(count)));
+}
+
+Result<Expression> WidthBucket(Call& call) {
+  const auto bounded = Every(std::span(call.arguments).first(3));
+  ARROW_ASSIGN_OR_RAISE(const Type type, Unify(call.functions, bounded, "the value and the bounds"));
+  const bool is_exact = IsInteger(type.kind) || type.kind == Kind::kDecimal;
+  for (Expression* value : bounded) *value = NativeCast(*value, is_exact ? AsDecimal(type) : Type::Of(Kind::kDouble));
+  return call.Compute(Kind::kInt32, is_exact ? RowByRow<Bucket<Int128>>() : RowByRow<Bucket<double>>(), call.FailsUnlessConstant(1));
 }
 
 }  // namespace
@@ -117,6 +144,15 @@ Signatures MathSignatures() {
       {"sin", {kDouble}, Computed<Kind::kDouble, Sin>, "sin(radians)", "The sine"},
       {"cos", {kDouble}, Computed<Kind::kDouble, Cos>, "cos(radians)", "The cosine"},
       {"tan", {kDouble}, Computed<Kind::kDouble, Tan>, "tan(radians)", "The tangent"},
+{"asin", {kDouble}, Computed<Kind::kDouble, Asin>, "asin(x)", "The angle with that sine; NULL if there is none"},
+{"acos", {kDouble}, Computed<Kind::kDouble, Acos>, "acos(x)", "The angle with that cosine; NULL if there is none"},
+{"atan", {kDouble}, Same, "atan(x)", "The angle with that tangent"},
+{"degrees", {kDouble}, Computed<Kind::kDouble, Degrees>, "degrees(radians)", "An angle in degrees"},
+{"radians", {kDouble}, Computed<Kind::kDouble, Radians>, "radians(degrees)", "An angle in radians"},
+{"cbrt", {kDouble}, Computed<Kind::kDouble, Cbrt>, "cbrt(x)", "The cube root"},
+{"factorial", {kInt}, Computed<Kind::kInt64, Factorial>, "factorial(n)", "The product of 1 to `n`; NULL unless that is from 0 to 20"},
+{"width_bucket", {kNumber, kNumber, kNumber, kBigint}, WidthBucket, "width_bucket(x, first, last, n)", "Which of `n` even buckets holds `x`; 0 before them, and `n + 1` from `last` on"},
+{"e", {}, E, "e()", "The base of natural logarithms"},
       {"exp", {kDouble}, Same, "exp(x)", "e to the power `x`"},
       {"power pow",
        {kDouble, kDouble},

@@ -8,6 +8,7 @@
 #include "hive/functions/text_forms.h"
 #include "values/batch.h"
 #include "values/numbers.h"
+#include "hive/functions/intervals.h"
 #include "values/printer.h"
 
 namespace ladle::hive {
@@ -16,13 +17,18 @@ namespace {
 // Inside a nested value Hive prints something like JSON.
 enum class Place { kColumn, kConstantColumn, kNested };
 
+template <Interval kCounts>
+char* PrintIntervalOf(char* out, const ColumnView& column, int64_t row, int /*scale*/) {
+  return PrintInterval(out, column.Get<int64_t>(row), kCounts);
+}
+
 class ValuePrinter {
  public:
   ValuePrinter(const Type& type, const arrow::ArrayData& data, Place place)
       : type_(type), data_(data), place_(place) {
     if (!IsNested(type.kind)) {
       if (type.kind != Kind::kNull) view_.emplace(data);
-      if (type.kind != Kind::kNull && !HasBytes(type.kind)) print_ = PrinterOf(type.kind, place);
+      if (type.kind != Kind::kNull && !HasBytes(type.kind)) print_ = PrinterOf(type, place);
       return;
     }
     const arrow::ArrayData& parent = type.kind == Kind::kMap ? *data.child_data[0] : data;
@@ -55,7 +61,10 @@ class ValuePrinter {
   }
 
  private:
-  static PrintFunction PrinterOf(Kind kind, Place place) {
+  static PrintFunction PrinterOf(const Type& type, Place place) {
+    const Kind kind = type.kind;
+    if (IntervalOf(type) == Interval::kMonths) return PrintIntervalOf<Interval::kMonths>;
+    if (IntervalOf(type) == Interval::kMicroseconds) return PrintIntervalOf<Interval::kMicroseconds>;
     if (kind == Kind::kDate) {
       return [](char* out, const ColumnView& column, int64_t row, int) {
         return PrintAnyDate(out, column.Get<int32_t>(row));

@@ -1,3 +1,5 @@
+#include "hive/functions/rounding.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -35,9 +37,15 @@ double RoundPrinted(double value, int64_t places, Rounding rounding) {
       std::string_view(room, fmt::format_to(room, "{}e{}", kept, -places)));
 }
 
+// To cut a number is to round the one that is half a unit nearer to zero.
+double Centred(double value, int64_t places, Rounding rounding) {
+  if (rounding != Rounding::kTowardsZero || places < 0 || places > kMaxPrecision) return value;
+  return value - std::copysign(0.5, value) / static_cast<double>(kPowersOfTen[places]);
+}
+
 double RoundDouble(double value, int64_t places, Rounding rounding) {
   if (!std::isfinite(value)) return value;
-  if (const auto nearest = ClearlyNearest(value, places)) {
+  if (const auto nearest = ClearlyNearest(Centred(value, places, rounding), places)) {
     return static_cast<double>(*nearest) /
            static_cast<double>(static_cast<int64_t>(kPowersOfTen[places]));
   }
@@ -64,7 +72,7 @@ Expression RoundDecimal(Call& call, int64_t places, Rounding rounding) {
 
 Expression RoundInteger(Call& call, Rounding rounding) {
   const Type type = call[0].type;
-  const int bits = 8 << (static_cast<int>(type.kind) - static_cast<int>(Kind::kInt8));
+  const int bits = BitsOf(type.kind);
   call[0] = NativeCast(call[0], Type::Of(Kind::kInt64));
   const Kernel kernel = RowByRow([=](int64_t value, int64_t places) -> Result<int64_t> {
     if (places >= 0) return value;
@@ -107,6 +115,13 @@ Result<Expression> ToWhole(Call& call) {
 }
 
 }  // namespace
+
+Result<Expression> TruncateNumber(Call& call) {
+  if (call.size() > 1) ARROW_RETURN_NOT_OK(Fit(call, 1, Takes::kBigint));
+  ARROW_ASSIGN_OR_RAISE(const Expression cut, Round<Rounding::kTowardsZero>(call));
+  if (cut.type.kind != Kind::kDecimal) return cut;
+  return call.functions.Cast(cut, Type::Decimal(kMaxPrecision, 18));
+}
 
 Signatures RoundingSignatures() {
   using enum Takes;

@@ -11,16 +11,12 @@
 namespace ladle::hive {
 namespace {
 
-const std::map<std::string, Signature>& Table() {
+const std::map<std::string, const Signature*>& Table() {
   static const auto table = [] {
-    std::map<std::string, Signature> by_name;
-    for (const auto family :
-         {AggregateSignatures, ArithmeticSignatures, CollectionSignatures, ComparisonSignatures,
-          ConditionalSignatures, DateSignatures, GeneratorSignatures, HashSignatures,
-          JsonSignatures, MathSignatures, PatternSignatures, RoundingSignatures, StringSignatures,
-          WindowSignatures, ZonedTimeSignatures}) {
-      for (const Signature& signature : family()) {
-        for (const auto name : SplitOn(signature.names, ' ')) by_name.emplace(name, signature);
+    std::map<std::string, const Signature*> by_name;
+    for (const Topic& topic : Topics()) {
+      for (const Signature& signature : topic.signatures) {
+        for (const auto name : SplitOn(signature.names, ' ')) by_name.emplace(name, &signature);
       }
     }
     return by_name;
@@ -29,17 +25,17 @@ const std::map<std::string, Signature>& Table() {
 }
 
 // How a parameter treats an argument of some kind.
-struct Fit {
+struct Treatment {
   bool accepted;
   std::string_view wanted;
   Kind becomes;
 };
 
-Fit FitOf(Takes takes, Kind kind) {
+Treatment TreatmentOf(Takes takes, Kind kind) {
   const auto unless_null = [&](Kind other) { return kind == Kind::kNull ? other : kind; };
   const bool is_string = kind == Kind::kString;
   const bool is_binary = kind == Kind::kBinary;
-  const bool is_time = is_string || IsTemporal(kind);
+  const bool is_time = is_string || kind == Kind::kDate || kind == Kind::kTimestamp;
   switch (takes) {
     case Takes::kAny:
       break;
@@ -77,13 +73,13 @@ Fit FitOf(Takes takes, Kind kind) {
     case Takes::kMap:
       return {kind == Kind::kMap, "a map", Kind::kMap};
   }
-  return {true, "", kind};
+  return {true, "of any type", kind};
 }
 
 Result<Expression> Fitted(Call& call, size_t index, Takes takes) {
   const Expression& argument = call[index];
   const Kind kind = argument.type.kind;
-  const Fit fit = FitOf(takes, kind);
+  const Treatment fit = TreatmentOf(takes, kind);
   if (!fit.accepted && kind != Kind::kNull) return call.WrongType(index, fit.wanted);
   if (fit.becomes == kind) return argument;
   const Type text = Type::Of(Kind::kString);
@@ -111,12 +107,57 @@ Result<Expression> Build(const Signature& signature, Call& call) {
   ARROW_RETURN_NOT_OK(CheckCount(signature, call));
   for (size_t i = 0; i < call.size(); ++i) {
     const Parameter& parameter = signature.parameters[std::min(i, signature.parameters.size() - 1)];
-    ARROW_ASSIGN_OR_RAISE(call[i], Fitted(call, i, parameter.takes));
+    ARROW_RETURN_NOT_OK(Fit(call, i, parameter.takes));
   }
   return signature.build(call);
 }
 
 }  // namespace
+
+const std::vector<Topic>& Topics() {
+  static const auto topics = [] {
+    std::vector<Topic> all;
+    const auto add = [&](std::string_view title, std::initializer_list<Signatures (*)()> families) {
+      Signatures& signatures = all.emplace_back(Topic{.title = title}).signatures;
+      for (const auto family : families) std::ranges::move(family(), std::back_inserter(signatures));
+    };
+    add("Operators", {ArithmeticSignatures, ComparisonSignatures});
+    add("Conditions", {ConditionalSignatures});
+    add("Numbers", {RoundingSignatures, MathSignatures, BitSignatures});
+    add("Strings", {StringSignatures, WordSignatures, NumberFormatSignatures, PrintfSignatures});
+    add("Patterns", {PatternSignatures});
+    add("JSON, URLs and XML", {JsonSignatures, UrlSignatures, XpathSignatures});
+    add("Bytes, digests and masks", {EncodingSignatures, HashSignatures, MaskSignatures});
+    add("Dates and times", {DateSignatures, ZonedTimeSignatures, IntervalSignatures});
+    add("Arrays, maps and structs", {CollectionSignatures});
+    add("Table functions", {GeneratorSignatures});
+    add("Aggregates", {AggregateSignatures, StatisticSignatures, DistributionSignatures});
+    add("Window functions", {WindowSignatures});
+    add("Other functions", {SessionSignatures, JavaSignatures});
+    return all;
+  }();
+  return topics;
+}
+
+std::vector<std::string> DescriptionOf(const Signature& signature, bool extended) {
+  std::vector<std::string> lines = {fmt::format("{} - {}", signature.usage, signature.summary)};
+  std::erase(lines[0], '`');
+  if (!extended) return lines;
+  const std::vector<std::string_view> names = SplitOn(signature.names, ' ');
+  if (names.size() > 1) lines.push_back(fmt::format("Synonyms: {}", fmt::join(names, ", ")));
+  for (size_t i = 0; i < signature.parameters.size(); ++i) {
+    const auto [takes, times] = signature.parameters[i];
+    const std::string_view note = times == Times::kAtMostOnce ? ", if any" : " and on";
+    lines.push_back(fmt::format("Argument {}{}: {}", i + 1, times == Times::kOnce ? "" : note,
+                                TreatmentOf(takes, Kind::kNull).wanted));
+  }
+  lines.emplace_back("Function type:BUILTIN");
+  return lines;
+}
+
+Status Fit(Call& call, size_t index, Takes takes) {
+  return Fitted(call, index, takes).Value(&call[index]);
+}
 
 std::vector<std::string> FunctionNames() {
   std::vector<std::string> names;
@@ -126,7 +167,10 @@ std::vector<std::string> FunctionNames() {
 
 Result<const Signature*> FindSignature(std::string_view name) {
   const auto found = Table().find(ToLower(name));
-  if (found != Table().end()) return &found->second;
+  if (found != Table().end()) return found->second;
+  if (const auto reason = WhyLeftOut(ToLower(name))) {
+    return Numbered(ErrorCode::kNoSuchFunction, Error("Ladle has no function {}: {}", Shown(name), *reason));
+  }
   return Numbered(ErrorCode::kNoSuchFunction, Error("Ladle has no function {}{}", Shown(name),
                                                     DidYouMean(ToLower(name), FunctionNames())));
 }

@@ -107,6 +107,9 @@ std::optional<std::string_view> WhyLeftOut(std::string_view name);
 // By a name in any letter case. The error offers the nearest one.
 Result<const Signature*> FindSignature(std::string_view name);
 
+// Checks and converts one argument, for a function that takes several kinds of them.
+Status Fit(Call& call, size_t index, Takes takes);
+
 // Checks the number and the types of the arguments, converts them, and builds the expression.
 Result<Expression> Resolve(const Signature& signature, Call call);
 

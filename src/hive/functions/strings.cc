@@ -200,9 +200,11 @@ Result<Expression> Locate(Call& call) {
                       }));
 }
 
+// DuckDB counts a string's characters as Hive does, whatever its bytes are.
 Result<Expression> LengthOf(Call& call) {
-  if (call[0].type.kind == Kind::kString) return call.Compute(Kind::kInt32, RowByRow<Length>());
-  return Compose(Type::Of(Kind::kInt32), "CAST(octet_length({}) AS INTEGER)", {call[0]});
+  const Text of_string = call.name == "octet_length" ? "strlen" : "length";
+  const Text function = call[0].type.kind == Kind::kString ? of_string : "octet_length";
+  return NativeCast(call.Native(Type::Of(Kind::kInt64), function), Type::Of(Kind::kInt32));
 }
 
 Text WithoutLeadingSpaces(Text text) {
@@ -230,6 +232,10 @@ Result<Expression> Replace(Call& call) {
 Result<Expression> Reverse(Call& call) {
   return call.Compute(Kind::kString, RowByRow([out = std::string()](Text text) mutable {
                         out.resize(text.size());
+                        if (IsAscii(text)) {
+                          std::ranges::reverse_copy(text, out.begin());
+                          return Text(out);
+                        }
                         while (!text.empty()) {
                           const size_t size = SkipCharacters(text, 0, 1);
                           text.copy(out.data() + text.size() - size, size);
@@ -298,6 +304,8 @@ Signatures StringSignatures() {
        LengthOf,
        "length(s)",
        "The number of a string's characters, or of a binary's bytes"},
+{"character_length char_length", {kStringOrBytes}, Computed<Kind::kInt32, Length>, "character_length(s)", "The number of characters, also of a binary"},
+{"octet_length", {kStringOrBytes}, LengthOf, "octet_length(s)", "The number of bytes"},
       {"trim",
        {kString},
        Computed<Kind::kString, WithoutSpacesAround>,

@@ -1,6 +1,5 @@
 // The functions that need an OVER clause.
 #include "hive/functions/signature.h"
-#include "values/numbers.h"
 
 namespace ladle::hive {
 namespace {
@@ -17,19 +16,13 @@ Result<Expression> Place(Call& call) {
 
 Result<Expression> Share(Call& call) { return Windowed(call, Type::Of(Kind::kDouble)); }
 
-Status CheckAtLeast(const Call& call, size_t index, int64_t least) {
-  ARROW_ASSIGN_OR_RAISE(const std::string text, call.Constant(index));
-  if (*ParseInteger(text) >= least) return Status::OK();
-  return Error("argument {} of {} must be {} or more, not {}", index + 1, call.name, least, text);
-}
-
 Result<Expression> Ntile(Call& call) {
-  ARROW_RETURN_NOT_OK(CheckAtLeast(call, 0, 1));
+  ARROW_RETURN_NOT_OK(call.RequireAtLeast(0, 1));
   return Place(call);
 }
 
 Result<Expression> Neighbour(Call& call) {
-  if (call.size() > 1) ARROW_RETURN_NOT_OK(CheckAtLeast(call, 1, 0));
+  if (call.size() > 1) ARROW_RETURN_NOT_OK(call.RequireAtLeast(1, 0));
   if (call.size() > 2) {
     ARROW_ASSIGN_OR_RAISE(call[2], call.functions.Cast(call[2], call[0].type));
   }

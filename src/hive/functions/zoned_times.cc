@@ -75,11 +75,8 @@ Result<Expression> ParsedUnixTimestamp(Call& call) {
 Result<Expression> UnixTimestamp(Call& call) {
   if (call.size() == 0) return BigintLiteral(call.functions.statement_instant() / kMicrosPerSecond);
   if (call[0].type.kind == Kind::kString) return ParsedUnixTimestamp(call);
-  if (!IsTemporal(call[0].type.kind) && call[0].type.kind != Kind::kNull) {
-    return call.WrongType(0, "a string, a date or a timestamp");
-  }
+  ARROW_RETURN_NOT_OK(Fit(call, 0, Takes::kTimestamp));
   call.arguments.resize(1);  // There is nothing for a pattern to parse.
-  ARROW_ASSIGN_OR_RAISE(call[0], call.functions.Cast(call[0], Type::Of(Kind::kTimestamp)));
   return call.Compute(Kind::kInt64, RowByRow([zone = call.functions.zone()](int64_t time) mutable {
                         return FloorDivide(zone.ToInstant(time), kMicrosPerSecond);
                       }),

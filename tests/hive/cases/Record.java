@@ -29,6 +29,11 @@ public class Record {
 
   /** Takes the script of the tables, and reads the names of the files from standard input. */
   public static void main(String[] arguments) throws Exception {
+    // Hive's threads would keep the JVM alive.
+    Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+      failure.printStackTrace();
+      System.exit(1);
+    });
     startHive();
     String tables = new String(Files.readAllBytes(Paths.get(arguments[0])), "UTF-8");
     for (String statement : tables.trim().split(";\n?")) {
@@ -139,7 +144,7 @@ public class Record {
       List<FieldSchema> columns = driver.getSchema().getFieldSchemas();
       if (columns != null) columns.forEach(column -> rows.types.add(column.getType()));
       return rows;
-    } catch (Exception | AssertionError failure) {
+    } catch (Exception | Error failure) {
       System.err.println(statement + ": " + failure);
       return null;
     }

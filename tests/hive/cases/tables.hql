@@ -98,3 +98,17 @@ insert into urls values
   ('http://localhost/a/../b/./c?kk=1#f?k=2'), ('http://[::1]:80/?'), ('file:/a/b'), ('http:a/b?k'), ('http:///x'),
   ('http://localhost:x/'), ('http://a@b@localhost/'), ('http://localhost:/#'), ('app://localhost/'), ('localhost/a'),
   ('mailto:me@localhost'), (''), (null);
+
+create table mixed (t boolean, y tinyint, h smallint, i int, b bigint, f float, d double, m decimal(10,2), w decimal(38,18),
+                    s string, n string, g string, v varchar(8), dt date, ts timestamp);
+insert into mixed values
+  (true, '3', '12', '7', '1600000000', '1.5', '2.675', '12.35', '0.333333333333333333',
+   'Hello, World', '42', '2023-04-30 18:07:45', 'a_b', '2024-02-29', '2024-02-29 13:05:09.25'),
+  (false, '0', '0', '0', '0', '0', '0', '0', '0', '', '', '', '', '1970-01-01', '1970-01-01 00:00:00'),
+  (true, '-2', '-150', '-45', '-35', '-0.25', '-0.00125', '-0.05', '-1234.5',
+   ' é数据,b:c ', '-7.50', '2021-1-3', '12 ', '1969-12-31', '1969-12-31 23:59:58.5'),
+  (false, '127', '32767', '2147483647', '9223372036854775807', '3e38', '1.5e300', '99999999.99',
+   '98765432109876543210.123456789012345678', 'aaa,bb,,a', '1e3', '2020-02-31', 'ABCDEFGH', '2099-12-31', '2099-12-31 23:59:59'),
+  (true, '-128', '-32768', '-2147483648', '-9007199254740993', 'NaN', '-Infinity', '-99999999.99',
+   '-0.000000000000000001', '50%', 'x', 'soon', '2020-1-1', '1900-03-01', '1900-03-01 12:00:00'),
+  (null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);

@@ -1,14 +1,11 @@
 // What the files of cases cannot say: INSERT's conversions, zones, stray bytes and large tables.
 #include "hive/functions/functions.h"
 
-#include <regex>
-#include <set>
 #include <string>
 
 #include <gmock/gmock.h>
 
 #include "base/strings.h"
-#include "hive/functions/signature.h"
 #include "tests/hive/cases/samples.h"
 #include "tests/support/status.h"
 
@@ -19,22 +16,6 @@ using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-TEST(HiveFunctionTable, IsWhatTheManualLists) {
-  const std::string page = ReadWholeFile("docs/hive-functions.md");
-  const std::regex name(R"(`([^`( ]+)[^`]*`)");
-  std::set<std::string> listed;
-  for (const std::string_view line : SplitOn(page, '\n')) {
-    if (!line.starts_with("| `")) continue;
-    const std::string cell =
-        std::regex_replace(std::string(line.substr(0, line.find(" | "))), std::regex(R"(\\)"), "");
-    for (std::sregex_iterator match(cell.begin(), cell.end(), name), end; match != end; ++match) {
-      listed.insert(ToLower(match->str(1)));
-    }
-  }
-  listed.emplace("index");  // Written as a[0].
-  EXPECT_THAT(listed, ::testing::ElementsAreArray(FunctionNames()));
-}
-
 TEST(HiveFunctions, NameTheArgumentThatIsWrong) {
   Samples samples;
   EXPECT_EQ(samples.Answer("select date_add('2023-01-01', '1')"),
@@ -43,6 +24,52 @@ TEST(HiveFunctions, NameTheArgumentThatIsWrong) {
             "error: line 1:8: substr takes 2 to 3 arguments, not 1");
   EXPECT_THAT(samples.Answer("select colect_set(id) from staff"),
               EndsWith("did you mean \"collect_set\"?"));
+}
+
+TEST(HiveFunctions, SayWhyOneOfHivesIsMissing) {
+  Samples samples;
+  EXPECT_THAT(samples.Answer("select reflect2('a', 'length')"), EndsWith("it needs a JVM"));
+  EXPECT_THAT(samples.Answer("select reflect('java.lang.System', 'getenv', 'HOME')"),
+              HasSubstr("no JVM to call \"java.lang.System.getenv\" with 1 argument;"));
+}
+
+TEST(ExplodeJsonArray, GivesEachItemsText) {
+  Samples samples;
+  EXPECT_EQ(samples.Answer(R"(select explode_json_array(' [{"a": 1.50}, "x\\"y", null, [2]]'))"),
+            R"(string = {"a": 1.50} | x"y | NULL | [2])");
+  EXPECT_EQ(samples.Answer("select id, item from staff lateral view outer explode_json_array("
+                           "case id when 1 then '[7]' when 2 then '[]' when 3 then '' end) e "
+                           "where id < 5", /*is_ordered=*/false),
+            "int, string = 1, 7 | 2, NULL | 3, NULL | 4, NULL");
+  EXPECT_THAT(samples.Answer("select explode_json_array('[1,')"), EndsWith("is not a JSON array"));
+}
+
+TEST(Xpath, ReadsNoExternalEntity) {
+  const std::string file = std::filesystem::absolute("tests/hive/cases/show_functions.out");
+  EXPECT_EQ(Samples().Answer(fmt::format(
+                R"(select xpath_string('<!DOCTYPE a [<!ENTITY e SYSTEM "file://{}">]><a>x&e;</a>', 'a'))", file)),
+            "string = x");
+}
+
+TEST(HiveFunctions, FillNestedResultsOfManyRows) {
+  Samples samples;
+  samples.Add("many", "n int, s string", "SELECT range, 'Go ' || range || ' times. Stop' FROM range(5000)");
+  EXPECT_EQ(samples.Answer("select count(*) from many where sentences(s)[0][1] = string(n) and sentences(s)[1][0] = 'Stop'"),
+            "bigint = 5000");
+  EXPECT_EQ(samples.Answer("select count(*) from (select n, ngrams(sentences(s), 3, 1) g, percentile(n, array(0, 1)) p, "
+                           "histogram_numeric(n, 2) h from many group by n) t "
+                           "where g[0].ngram[1] = string(n) and p[1] = n and h[0].x = n"),
+            "bigint = 5000");
+}
+
+TEST(CollectSet, KeepsEachValueOnceInTheOrderInWhichItCame) {
+  Samples samples;
+  samples.Add("many", "g int, n bigint", "SELECT range % 3000, range // 3000 * 7 % 40 FROM range(300000)");
+  EXPECT_EQ(samples.Answer("select count(*), min(size(a)), max(size(a)), min(size(b)), max(size(b)) from "
+                           "(select collect_set(n) a, collect_set(concat('a rather long text ', n)) b from many group by g) t"),
+            "bigint, int, int, int, int = 3000, 40, 40, 40, 40");
+  EXPECT_EQ(samples.Answer("select collect_set(n), count(distinct g), collect_set(string(null)) from many where g = 5 and n < 9"),
+            "array<bigint>, bigint, array<string> = [0,7,2,4,6,1,8,3,5], 1, []");
 }
 
 struct Conversion {
