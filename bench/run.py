@@ -13,6 +13,7 @@ from bench import (
     crawling,
     csv_files,
     formats,
+    functions,
     hbase,
     large_queries,
     queries,
@@ -44,6 +45,7 @@ def run_benchmarks(
         groups = (
             queries,
             serdes,
+            functions,
             tpch,
             large_queries,
             transfers,
