@@ -114,7 +114,9 @@ def _table(programs: Programs) -> Path:
 
     folder = install_once("bench-functions", rows, generate) / "rows"
     columns = ", ".join(f"{name} {kind}" for name, kind, _ in COLUMNS)
-    table = f"CREATE EXTERNAL TABLE mixed ({columns}) STORED AS PARQUET LOCATION '{folder.as_uri()}'"
+    table = (
+        f"CREATE EXTERNAL TABLE mixed ({columns}) STORED AS PARQUET LOCATION '{folder.as_uri()}'"
+    )
     programs.run([programs.ladle, "hive", "-e", table])
     return folder / "0.parquet"
 

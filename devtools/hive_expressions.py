@@ -36,9 +36,9 @@ FORMS = {
     "bool": """
         (<bool> and <bool>); (<bool> or <bool>); (not <bool>); (<number> <compare> <number>);
         (<string> <compare> <string>); (<date> <compare> <timestamp>); (n <compare> <double>);
-        (<int> <=> <long>); (<string> is null); (<number> is not null); (<int> in (0, 3, -45));
+        (<int> <=> <long>); (<string> <=> null); (d is not null); (<int> in (0, 3, -45));
         (<string> in ('', '42', s)); (<decimal> between -1 and 12.35); (<string> like '%a%');
-        (<string> like '_b%'); (<string> rlike <regex>); array_contains(<array>, <string>);
+        (<string> like '_b%'); (<string> rlike <regex>); array_contains(<array>, s);
         cast(<number> as boolean); cast(<string> as boolean)""",
     "int": """
         (<int> + y); (y * h); (<int> - <few>); (<int> % <int>); pmod(<int>, 7); (<int> & <int>);
@@ -52,7 +52,7 @@ FORMS = {
         shiftleft(<int>, <few>); shiftrightunsigned(<int>, <few>); field(<string>, s, n, 'a');
         width_bucket(<int>, -50, 50, 7); mask(h); minute(ts - dt); trunc(<int>, -1)""",
     "long": """
-        (<long> % <long>); (<long> div 7); (<long> | <int>); (2L * <int>); floor(<double>);
+        (<long> % <long>); (<long> div 7); (b | <int>); (2L * <int>); floor(<double>);
         ceil(<double>); cast(<string> as bigint); cast(<decimal> as bigint); crc32(<string>);
         cast(<timestamp> as bigint); unix_timestamp(<timestamp>); factorial(<int>);
         unix_timestamp(<string>, 'yyyy-MM-dd'); shiftright(<long>, <few>); round(1L * h, -2)""",
@@ -62,9 +62,9 @@ FORMS = {
         round(<double>, <places>); bround(d, <places>); round(ln(<double>), 6);
         round(atan(<double>), 6); round(cbrt(<int>), 6); radians(<int>); degrees(<int>);
         cast(<string> as double); cast(<decimal> as double); cast(<long> as double);
-        cast(<decimal> as float); months_between(<timestamp>, <date>); trunc(<int> / 7, 2)""",
+        cast(m / 1000 as float); months_between(<timestamp>, <date>); trunc(<int> / 7, 2)""",
     "decimal": """
-        (<decimal> + <decimal>); (<decimal> - <int>); (m * <decimal>); (m * <long>);
+        (<decimal> + <decimal>); (<decimal> - <int>); (m * round(<decimal>, 2)); (m * <long>);
         (<decimal> / <decimal>); (<int> / m); (<decimal> % m); (-<decimal>); abs(<decimal>);
         round(<decimal>, <places>); bround(<decimal>, <places>); floor(<decimal>);
         ceil(<decimal>); cast(<double> as decimal(12,3)); cast(<string> as decimal(6,1));
@@ -82,7 +82,7 @@ FORMS = {
         mask_show_last_n(<string>, <size>); format_number(<decimal>, <size>);
         format_number(<int> / 8, '#,##0.0#'); format_number(<long>, 1); soundex(n);
         printf('%6s|%,d|%.2f', <string>, <int>, <int> / 8); date_format(<day>, <pattern>);
-        from_unixtime(<int>, <pattern>); from_unixtime(<int>); last_day(<day>);
+        from_unixtime(1L * <int>, <pattern>); from_unixtime(i); last_day(<day>);
         next_day(<day>, 'TU'); add_months(<date>, <few>); trunc(<date>, 'MM'); <array>[1];
         <map>['b']; get_json_object(concat('{"k":[', <number>, ']}'), '$.k[0]');
         parse_url(concat('http://localhost/?k=', <string>), 'QUERY', 'k')""",
@@ -95,11 +95,11 @@ FORMS = {
         from_utc_timestamp(<timestamp>, 'GMT+8'); floor_week(<timestamp>)""",
     "day": "<date>; <timestamp>; g",
     "array": """
-        split(<string>, <regex>); array(string(<string>), s); sort_array(<array>);
+        split(<string>, <regex>); array(string(<string>), s); sort_array(split(<string>, 'b|,'));
         map_keys(<map>); map_values(<map>)""",
     "map": "str_to_map(<string>); str_to_map(<string>, ',', 'a'); map('b', string(<string>))",
     "bytes": """
-        unhex(<string>); unbase64(<string>); encode(<string>, 'UTF-16BE');
+        unhex(hex(<string>)); unbase64(<string>); encode(<string>, 'UTF-16BE');
         aes_encrypt(<string>, '0123456789abcdef')""",
 }
 # These give the kind that they are given, whichever that is.

@@ -13,8 +13,8 @@
 #include "base/hbase_settings.h"
 #include "base/hive_function_settings.h"
 #include "base/server_settings.h"
-#include "base/user.h"
 #include "base/strings.h"
+#include "base/user.h"
 
 namespace ladle {
 namespace {

@@ -22,7 +22,8 @@ OrderedSet& SetOf(duckdb_aggregate_state state) {
 }
 
 template <Kind kKind>
-void Update(duckdb_function_info /*info*/, duckdb_data_chunk chunk, duckdb_aggregate_state* states) {
+void Update(duckdb_function_info /*info*/, duckdb_data_chunk chunk,
+            duckdb_aggregate_state* states) {
   const Type type = Type::Of(kKind);
   const Input input(duckdb_data_chunk_get_vector(chunk, 0), type);
   const size_t rows = duckdb_data_chunk_get_size(chunk);
@@ -37,7 +38,8 @@ void Update(duckdb_function_info /*info*/, duckdb_data_chunk chunk, duckdb_aggre
   }
 }
 
-void Combine(duckdb_function_info /*info*/, duckdb_aggregate_state* sources, duckdb_aggregate_state* targets, idx_t count) {
+void Combine(duckdb_function_info /*info*/, duckdb_aggregate_state* sources,
+             duckdb_aggregate_state* targets, idx_t count) {
   for (idx_t i = 0; i < count; ++i) {
     const State& source = StateOf(sources[i]);
     if (source == nullptr) continue;
@@ -51,7 +53,8 @@ void Combine(duckdb_function_info /*info*/, duckdb_aggregate_state* sources, duc
 }
 
 template <Kind kKind>
-void Finalize(duckdb_function_info /*info*/, duckdb_aggregate_state* states, duckdb_vector result, idx_t count, idx_t offset) {
+void Finalize(duckdb_function_info /*info*/, duckdb_aggregate_state* states, duckdb_vector result,
+              idx_t count, idx_t offset) {
   const Type type = Type::List(Type::Of(kKind));
   Output output(result, type);
   for (idx_t i = 0; i < count; ++i) {
@@ -71,18 +74,23 @@ void Finalize(duckdb_function_info /*info*/, duckdb_aggregate_state* states, duc
 
 template <Kind kKind>
 bool AddOverload(duckdb_aggregate_function_set overloads) {
-  const Owned<duckdb_aggregate_function, duckdb_destroy_aggregate_function> owned(duckdb_create_aggregate_function());
+  const Owned<duckdb_aggregate_function, duckdb_destroy_aggregate_function> owned(
+      duckdb_create_aggregate_function());
   duckdb_aggregate_function function = owned.get();
   duckdb_aggregate_function_set_name(function, std::string(kDistinctValues).c_str());
   duckdb_aggregate_function_add_parameter(function, ToDuckDb(Type::Of(kKind)).get());
   duckdb_aggregate_function_set_return_type(function, ToDuckDb(Type::List(Type::Of(kKind))).get());
-  duckdb_aggregate_function_set_special_handling(function);  // Of a NULL constant too, it is a list.
+  duckdb_aggregate_function_set_special_handling(
+      function);  // Of a NULL constant too, it is a list.
   duckdb_aggregate_function_set_functions(
       function, [](duckdb_function_info) -> idx_t { return sizeof(State); },
-      [](duckdb_function_info, duckdb_aggregate_state state) { new (state) State(); }, Update<kKind>, Combine, Finalize<kKind>);
-  duckdb_aggregate_function_set_destructor(function, [](duckdb_aggregate_state* states, idx_t count) {
-    for (idx_t i = 0; i < count; ++i) StateOf(states[i]).reset();
-  });
+      [](duckdb_function_info, duckdb_aggregate_state state) { new (state) State(); },
+      Update<kKind>, Combine, Finalize<kKind>);
+  duckdb_aggregate_function_set_destructor(function,
+                                           [](duckdb_aggregate_state* states, idx_t count) {
+                                             for (idx_t i = 0; i < count; ++i)
+                                               StateOf(states[i]).reset();
+                                           });
   return duckdb_add_aggregate_function_to_set(overloads, function) == DuckDBSuccess;
 }
 

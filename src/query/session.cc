@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
+#include "query/distinct_values.h"
 #include "query/errors.h"
 #include "query/function.h"
 #include "query/handles.h"
 #include "query/result_reader.h"
-#include "query/distinct_values.h"
 #include "query/sql_text.h"
 
 namespace ladle::query {

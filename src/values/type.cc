@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "values/interval.h"
 #include "base/strings.h"
+#include "values/interval.h"
 
 namespace ladle {
 namespace {

@@ -5,9 +5,9 @@
 #include "hive/functions/keys.h"
 #include "hive/functions/signature.h"
 #include "hive/functions/types.h"
-#include "query/sql_text.h"
 #include "query/distinct_values.h"
 #include "query/ordered_set.h"
+#include "query/sql_text.h"
 #include "values/numbers.h"
 
 namespace ladle::hive {
@@ -153,9 +153,12 @@ class Collector {
 Result<Expression> Collect(Call& call) {
   const bool is_set = std::exchange(call.distinct, false) || call.name == "collect_set";
   const Type type = call[0].type;
-  if (is_set && call.order_sql.empty() && call.over_sql.empty() && (type.kind == Kind::kString || IsInteger(type.kind))) {
-    const Expression value = NativeCast(call[0], IsInteger(type.kind) ? Type::Of(Kind::kInt64) : type);
-    return NativeCast(Aggregated(call, Type::List(value.type), query::kDistinctValues, value), Type::List(type));
+  if (is_set && call.order_sql.empty() && call.over_sql.empty() &&
+      (type.kind == Kind::kString || IsInteger(type.kind))) {
+    const Expression value =
+        NativeCast(call[0], IsInteger(type.kind) ? Type::Of(Kind::kInt64) : type);
+    return NativeCast(Aggregated(call, Type::List(value.type), query::kDistinctValues, value),
+                      Type::List(type));
   }
   if (!call.order_sql.empty()) call[0].sql += " ORDER BY " + call.order_sql;
   const Expression list = Aggregated(call, Type::List(call[0].type), "list", call[0]);
@@ -164,11 +167,14 @@ Result<Expression> Collect(Call& call) {
 
 Result<Expression> SumOrZero(Call& call) {
   ARROW_ASSIGN_OR_RAISE(const Expression sum, Sum(call));
-  return Compose(sum.type, fmt::format("coalesce({{}}, CAST(0 AS {}))", query::SqlType(sum.type)), {sum});
+  return Compose(sum.type, fmt::format("coalesce({{}}, CAST(0 AS {}))", query::SqlType(sum.type)),
+                 {sum});
 }
 
 // The analysis of a query answers it wherever it may stand.
-Result<Expression> Grouping(Call& /*call*/) { return Error("grouping needs GROUP BY with GROUPING SETS, CUBE or ROLLUP"); }
+Result<Expression> Grouping(Call& /*call*/) {
+  return Error("grouping needs GROUP BY with GROUPING SETS, CUBE or ROLLUP");
+}
 
 }  // namespace
 
@@ -197,7 +203,12 @@ Signatures AggregateSignatures() {
        "The total. A string that is no number counts as 0. Of a `decimal(p,s)`, a "
        "`decimal(p+10,s)`",
        kAggregate},
-{"$sum0", {kAny}, SumOrZero, "$sum0(x)", "The total, which is 0 if there are no values", kAggregate},
+      {"$sum0",
+       {kAny},
+       SumOrZero,
+       "$sum0(x)",
+       "The total, which is 0 if there are no values",
+       kAggregate},
       {"avg",
        {kAny},
        Avg,
@@ -237,7 +248,11 @@ Signatures AggregateSignatures() {
        "collect_set(x)",
        "As `collect_list`, without repeats",
        kAggregate},
-{"grouping", {kAny, Repeated(kAny)}, Grouping, "grouping(key, ...)", "A bit for each key, which is 1 if the row's grouping set leaves it out"},
+      {"grouping",
+       {kAny, Repeated(kAny)},
+       Grouping,
+       "grouping(key, ...)",
+       "A bit for each key, which is 1 if the row's grouping set leaves it out"},
   };
 }
 

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "hive/functions/decimal_math.h"
+#include "hive/functions/intervals.h"
 #include "hive/functions/literals.h"
 #include "hive/functions/signature.h"
-#include "hive/functions/intervals.h"
 #include "hive/functions/types.h"
 
 namespace ladle::hive {
@@ -131,14 +131,19 @@ Signatures ArithmeticSignatures() {
        {kPrimitive, Optional(kPrimitive)},
        Signed<Operator::kAdd>,
        "a + b",
-       "The sum, also of a date or a timestamp and an interval. Integer overflow is an error, and decimal overflow is NULL"},
+       "The sum, also of a date or a timestamp and an interval. Integer overflow is an error, and "
+       "decimal overflow is NULL"},
       {"-",
        {kPrimitive, Optional(kPrimitive)},
        Signed<Operator::kSubtract>,
        "a - b",
        "The difference; also `-a`. Between dates or timestamps, an interval"},
       {"positive", {kPrimitive}, Signed<Operator::kAdd>, "positive(x)", "`x` itself"},
-      {"negative", {kPrimitive}, Signed<Operator::kSubtract>, "negative(x)", "`x` with the other sign"},
+      {"negative",
+       {kPrimitive},
+       Signed<Operator::kSubtract>,
+       "negative(x)",
+       "`x` with the other sign"},
       {"*", {kNumber, kNumber}, Binary<Operator::kMultiply>, "a * b", "The product"},
       {"/",
        {kNumber, kNumber},

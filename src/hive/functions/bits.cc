@@ -72,7 +72,8 @@ Result<Expression> Conv(Call& call) {
     if (text.empty() || !is_base(from) || !is_base(std::abs(to))) return std::nullopt;
     bool negative = text.starts_with('-');
     uint64_t value = 0;
-    if (std::from_chars(text.begin() + (negative ? 1 : 0), text.end(), value, static_cast<int>(from))
+    if (std::from_chars(text.begin() + (negative ? 1 : 0), text.end(), value,
+                        static_cast<int>(from))
             .ec == std::errc::result_out_of_range) {
       value = UINT64_MAX;
     }
@@ -92,12 +93,33 @@ Result<Expression> Conv(Call& call) {
 Signatures BitSignatures() {
   using enum Takes;
   return {
-      {"shiftleft", {kInteger, kInt}, Shift, "shiftleft(x, bits)", "Java's `<<`, on an int or a bigint"},
-      {"shiftright", {kInteger, kInt}, Shift, "shiftright(x, bits)", "Java's `>>`, which keeps the sign"},
-      {"shiftrightunsigned", {kInteger, kInt}, Shift, "shiftrightunsigned(x, bits)", "Java's `>>>`, which brings in zeros"},
+      {"shiftleft",
+       {kInteger, kInt},
+       Shift,
+       "shiftleft(x, bits)",
+       "Java's `<<`, on an int or a bigint"},
+      {"shiftright",
+       {kInteger, kInt},
+       Shift,
+       "shiftright(x, bits)",
+       "Java's `>>`, which keeps the sign"},
+      {"shiftrightunsigned",
+       {kInteger, kInt},
+       Shift,
+       "shiftrightunsigned(x, bits)",
+       "Java's `>>>`, which brings in zeros"},
       {"bin", {kInteger}, InBase<2>, "bin(x)", "An integer's 64 bits, without the zeros in front"},
-      {"hex", {kPrimitive}, Hex, "hex(x)", "An integer, or the bytes of anything else, in hexadecimal"},
-      {"conv", {kText, kInt, kInt}, Conv, "conv(digits, from, to)", "A number of up to 64 bits in another base from 2 to 36. It has a sign only if `to` is negative"},
+      {"hex",
+       {kPrimitive},
+       Hex,
+       "hex(x)",
+       "An integer, or the bytes of anything else, in hexadecimal"},
+      {"conv",
+       {kText, kInt, kInt},
+       Conv,
+       "conv(digits, from, to)",
+       "A number of up to 64 bits in another base from 2 to 36. It has a sign only if `to` is "
+       "negative"},
   };
 }
 

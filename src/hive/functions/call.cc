@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "query/session.h"
-#include "values/numbers.h"
 #include "query/sql_text.h"
+#include "values/numbers.h"
 
 namespace ladle::hive {
 namespace {

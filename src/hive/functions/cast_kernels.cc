@@ -8,10 +8,10 @@
 #include "base/strings.h"
 #include "hive/functions/calendar.h"
 #include "hive/functions/decimal_math.h"
-#include "hive/functions/text_forms.h"
-#include "values/datetime.h"
 #include "hive/functions/intervals.h"
+#include "hive/functions/text_forms.h"
 #include "hive/functions/types.h"
+#include "values/datetime.h"
 #include "values/numbers.h"
 
 namespace ladle::hive {
@@ -59,8 +59,9 @@ std::optional<Kernel> ToInteger(const Type& from, Kind to, bool strict) {
     case Kind::kDouble:
       return RowByRow(from_double);
     case Kind::kDecimal:
-      return RowByRow(
-          [=, unit = kPowersOfTen[from.scale]](Int128 value) { return check(Quotient(value, unit)); });
+      return RowByRow([=, unit = kPowersOfTen[from.scale]](Int128 value) {
+        return check(Quotient(value, unit));
+      });
     case Kind::kString:
       return RowByRow([=](Text text) {
         const MaybeInteger value = ReadInteger(text);

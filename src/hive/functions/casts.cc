@@ -26,7 +26,8 @@ bool IsNative(const Type& from, const Type& to) {
     default:
       break;
   }
-  if (!IsNumber(to.kind)) return from.kind == to.kind && !IsNested(to.kind) && to.kind != Kind::kTime;
+  if (!IsNumber(to.kind))
+    return from.kind == to.kind && !IsNested(to.kind) && to.kind != Kind::kTime;
   return from.kind >= Kind::kBoolean && from.kind <= to.kind;  // A wider number.
 }
 

@@ -144,28 +144,31 @@ Result<Expression> ArrayContains(Call& call) {
 
 // By the items themselves, or else by those of their fields. Items that tie keep their order.
 Kernel SortKernel(std::vector<size_t> fields, bool descends) {
-  return EachRow([fields = std::move(fields), descends, keys = std::string(), ends = std::vector<size_t>(),
-                  order = std::vector<size_t>()](Inputs inputs, size_t row, Output& output) mutable {
-    const Input& values = inputs[0].child(0);
-    const auto items = inputs[0].Get<Items>(row);
-    keys.clear();
-    ends.assign(1, 0);
-    order.clear();
-    for (size_t item = items.first; item < items.end(); ++item) {
-      if (fields.empty()) values.AppendKey(item, keys);
-      for (const size_t field : fields) values.child(field).AppendKey(item, keys);
-      ends.push_back(keys.size());
-      order.push_back(order.size());
-    }
-    const auto key_of = [&](size_t i) { return std::string_view(&keys[ends[i]], ends[i + 1] - ends[i]); };
-    std::ranges::sort(order, [&](size_t a, size_t b) {
-      const int difference = key_of(a).compare(key_of(b));
-      return difference == 0 ? a < b : (difference < 0) != descends;
-    });
-    size_t next = output.SetItems(row, items.count).first;
-    for (const size_t i : order) output.child(0).Copy(next++, values, items.first + i);
-    return Status::OK();
-  });
+  return EachRow(
+      [fields = std::move(fields), descends, keys = std::string(), ends = std::vector<size_t>(),
+       order = std::vector<size_t>()](Inputs inputs, size_t row, Output& output) mutable {
+        const Input& values = inputs[0].child(0);
+        const auto items = inputs[0].Get<Items>(row);
+        keys.clear();
+        ends.assign(1, 0);
+        order.clear();
+        for (size_t item = items.first; item < items.end(); ++item) {
+          if (fields.empty()) values.AppendKey(item, keys);
+          for (const size_t field : fields) values.child(field).AppendKey(item, keys);
+          ends.push_back(keys.size());
+          order.push_back(order.size());
+        }
+        const auto key_of = [&](size_t i) {
+          return std::string_view(&keys[ends[i]], ends[i + 1] - ends[i]);
+        };
+        std::ranges::sort(order, [&](size_t a, size_t b) {
+          const int difference = key_of(a).compare(key_of(b));
+          return difference == 0 ? a < b : (difference < 0) != descends;
+        });
+        size_t next = output.SetItems(row, items.count).first;
+        for (const size_t i : order) output.child(0).Copy(next++, values, items.first + i);
+        return Status::OK();
+      });
 }
 
 Result<Expression> SortArray(Call& call) {
@@ -188,7 +191,8 @@ Result<Expression> SortArrayBy(Call& call) {
     fields.push_back(*FindColumn(item.children, name));
   }
   call.arguments.resize(1);
-  return call.Compute(call[0].type, SortKernel(fields, descends), {.variant = fmt::format("{} {}", fields, descends)});
+  return call.Compute(call[0].type, SortKernel(fields, descends),
+                      {.variant = fmt::format("{} {}", fields, descends)});
 }
 
 Result<Expression> KeysOrValues(Call& call) {
@@ -249,7 +253,11 @@ Signatures CollectionSignatures() {
        SortArray,
        "sort_array(array)",
        "In ascending order, with NULL first"},
-{"sort_array_by", {kArray, kString, Repeated(kString)}, SortArrayBy, "sort_array_by(array, field, ...[, 'DESC'])", "An array of structs in the order of those fields"},
+      {"sort_array_by",
+       {kArray, kString, Repeated(kString)},
+       SortArrayBy,
+       "sort_array_by(array, field, ...[, 'DESC'])",
+       "An array of structs in the order of those fields"},
       {"map_keys", {kMap}, KeysOrValues, "map_keys(map)", "An array of the keys; empty for NULL"},
       {"map_values",
        {kMap},

@@ -45,7 +45,8 @@ Result<Expression> NullIf(Call& call) {
 }
 
 Result<Expression> Elt(Call& call) {
-  ARROW_ASSIGN_OR_RAISE(const Expression place, call.functions.Cast(call[0], Type::Of(Kind::kInt32)));
+  ARROW_ASSIGN_OR_RAISE(const Expression place,
+                        call.functions.Cast(call[0], Type::Of(Kind::kInt32)));
   std::string sql = "(CASE " + place.sql;
   for (size_t i = 1; i < call.size(); ++i) sql += fmt::format(" WHEN {} THEN {}", i, call[i].sql);
   return Derived(Type::Of(Kind::kString), sql + " END)", call.arguments);
@@ -56,7 +57,10 @@ Result<Expression> FieldPlace(Call& call) {
   return Once(call[0], [&](const Expression& value) {
     std::string sql = "(CASE WHEN " + value.sql + " IS NULL THEN 0";
     for (size_t i = 1; i < call.size(); ++i) {
-      if (call[i].type.kind != value.type.kind) continue;
+      const Type& type = call[i].type;
+      const bool is_alike = type.kind == value.type.kind && type.padded == value.type.padded &&
+                            (type.length == 0) == (value.type.length == 0);
+      if (!is_alike) continue;
       sql += fmt::format(" WHEN {} = {} THEN {}", value.sql, call[i].sql, i);
     }
     return Derived(Type::Of(Kind::kInt32), sql + " ELSE 0 END)", call.arguments);
@@ -94,8 +98,16 @@ Signatures ConditionalSignatures() {
        NullIf,
        "nullif(a, b)",
        "NULL if they are equal, else `a`"},
-{"elt", {kPrimitive, kText, Repeated(kText)}, Elt, "elt(n, a, ...)", "The `n`th of the others, as a string"},
-{"field", {kPrimitive, kPrimitive, Repeated(kPrimitive)}, FieldPlace, "field(x, a, ...)", "The place of the first of the others that equals `x` and has its type, or 0"},
+      {"elt",
+       {kPrimitive, kText, Repeated(kText)},
+       Elt,
+       "elt(n, a, ...)",
+       "The `n`th of the others, as a string"},
+      {"field",
+       {kPrimitive, kPrimitive, Repeated(kPrimitive)},
+       FieldPlace,
+       "field(x, a, ...)",
+       "The place of the first of the others that equals `x` and has its type, or 0"},
   };
 }
 

@@ -4,10 +4,10 @@
 
 #include "base/strings.h"
 #include "hive/functions/calendar.h"
-#include "hive/functions/literals.h"
-#include "hive/functions/signature.h"
 #include "hive/functions/intervals.h"
+#include "hive/functions/literals.h"
 #include "hive/functions/rounding.h"
+#include "hive/functions/signature.h"
 #include "hive/functions/text_forms.h"
 
 namespace ladle::hive {
@@ -53,7 +53,9 @@ MaybeDate NextDay(int32_t days, Text weekday) {
   return std::nullopt;
 }
 
-std::optional<int64_t> AfterMonths(int64_t micros, int64_t count) { return MonthsLater(micros, count, /*keeps_end=*/true); }
+std::optional<int64_t> AfterMonths(int64_t micros, int64_t count) {
+  return MonthsLater(micros, count, /*keeps_end=*/true);
+}
 
 MaybeDate Trunc(int32_t days, Text unit) {
   const CivilDate date = ToCivil(days);
@@ -114,12 +116,14 @@ int64_t OnHybridCalendar(int64_t micros) {
   const int64_t days = DayOf(micros) - kJulianMarchOfYearZero;
   const int64_t year = FloorDivide(4 * days + 3, 1461);
   const int64_t since_march = days - FloorDivide(1461 * year, 4);
-  return (ToDays({.year = static_cast<int>(year), .month = 3}) + since_march) * kMicrosPerDay + TimeOf(micros);
+  return (ToDays({.year = static_cast<int>(year), .month = 3}) + since_march) * kMicrosPerDay +
+         TimeOf(micros);
 }
 
 Result<Expression> LegacyCalendar(Call& call) {
   const Type type = call[0].type;
-  if (type.kind != Kind::kDate && type.kind != Kind::kTimestamp) return call.WrongType(0, "a date or a timestamp");
+  if (type.kind != Kind::kDate && type.kind != Kind::kTimestamp)
+    return call.WrongType(0, "a date or a timestamp");
   ARROW_RETURN_NOT_OK(Fit(call, 0, Takes::kTimestamp));
   return call.functions.Cast(call.Compute(Kind::kTimestamp, RowByRow<OnHybridCalendar>()), type);
 }
@@ -133,7 +137,8 @@ std::optional<int64_t> MonthsLater(int64_t micros, int64_t count, bool keeps_end
   const int64_t year = FloorDivide(months, 12);
   if (std::abs(year) > kFurthestDay / 366) return std::nullopt;
   CivilDate to{.year = static_cast<int>(year), .month = static_cast<int>(months - 12 * year) + 1};
-  to.day = std::min(keeps_end && IsEndOfMonth(from) ? 31 : from.day, DaysInMonth(to.year, to.month));
+  to.day =
+      std::min(keeps_end && IsEndOfMonth(from) ? 31 : from.day, DaysInMonth(to.year, to.month));
   return ToDays(to) * kMicrosPerDay + TimeOf(micros);
 }
 
@@ -157,9 +162,11 @@ Signatures DateSignatures() {
        "datediff(later, earlier)",
        "The days between two dates"},
       {"year",
-       {kPrimitive}, Field<kDate, Year>,
+       {kPrimitive},
+       Field<kDate, Year>,
        "year(d)",
-       "The year, or an interval's whole years. Also `extract(year FROM d)`, as with the other fields"},
+       "The year, or an interval's whole years. Also `extract(year FROM d)`, as with the other "
+       "fields"},
       {"quarter",
        {kDate},
        Computed<Kind::kInt32, Quarter>,
@@ -178,12 +185,10 @@ Signatures DateSignatures() {
        "weekofyear(d)",
        "The week, as ISO 8601 counts them"},
       {"hour", {kPrimitive}, Field<kTimestamp, Hour>, "hour(t)", "The hour, from 0 to 23"},
-      {"minute",
-       {kPrimitive}, Field<kTimestamp, Minute>,
-       "minute(t)",
-       "The minute of the hour"},
+      {"minute", {kPrimitive}, Field<kTimestamp, Minute>, "minute(t)", "The minute of the hour"},
       {"second",
-       {kPrimitive}, Field<kTimestamp, Second>,
+       {kPrimitive},
+       Field<kTimestamp, Second>,
        "second(t)",
        "The whole seconds of the minute"},
       {"last_day",
@@ -202,7 +207,8 @@ Signatures DateSignatures() {
        "add_months(d, months[, pattern])",
        "The date so many months later, as a string. The end of a month stays one"},
       {"trunc",
-       {kPrimitive, Optional(kPrimitive)}, TruncAny,
+       {kPrimitive, Optional(kPrimitive)},
+       TruncAny,
        "trunc(x[, unit])",
        "The start of a date's `'MM'`, `'Q'` or `'YY'`, as a string; or a number cut to so many "
        "places"},
@@ -211,7 +217,11 @@ Signatures DateSignatures() {
        Computed<Kind::kDouble, MonthsBetween>,
        "months_between(later, earlier)",
        "With a fraction in months of 31 days"},
-{"datetime_legacy_hybrid_calendar", {kPrimitive}, LegacyCalendar, "datetime_legacy_hybrid_calendar(d)", "The same day as the Julian calendar shows it, if that is before 1582-10-15"},
+      {"datetime_legacy_hybrid_calendar",
+       {kPrimitive},
+       LegacyCalendar,
+       "datetime_legacy_hybrid_calendar(d)",
+       "The same day as the Julian calendar shows it, if that is before 1582-10-15"},
   };
 }
 

@@ -1,4 +1,5 @@
-// Percentiles, histograms and n-grams. DuckDB gathers each group's values, and a kernel sums them up.
+// Percentiles, histograms and n-grams. DuckDB gathers each group's values, and a kernel sums them
+// up.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -17,7 +18,8 @@ Type Double() { return Type::Of(Kind::kDouble); }
 // Puts the list of a group's values in the place of the first argument. The others are constants.
 Status Gather(Call& call) {
   for (size_t i = 1; i < call.size(); ++i) {
-    if (!call[i].is_constant) return Error("argument {} of {} must be a constant", i + 1, call.name);
+    if (!call[i].is_constant)
+      return Error("argument {} of {} must be a constant", i + 1, call.name);
   }
   call[0] = Aggregated(call, Type::List(call[0].type), "list", call[0]);
   return Status::OK();
@@ -80,7 +82,8 @@ Result<Expression> Percentiles(Call& call) {
                            Inputs inputs, size_t row, Output& output) mutable -> Status {
     is_list ? ReadItems(inputs[1], row, shares) : shares.assign(1, inputs[1].Get<double>(row));
     for (const double share : shares) {
-      if (!(share >= 0 && share <= 1)) return Error("a percentile must be from 0 to 1, not {}", share);
+      if (!(share >= 0 && share <= 1))
+        return Error("a percentile must be from 0 to 1, not {}", share);
     }
     ReadItems(inputs[0], row, values);
     if (values.empty()) {
@@ -88,7 +91,8 @@ Result<Expression> Percentiles(Call& call) {
       return Status::OK();
     }
     size_t item = is_list ? output.SetItems(row, shares.size()).first : row;
-    for (const double share : shares) (is_list ? output.child(0) : output).Set(item++, kPercentile(values, share));
+    for (const double share : shares)
+      (is_list ? output.child(0) : output).Set(item++, kPercentile(values, share));
     return Status::OK();
   };
   return call.Compute(type, EachRow(compute));
@@ -106,7 +110,8 @@ class Histogram {
     bins_.clear();
     for (const double value : values_) {
       const auto bin = std::ranges::lower_bound(bins_, value, {}, &Bin::middle);
-      ++(bin != bins_.end() && bin->middle == value ? bin : bins_.insert(bin, {.middle = value}))->count;
+      ++(bin != bins_.end() && bin->middle == value ? bin : bins_.insert(bin, {.middle = value}))
+            ->count;
       if (bins_.size() > most_bins_) MergeNearest(random);
     }
     if (bins_.empty()) output.SetNull(row);
@@ -139,7 +144,8 @@ class Histogram {
     const Bin a = bins_[nearest];
     const Bin b = bins_[nearest + 1];
     const double count = a.count + b.count;
-    bins_[nearest] = {.middle = a.middle * (a.count / count) + b.middle / count * b.count, .count = count};
+    bins_[nearest] = {.middle = a.middle * (a.count / count) + b.middle / count * b.count,
+                      .count = count};
     bins_.erase(bins_.begin() + static_cast<int64_t>(nearest) + 1);
   }
 
@@ -165,7 +171,8 @@ class NgramCounter {
     CountIn(inputs[0], row);
     std::vector<const Counts::value_type*> ranked;
     for (const auto& entry : counts_) ranked.push_back(&entry);
-    std::ranges::stable_sort(ranked, std::greater(), [](const auto* entry) { return entry->second; });
+    std::ranges::stable_sort(ranked, std::greater(),
+                             [](const auto* entry) { return entry->second; });
     ranked.resize(std::min(ranked.size(), inputs[2].Get<uint64_t>(row)));
     if (ranked.empty()) output.SetNull(row);
     size_t item = ranked.empty() ? 0 : output.SetItems(row, ranked.size()).first;
@@ -222,7 +229,8 @@ Result<Expression> Ngrams(Call& call) {
   if (!holds_strings(call[0].type) && !holds_strings(call[0].type.children[0].type)) {
     return call.WrongType(0, "an array of strings, or of such arrays");
   }
-  if (call.name != "ngrams" && !holds_strings(call[1].type)) return call.WrongType(1, "an array of strings");
+  if (call.name != "ngrams" && !holds_strings(call[1].type))
+    return call.WrongType(1, "an array of strings");
   for (size_t i = call.name == "ngrams" ? 1 : 2; i < call.size(); ++i) {
     ARROW_RETURN_NOT_OK(call.RequireAtLeast(i, 1));
   }
@@ -239,16 +247,42 @@ Signatures DistributionSignatures() {
   using enum Takes;
   constexpr FunctionKind kAggregate = FunctionKind::kAggregate;
   return {
-      {"percentile", {kBigint, kAny}, Percentiles<int64_t, ExactPercentile>, "percentile(x, share)",
-       "Of integers: the value at a share from 0 to 1 of the way through them, or an array for an array of shares", kAggregate},
-      {"percentile_approx", {kDouble, kAny, Optional(kBigint)}, Percentiles<double, BinnedPercentile>, "percentile_approx(x, share[, bins])",
-       "The same of any numbers, as Hive reads it from a histogram. Ladle's has a bin for each distinct value, so it is closer where there are more of those than `bins`, 10,000 by default", kAggregate},
-      {"histogram_numeric", {kDouble, kInt}, HistogramNumeric, "histogram_numeric(x, bins)",
-       "An array of uneven bins, each with its middle `x` and its count `y`. It depends on the order of the rows", kAggregate},
-      {"ngrams", {kArray, kInt, kInt, Optional(kInt)}, Ngrams, "ngrams(words, n, k[, precision])",
-       "The `k` most frequent runs of `n` words, in arrays of words or of `sentences`. The counts are exact", kAggregate},
-      {"context_ngrams", {kArray, kArray, kInt, Optional(kInt)}, Ngrams, "context_ngrams(words, context, k[, precision])",
-       "The `k` most frequent fillings of the NULLs in a context such as `array('i', 'like', NULL)`", kAggregate},
+      {"percentile",
+       {kBigint, kAny},
+       Percentiles<int64_t, ExactPercentile>,
+       "percentile(x, share)",
+       "Of integers: the value at a share from 0 to 1 of the way through them, or an array for an "
+       "array of shares",
+       kAggregate},
+      {"percentile_approx",
+       {kDouble, kAny, Optional(kBigint)},
+       Percentiles<double, BinnedPercentile>,
+       "percentile_approx(x, share[, bins])",
+       "The same of any numbers, as Hive reads it from a histogram. Ladle's has a bin for each "
+       "distinct value, so it is closer where there are more of those than `bins`, 10,000 by "
+       "default",
+       kAggregate},
+      {"histogram_numeric",
+       {kDouble, kInt},
+       HistogramNumeric,
+       "histogram_numeric(x, bins)",
+       "An array of uneven bins, each with its middle `x` and its count `y`. It depends on the "
+       "order of the rows",
+       kAggregate},
+      {"ngrams",
+       {kArray, kInt, kInt, Optional(kInt)},
+       Ngrams,
+       "ngrams(words, n, k[, precision])",
+       "The `k` most frequent runs of `n` words, in arrays of words or of `sentences`. The counts "
+       "are exact",
+       kAggregate},
+      {"context_ngrams",
+       {kArray, kArray, kInt, Optional(kInt)},
+       Ngrams,
+       "context_ngrams(words, context, k[, precision])",
+       "The `k` most frequent fillings of the NULLs in a context such as `array('i', 'like', "
+       "NULL)`",
+       kAggregate},
   };
 }
 

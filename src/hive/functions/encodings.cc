@@ -111,7 +111,8 @@ class Aes {
     const bool is_done =
         EVP_CipherInit_ex(context_.get(), cipher, nullptr, cipher ? Bytes(key) : nullptr, nullptr,
                           encrypts_ ? 1 : 0) == 1 &&
-        EVP_CipherUpdate(context_.get(), out, &most, Bytes(from), static_cast<int>(from.size())) == 1 &&
+        EVP_CipherUpdate(context_.get(), out, &most, Bytes(from), static_cast<int>(from.size())) ==
+            1 &&
         EVP_CipherFinal_ex(context_.get(), out + most, &rest) == 1;
     if (is_done) return Text(out_.data(), most + rest);
     ERR_clear_error();  // Or a TLS connection on this thread would take it for its own.
@@ -148,7 +149,8 @@ Text ToHex(Text bytes, Text digits, std::string& out) {
 Result<Charset> Charset::Compile(Text name) {
   const std::string terminated(name);
   Charset charset;
-  if (!name.empty()) charset.converter_.reset(OpenStrictDecoder(terminated.c_str()).orphan(), ucnv_close);
+  if (!name.empty())
+    charset.converter_.reset(OpenStrictDecoder(terminated.c_str()).orphan(), ucnv_close);
   if (charset.converter_ == nullptr) return Error("there is no character set {}", Shown(name));
   UErrorCode error = U_ZERO_ERROR;
   ucnv_setFromUCallBack(charset.converter_.get(), UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr,
@@ -165,9 +167,10 @@ MaybeText Charset::Convert(Text from, bool encodes) {
   const auto room = static_cast<int32_t>(out_.size());
   const auto size = static_cast<int32_t>(from.size());
   UErrorCode error = U_ZERO_ERROR;
-  const int32_t made =
-      encodes ? ucnv_fromAlgorithmic(converter_.get(), UCNV_UTF8, out_.data(), room, from.data(), size, &error)
-              : ucnv_toAlgorithmic(UCNV_UTF8, converter_.get(), out_.data(), room, from.data(), size, &error);
+  const int32_t made = encodes ? ucnv_fromAlgorithmic(converter_.get(), UCNV_UTF8, out_.data(),
+                                                      room, from.data(), size, &error)
+                               : ucnv_toAlgorithmic(UCNV_UTF8, converter_.get(), out_.data(), room,
+                                                    from.data(), size, &error);
   return U_FAILURE(error) ? MaybeText() : Text(out_.data(), made);
 }
 
@@ -189,7 +192,8 @@ MaybeText Charset::Decode(Text bytes) {
 Text Charset::DecodeLeniently(Text bytes) {
   if (const MaybeText text = Decode(bytes)) return *text;
   UErrorCode error = U_ZERO_ERROR;
-  ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_SUBSTITUTE, nullptr, nullptr, nullptr, &error);
+  ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_SUBSTITUTE, nullptr, nullptr, nullptr,
+                      &error);
   const Text text = Convert(bytes, /*encodes=*/false).value_or("");
   ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &error);
   return text;
@@ -198,13 +202,37 @@ Text Charset::DecodeLeniently(Text bytes) {
 Signatures EncodingSignatures() {
   using enum Takes;
   return {
-      {"unhex", {kText}, Unhex, "unhex(s)", "The bytes that hexadecimal digits spell; NULL if there is another character"},
+      {"unhex",
+       {kText},
+       Unhex,
+       "unhex(s)",
+       "The bytes that hexadecimal digits spell; NULL if there is another character"},
       {"base64", {kBinary}, Base64, "base64(bytes)", "In Base64, on one line"},
-      {"unbase64", {kText}, Unbase64, "unbase64(s)", "The bytes that Base64 spells, in either alphabet"},
-      {"encode", {kString, kString}, Recode, "encode(s, charset)", "The bytes in a character set such as `'GBK'`. A character that it lacks is an error"},
-      {"decode", {kBinary, kString}, Recode, "decode(bytes, charset)", "The text that bytes spell. Bytes that spell none are an error"},
-      {"aes_encrypt", {kStringOrBytes, kStringOrBytes}, Cipher, "aes_encrypt(s, key)", "AES in ECB mode with PKCS #5 padding. NULL unless the key has 16, 24 or 32 bytes"},
-      {"aes_decrypt", {kBinary, kStringOrBytes}, Cipher, "aes_decrypt(bytes, key)", "Undoes `aes_encrypt`; NULL if the padding shows that the key is wrong"},
+      {"unbase64",
+       {kText},
+       Unbase64,
+       "unbase64(s)",
+       "The bytes that Base64 spells, in either alphabet"},
+      {"encode",
+       {kString, kString},
+       Recode,
+       "encode(s, charset)",
+       "The bytes in a character set such as `'GBK'`. A character that it lacks is an error"},
+      {"decode",
+       {kBinary, kString},
+       Recode,
+       "decode(bytes, charset)",
+       "The text that bytes spell. Bytes that spell none are an error"},
+      {"aes_encrypt",
+       {kStringOrBytes, kStringOrBytes},
+       Cipher,
+       "aes_encrypt(s, key)",
+       "AES in ECB mode with PKCS #5 padding. NULL unless the key has 16, 24 or 32 bytes"},
+      {"aes_decrypt",
+       {kBinary, kStringOrBytes},
+       Cipher,
+       "aes_decrypt(bytes, key)",
+       "Undoes `aes_encrypt`; NULL if the padding shows that the key is wrong"},
   };
 }
 

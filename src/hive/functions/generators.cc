@@ -36,7 +36,8 @@ Kernel RowsKernel(bool numbered, bool outer) {
 // Of a map's keys and values, or of an array's places and items.
 Expression Rows(const Call& call, Schema columns, bool numbered) {
   const Type row = Type::Struct(std::move(columns));
-  const Expression rows = call.Compute(Type::List(row), RowsKernel(numbered, call.outer), {.variant = call.outer ? "outer" : ""});
+  const Expression rows = call.Compute(Type::List(row), RowsKernel(numbered, call.outer),
+                                       {.variant = call.outer ? "outer" : ""});
   return Compose(row, "unnest({})", {rows});
 }
 
@@ -54,7 +55,8 @@ Expression RowOf(std::span<const Expression> values) {
     AddColumn("col", value.type, columns);
     fields.push_back(columns.back().name + " := " + value.sql);
   }
-  return Derived(Type::Struct(columns), fmt::format("struct_pack({})", fmt::join(fields, ", ")), values);
+  return Derived(Type::Struct(columns), fmt::format("struct_pack({})", fmt::join(fields, ", ")),
+                 values);
 }
 
 Result<Expression> Explode(Call& call) {
@@ -92,16 +94,19 @@ Result<Expression> Stack(Call& call) {
   ARROW_RETURN_NOT_OK(call.RequireAtLeast(0, 1));
   const auto height = static_cast<size_t>(*ParseInteger(*call.Constant(0)));
   std::vector<Expression> values(call.arguments.begin() + 1, call.arguments.end());
-  if (height > values.size()) return Error("stack cannot make {} rows of {} values", height, values.size());
+  if (height > values.size())
+    return Error("stack cannot make {} rows of {} values", height, values.size());
   const size_t width = (values.size() + height - 1) / height;
   values.resize(width * height, NullLiteral());
   Schema columns;
   while (columns.size() < width) {
-    ARROW_ASSIGN_OR_RAISE(Type type, Unify(call.functions, Every(values, columns.size(), width), "the values of a column"));
+    ARROW_ASSIGN_OR_RAISE(Type type, Unify(call.functions, Every(values, columns.size(), width),
+                                           "the values of a column"));
     AddColumn("col", std::move(type), columns);
   }
   std::vector<Expression> rows;
-  while (rows.size() < height) rows.push_back(RowOf(std::span(values).subspan(rows.size() * width, width)));
+  while (rows.size() < height)
+    rows.push_back(RowOf(std::span(values).subspan(rows.size() * width, width)));
   return RowsOf(call, Derived(Type::List(rows[0].type), "[" + JoinSql(rows) + "]", rows), columns);
 }
 
@@ -112,22 +117,27 @@ Result<Expression> ReplicateRows(Call& call) {
   const auto replicate = [](Inputs inputs, Output& output, size_t rows) -> Status {
     for (size_t row = 0; row < rows; ++row) {
       const int64_t count = inputs[0].IsNull(row) ? 0 : std::max(inputs[0].Get<int64_t>(row), 0L);
-      if (count > kMostCopies) return Error("replicate_rows makes at most {} copies, not {}", kMostCopies, count);
+      if (count > kMostCopies)
+        return Error("replicate_rows makes at most {} copies, not {}", kMostCopies, count);
       const Items items = output.SetItems(row, count);
       for (size_t item = items.first; item < items.end(); ++item) {
-        for (size_t i = 0; i < inputs.size(); ++i) output.child(0).child(i).Copy(item, inputs[i], row);
+        for (size_t i = 0; i < inputs.size(); ++i)
+          output.child(0).child(i).Copy(item, inputs[i], row);
       }
     }
     return Status::OK();
   };
-  return RowsOf(call, call.Compute(Type::List(Type::Struct(columns)), replicate, {.has_effects = true}), columns);
+  return RowsOf(call,
+                call.Compute(Type::List(Type::Struct(columns)), replicate, {.has_effects = true}),
+                columns);
 }
 
 }  // namespace
 
 Expression RowsOf(const Call& call, Expression array, Schema columns) {
   if (call.outer) {
-    array = Apply(call.functions, "outer", {&array, 1}, array.type, RowsKernel(/*numbered=*/false, /*outer=*/true));
+    array = Apply(call.functions, "outer", {&array, 1}, array.type,
+                  RowsKernel(/*numbered=*/false, /*outer=*/true));
   }
   return Compose(Type::Struct(std::move(columns)), "unnest({})", {array});
 }
@@ -138,9 +148,11 @@ Expression Tuple(const Call& call, Lookup lookup) {
   Schema columns;
   while (columns.size() < width) AddColumn("c", Type::Of(Kind::kString), columns);
   const auto fill = [lookup = std::move(lookup), names = std::vector<Text>(width),
-                     values = std::vector<std::optional<Text>>()](Inputs inputs, Output& output, size_t rows) mutable {
+                     values = std::vector<std::optional<Text>>()](Inputs inputs, Output& output,
+                                                                  size_t rows) mutable {
     for (size_t row = 0; row < rows; ++row) {
-      for (size_t i = 0; i < names.size(); ++i) names[i] = inputs[i + 1].IsNull(row) ? Text() : inputs[i + 1].Get<Text>(row);
+      for (size_t i = 0; i < names.size(); ++i)
+        names[i] = inputs[i + 1].IsNull(row) ? Text() : inputs[i + 1].Get<Text>(row);
       values.assign(names.size(), std::nullopt);
       if (!inputs[0].IsNull(row)) lookup(inputs[0].Get<Text>(row), names, values);
       for (size_t i = 0; i < names.size(); ++i) {
@@ -177,9 +189,24 @@ Signatures GeneratorSignatures() {
        "posexplode(array)",
        "A row for each item, with its place from 0",
        FunctionKind::kTable},
-{"inline", {kArray}, Inline, "inline(array)", "A row for each struct, with a column for each field", FunctionKind::kTable},
-{"stack", {kInt, kAny, Repeated(kAny)}, Stack, "stack(n, a, ...)", "Lays the values out in `n` rows", FunctionKind::kTable},
-{"replicate_rows", {kBigint, kAny, Repeated(kAny)}, ReplicateRows, "replicate_rows(n, a, ...)", "`n` rows of all the arguments, up to a million", FunctionKind::kTable},
+      {"inline",
+       {kArray},
+       Inline,
+       "inline(array)",
+       "A row for each struct, with a column for each field",
+       FunctionKind::kTable},
+      {"stack",
+       {kInt, kAny, Repeated(kAny)},
+       Stack,
+       "stack(n, a, ...)",
+       "Lays the values out in `n` rows",
+       FunctionKind::kTable},
+      {"replicate_rows",
+       {kBigint, kAny, Repeated(kAny)},
+       ReplicateRows,
+       "replicate_rows(n, a, ...)",
+       "`n` rows of all the arguments, up to a million",
+       FunctionKind::kTable},
   };
 }
 

@@ -6,11 +6,11 @@
 #include <arrow/util/crc32.h>
 #include <openssl/evp.h>
 
-#include "hive/functions/signature.h"
-#include "hive/functions/encodings.h"
-#include "values/interval.h"
 #include "files/writables.h"
+#include "hive/functions/encodings.h"
+#include "hive/functions/signature.h"
 #include "values/datetime.h"
+#include "values/interval.h"
 
 namespace ladle::hive {
 namespace {
@@ -92,7 +92,8 @@ Hash HashOf(const Input& input, size_t row) {
     case Kind::kTime: {
       const auto count = input.Get<int64_t>(row);
       if (IntervalOf(type) == Interval::kMonths) return static_cast<Hash>(count);
-      return (17 * 37 + Fold(count / kMicrosPerSecond)) * 37 + static_cast<Hash>(count % kMicrosPerSecond * 1000);
+      return (17 * 37 + Fold(count / kMicrosPerSecond)) * 37 +
+             static_cast<Hash>(count % kMicrosPerSecond * 1000);
     }
     default:
       return static_cast<Hash>(input.Integer(row));
@@ -109,7 +110,8 @@ Hash Murmur(std::string_view bytes) {
     hash = std::rotl(hash ^ scramble(word), 13) * 5 + 0xE6546B64;
   }
   Hash rest = 0;
-  for (size_t i = at; i < bytes.size(); ++i) rest ^= static_cast<Hash>(static_cast<int8_t>(bytes[i])) << 8 * (i - at);
+  for (size_t i = at; i < bytes.size(); ++i)
+    rest ^= static_cast<Hash>(static_cast<int8_t>(bytes[i])) << 8 * (i - at);
   hash ^= scramble(rest) ^ static_cast<Hash>(bytes.size());
   hash = (hash ^ hash >> 16) * 0x85EBCA6B;
   hash = (hash ^ hash >> 13) * 0xC2B2AE35;
@@ -135,7 +137,8 @@ Hash MurmurOfDecimal(Int128 value, int scale) {
 Hash MurmurOfTimestamp(int64_t micros) {
   const int64_t seconds = FloorDivide(micros, kMicrosPerSecond);
   int64_t reversed = 0;
-  for (int64_t nanos = (micros - seconds * kMicrosPerSecond) * 1000, digit = 0; digit < 9; ++digit, nanos /= 10) {
+  for (int64_t nanos = (micros - seconds * kMicrosPerSecond) * 1000, digit = 0; digit < 9;
+       ++digit, nanos /= 10) {
     reversed = 10 * reversed + nanos % 10;
   }
   const bool is_far = seconds >> 31 != 0;
@@ -227,19 +230,34 @@ Result<Expression> Sha2Digest(Call& call) {
   return call.Compute(Kind::kString, RowByRow(Sha2("SHA" + bits)), {.variant = bits});
 }
 
-int64_t Crc32(std::string_view bytes) { return arrow::internal::crc32(0, bytes.data(), bytes.size()); }
+int64_t Crc32(std::string_view bytes) {
+  return arrow::internal::crc32(0, bytes.data(), bytes.size());
+}
 
 }  // namespace
 
 Signatures HashSignatures() {
   using enum Takes;
   return {
-      {"hash", {Repeated(kAny)}, JavaHash<HashOf>, "hash(a, ...)", "Hive's hash code, an int; 0 for NULL"},
+      {"hash",
+       {Repeated(kAny)},
+       JavaHash<HashOf>,
+       "hash(a, ...)",
+       "Hive's hash code, an int; 0 for NULL"},
       {"md5", {kTextOrBytes}, Digest, "md5(s)", "The MD5 digest, in hexadecimal"},
       {"sha1 sha", {kTextOrBytes}, Digest, "sha1(s)", "The SHA-1 digest, in hexadecimal"},
-{"sha2", {kStringOrBytes, kBigint}, Sha2Digest, "sha2(s, bits)", "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal; SHA-1 for 1, and NULL for any other size"},
-{"crc32", {kTextOrBytes}, Computed<Kind::kInt64, Crc32>, "crc32(s)", "The CRC-32 checksum"},
-{"murmur_hash", {Repeated(kAny)}, JavaHash<MurmurOf>, "murmur_hash(a, ...)", "The hash by which Hive 3 puts rows into buckets"},
+      {"sha2",
+       {kStringOrBytes, kBigint},
+       Sha2Digest,
+       "sha2(s, bits)",
+       "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal; SHA-1 for 1, and "
+       "NULL for any other size"},
+      {"crc32", {kTextOrBytes}, Computed<Kind::kInt64, Crc32>, "crc32(s)", "The CRC-32 checksum"},
+      {"murmur_hash",
+       {Repeated(kAny)},
+       JavaHash<MurmurOf>,
+       "murmur_hash(a, ...)",
+       "The hash by which Hive 3 puts rows into buckets"},
   };
 }
 

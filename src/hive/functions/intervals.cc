@@ -77,8 +77,8 @@ MaybeCount ReadAmount(Text text, const Unit& unit) {
 
 Result<int64_t> RequireAmount(Text text, const Unit& unit) {
   if (const MaybeCount count = ReadAmount(text, unit)) return *count;
-  return Error("{} is no amount for INTERVAL ... {}, or is too large; write it like '{}'", Shown(text),
-               ToUpper(unit.name), unit.example);
+  return Error("{} is no amount for INTERVAL ... {}, or is too large; write it like '{}'",
+               Shown(text), ToUpper(unit.name), unit.example);
 }
 
 Result<Expression> MakeInterval(Call& call) {
@@ -118,7 +118,8 @@ MaybeCount AfterMonths(int64_t micros, int64_t months) {
 // The start of the unit that the function's name ends in.
 Result<Expression> FloorOfTime(Call& call) {
   const Text unit = call.name.substr(call.name.find('_') + 1);
-  return Compose(call[0].type, fmt::format("CAST(date_trunc('{}', {{}}) AS TIMESTAMP)", unit), {call[0]});
+  return Compose(call[0].type, fmt::format("CAST(date_trunc('{}', {{}}) AS TIMESTAMP)", unit),
+                 {call[0]});
 }
 
 }  // namespace
@@ -175,13 +176,34 @@ char* PrintInterval(char* out, int64_t value, Interval counts) {
 Signatures IntervalSignatures() {
   using enum Takes;
   return {
-      {"internal_interval", {kString, kText}, MakeInterval, "interval amount unit", "The unit is one from `year` to `second`; or `year to month`, as in `'1-6'`; or `day to second`, as in `'1 12:30:00'`"},
-      {"interval_year_month", {kString}, FromText<Interval::kMonths>, "interval_year_month(s)", "The interval that `'1-6'` spells, or NULL"},
-      {"interval_day_time", {kString}, FromText<Interval::kMicroseconds>, "interval_day_time(s)", "The interval that `'1 12:30:00'` spells, or NULL"},
-      {"floor_year", {kTimestamp}, FloorOfTime, "floor_year(t)", "The timestamp at which the year starts"},
+      {"internal_interval",
+       {kString, kText},
+       MakeInterval,
+       "interval amount unit",
+       "The unit is one from `year` to `second`; or `year to month`, as in `'1-6'`; or `day to "
+       "second`, as in `'1 12:30:00'`"},
+      {"interval_year_month",
+       {kString},
+       FromText<Interval::kMonths>,
+       "interval_year_month(s)",
+       "The interval that `'1-6'` spells, or NULL"},
+      {"interval_day_time",
+       {kString},
+       FromText<Interval::kMicroseconds>,
+       "interval_day_time(s)",
+       "The interval that `'1 12:30:00'` spells, or NULL"},
+      {"floor_year",
+       {kTimestamp},
+       FloorOfTime,
+       "floor_year(t)",
+       "The timestamp at which the year starts"},
       {"floor_quarter", {kTimestamp}, FloorOfTime, "floor_quarter(t)", "The start of the quarter"},
       {"floor_month", {kTimestamp}, FloorOfTime, "floor_month(t)", "The start of the month"},
-      {"floor_week", {kTimestamp}, FloorOfTime, "floor_week(t)", "The start of the week, which is on Monday"},
+      {"floor_week",
+       {kTimestamp},
+       FloorOfTime,
+       "floor_week(t)",
+       "The start of the week, which is on Monday"},
       {"floor_day", {kTimestamp}, FloorOfTime, "floor_day(t)", "The start of the day"},
       {"floor_hour", {kTimestamp}, FloorOfTime, "floor_hour(t)", "The start of the hour"},
       {"floor_minute", {kTimestamp}, FloorOfTime, "floor_minute(t)", "The start of the minute"},

@@ -28,7 +28,8 @@ class UrlCoder {
 
  private:
   static bool IsKept(unsigned char c) {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == ' ' || c == '-' || c == '_' || c == '.' || c == '*';
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == ' ' ||
+           c == '-' || c == '_' || c == '.' || c == '*';
   }
 
   Text Encode(Text text, Charset& charset) {
@@ -80,10 +81,11 @@ struct OfDouble {
 };
 
 constexpr auto kOfOneDouble = std::to_array<OfDouble>({
-    {"acos", std::acos}, {"asin", std::asin}, {"atan", std::atan}, {"cbrt", std::cbrt}, {"ceil", std::ceil},
-    {"cos", std::cos}, {"cosh", std::cosh}, {"exp", std::exp}, {"expm1", std::expm1}, {"floor", std::floor},
-    {"log", std::log}, {"log10", std::log10}, {"log1p", std::log1p}, {"rint", std::rint}, {"sin", std::sin},
-    {"sinh", std::sinh}, {"sqrt", std::sqrt}, {"tan", std::tan}, {"tanh", std::tanh},
+    {"acos", std::acos},   {"asin", std::asin},   {"atan", std::atan}, {"cbrt", std::cbrt},
+    {"ceil", std::ceil},   {"cos", std::cos},     {"cosh", std::cosh}, {"exp", std::exp},
+    {"expm1", std::expm1}, {"floor", std::floor}, {"log", std::log},   {"log10", std::log10},
+    {"log1p", std::log1p}, {"rint", std::rint},   {"sin", std::sin},   {"sinh", std::sinh},
+    {"sqrt", std::sqrt},   {"tan", std::tan},     {"tanh", std::tanh},
 });
 
 // The methods of Math that are functions of Hive's under another name.
@@ -94,8 +96,14 @@ struct Twin {
 };
 
 constexpr auto kTwins = std::to_array<Twin>({
-    {"abs", 1, "abs"}, {"floorMod", 2, "pmod"}, {"max", 2, "greatest"}, {"min", 2, "least"},
-    {"pow", 2, "power"}, {"random", 0, "rand"}, {"toDegrees", 1, "degrees"}, {"toRadians", 1, "radians"},
+    {"abs", 1, "abs"},
+    {"floorMod", 2, "pmod"},
+    {"max", 2, "greatest"},
+    {"min", 2, "least"},
+    {"pow", 2, "power"},
+    {"random", 0, "rand"},
+    {"toDegrees", 1, "degrees"},
+    {"toRadians", 1, "radians"},
 });
 
 // Nothing for a method that Ladle lacks.
@@ -111,14 +119,17 @@ Result<std::optional<Expression>> OfMath(Call& call, const std::string& method) 
     return call.Compute(Kind::kDouble, RowByRow(unary->compute), traits);
   }
   if (call.size() == 1 && method == "round") {
-    return call.Compute(Kind::kInt64, RowByRow([](double x) {
-                          return ClampToBigint(x - std::floor(x) >= 0.5 ? std::ceil(x) : std::floor(x));
-                        }), traits);
+    return call.Compute(
+        Kind::kInt64, RowByRow([](double x) {
+          return ClampToBigint(x - std::floor(x) >= 0.5 ? std::ceil(x) : std::floor(x));
+        }),
+        traits);
   }
   if (call.size() != 2 || (method != "hypot" && method != "atan2")) return std::nullopt;
   return call.Compute(Kind::kDouble, RowByRow([is_hypot = method == "hypot"](double a, double b) {
                         return is_hypot ? std::hypot(a, b) : std::atan2(a, b);
-                      }), traits);
+                      }),
+                      traits);
 }
 
 Result<Expression> Reflect(Call& call) {
@@ -127,7 +138,8 @@ Result<Expression> Reflect(Call& call) {
   const std::string name = owner + "." + method;
   call.arguments.erase(call.arguments.begin(), call.arguments.begin() + 2);
   call.name = name;
-  if (name == "java.util.UUID.randomUUID" && call.size() == 0) return call.functions.Call("uuid", {});
+  if (name == "java.util.UUID.randomUUID" && call.size() == 0)
+    return call.functions.Call("uuid", {});
   const bool encodes = name == "java.net.URLEncoder.encode";
   if ((encodes || name == "java.net.URLDecoder.decode") && (call.size() == 1 || call.size() == 2)) {
     return UrlCoded(call, encodes);
@@ -136,16 +148,23 @@ Result<Expression> Reflect(Call& call) {
     ARROW_ASSIGN_OR_RAISE(const auto number, OfMath(call, method));
     if (number) return call.functions.Cast(*number, Type::Of(Kind::kString));
   }
-  return Error("Ladle has no JVM to call {} with {} argument{}; it has UUID.randomUUID, URLDecoder.decode, URLEncoder.encode and Math's usual methods",
-               Shown(name), call.size(), call.size() == 1 ? "" : "s");
+  return Error(
+      "Ladle has no JVM to call {} with {} argument{}; it has UUID.randomUUID, URLDecoder.decode, "
+      "URLEncoder.encode and Math's usual methods",
+      Shown(name), call.size(), call.size() == 1 ? "" : "s");
 }
 
 }  // namespace
 
 Signatures JavaSignatures() {
   using enum Takes;
-  return {{"reflect java_method", {kString, kString, Repeated(kPrimitive)}, Reflect, "reflect(class, method, a, ...)",
-           "The result, as a string, of `java.util.UUID.randomUUID`, `java.net.URLDecoder.decode`, `java.net.URLEncoder.encode` or one of `java.lang.Math`'s usual methods. Any other is an error"}};
+  return {{"reflect java_method",
+           {kString, kString, Repeated(kPrimitive)},
+           Reflect,
+           "reflect(class, method, a, ...)",
+           "The result, as a string, of `java.util.UUID.randomUUID`, `java.net.URLDecoder.decode`, "
+           "`java.net.URLEncoder.encode` or one of `java.lang.Math`'s usual methods. Any other is "
+           "an error"}};
 }
 
 }  // namespace ladle::hive

@@ -3,9 +3,9 @@
 #include <cctype>
 
 #include "base/strings.h"
+#include "hive/functions/generators.h"
 #include "hive/functions/json.h"
 #include "hive/functions/signature.h"
-#include "hive/functions/generators.h"
 #include "values/numbers.h"
 
 namespace ladle::hive {
@@ -169,8 +169,9 @@ Result<Expression> GetJsonObject(Call& call) {
 }
 
 Result<Expression> JsonTuple(Call& call) {
-  return Tuple(call, [rooms = std::vector<std::string>(call.size())](Text json, std::span<const Text> names,
-                                                                   std::span<std::optional<Text>> values) mutable {
+  return Tuple(call, [rooms = std::vector<std::string>(call.size())](
+                         Text json, std::span<const Text> names,
+                         std::span<std::optional<Text>> values) mutable {
     const auto visit = [&](Text escaped, Text value) {
       const Text name = Unescaped(escaped, rooms.back());
       for (size_t i = 0; i < names.size(); ++i) {
@@ -182,7 +183,8 @@ Result<Expression> JsonTuple(Call& call) {
 }
 
 Result<Expression> ExplodeJsonArray(Call& call) {
-  const auto split = [items = std::vector<Text>(), room = std::string()](Inputs inputs, size_t row, Output& output) mutable -> Status {
+  const auto split = [items = std::vector<Text>(), room = std::string()](
+                         Inputs inputs, size_t row, Output& output) mutable -> Status {
     const Text json = Trim(inputs[0].Get<Text>(row));
     items.clear();
     if (!json.empty() && !VisitJsonArray(json, [&](Text, Text item) { items.push_back(item); })) {
@@ -197,7 +199,8 @@ Result<Expression> ExplodeJsonArray(Call& call) {
     return Status::OK();
   };
   const Type text = Type::Of(Kind::kString);
-  return RowsOf(call, call.Compute(Type::List(text), EachRow(split), {.has_effects = true}), {{.name = "item", .type = text}});
+  return RowsOf(call, call.Compute(Type::List(text), EachRow(split), {.has_effects = true}),
+                {{.name = "item", .type = text}});
 }
 
 }  // namespace
@@ -205,9 +208,25 @@ Result<Expression> ExplodeJsonArray(Call& call) {
 Signatures JsonSignatures() {
   using enum Takes;
   return {
-      {"get_json_object", {kText, kText}, GetJsonObject, "get_json_object(json, path)", "The text of what a path of `$`, `.name`, `[0]` and `[*]` finds. NULL for malformed text, or text nested more than 1,000 deep"},
-      {"json_tuple", {kString, kString, Repeated(kString)}, JsonTuple, "json_tuple(json, name, ...)", "One row, with a column for each of those members of an object", FunctionKind::kTable},
-      {"explode_json_array", {kString}, ExplodeJsonArray, "explode_json_array(json)", "A row for each item of a JSON array; none for NULL or `''`, and an error for other text. Hive needs a custom function for this", FunctionKind::kTable},
+      {"get_json_object",
+       {kText, kText},
+       GetJsonObject,
+       "get_json_object(json, path)",
+       "The text of what a path of `$`, `.name`, `[0]` and `[*]` finds. NULL for malformed text, "
+       "or text nested more than 1,000 deep"},
+      {"json_tuple",
+       {kString, kString, Repeated(kString)},
+       JsonTuple,
+       "json_tuple(json, name, ...)",
+       "One row, with a column for each of those members of an object",
+       FunctionKind::kTable},
+      {"explode_json_array",
+       {kString},
+       ExplodeJsonArray,
+       "explode_json_array(json)",
+       "A row for each item of a JSON array; none for NULL or `''`, and an error for other text. "
+       "Hive needs a custom function for this",
+       FunctionKind::kTable},
   };
 }
 

@@ -14,7 +14,8 @@ struct LeftOut {
 };
 
 constexpr auto kLeftOut = std::to_array<LeftOut>({
-    {"assert_true_oom bloom_filter cardinality_violation compute_stats get_splits in_bloom_filter sq_count_check",
+    {"assert_true_oom bloom_filter cardinality_violation compute_stats get_splits in_bloom_filter "
+     "sq_count_check",
      "it is a part of Hive's own plans"},
     {"noop noopstreaming noopwithmap noopwithmapstreaming windowingtablefunction matchpath",
      "it is a partitioned table function; use window functions"},

@@ -31,7 +31,8 @@ class Mask {
     mask.shows_ = call.name.starts_with("mask_show");
     size_t option = kCount;
     if (call.name == "mask") mask.options_[option++] = INT32_MAX;
-    if (option + call.size() - 1 > mask.options_.size()) return Error("{} has too many arguments", call.name);
+    if (option + call.size() - 1 > mask.options_.size())
+      return Error("{} has too many arguments", call.name);
     for (size_t i = 1; i < call.size(); ++i, ++option) {
       if (call.arguments[i].type.kind == Kind::kNull) continue;
       ARROW_ASSIGN_OR_RAISE(const std::string text, call.Constant(i));
@@ -82,7 +83,8 @@ class Mask {
  private:
   // As in Hive, a value out of its range leaves the default.
   void Set(size_t option, int64_t value) {
-    constexpr std::array<int64_t, 9> kMost = {INT32_MAX, 0xD7FF, 0xD7FF, 0xD7FF, 0xD7FF, 9, 31, 11, 9999};
+    constexpr std::array<int64_t, 9> kMost = {INT32_MAX, 0xD7FF, 0xD7FF, 0xD7FF, 0xD7FF,
+                                              9,         31,     11,     9999};
     if (option == kCount) value = std::clamp<int64_t>(value, 0, INT32_MAX);
     const bool is_zero_day = option == kDay && value == 0;
     if (value >= (option == kNumeral ? 0 : kKeep) && value <= kMost[option] && !is_zero_day) {
@@ -125,7 +127,8 @@ Result<Type> WidenString(Call& call) {
 }
 
 Expression Hidden(const Expression& value) {
-  const Type type = value.type.kind == Kind::kDecimal ? Type::Decimal(kMaxPrecision, 18) : value.type;
+  const Type type =
+      value.type.kind == Kind::kDecimal ? Type::Decimal(kMaxPrecision, 18) : value.type;
   return Derived(type, NullLiteral(type).sql, {&value, 1});
 }
 
@@ -135,11 +138,14 @@ Result<Expression> Masked(Call& call) {
   const Type type = call[0].type;
   if (type.kind == Kind::kString) {
     ARROW_ASSIGN_OR_RAISE(const Type wide, WidenString(call));
-    return call.Compute(wide, RowByRow([mask, out = std::string()](Text text) mutable { return mask.OfText(text, out); }),
+    return call.Compute(wide, RowByRow([mask, out = std::string()](Text text) mutable {
+                          return mask.OfText(text, out);
+                        }),
                         {.variant = mask.Variant()});
   }
   if (type.kind == Kind::kDate) {
-    return call.Compute(type, RowByRow([mask](int32_t days) { return mask.OfDate(days); }), {.variant = mask.Variant()});
+    return call.Compute(type, RowByRow([mask](int32_t days) { return mask.OfDate(days); }),
+                        {.variant = mask.Variant()});
   }
   if (!IsInteger(type.kind)) return Hidden(call[0]);
   call[0] = NativeCast(call[0], Type::Of(Kind::kInt64));
@@ -156,7 +162,8 @@ Result<Expression> Masked(Call& call) {
 Result<Expression> MaskHash(Call& call) {
   if (call[0].type.kind != Kind::kString) return Hidden(call[0]);
   ARROW_ASSIGN_OR_RAISE(const Type wide, WidenString(call));
-  ARROW_ASSIGN_OR_RAISE(const Expression digest, call.functions.Call("sha2", {call[0], BigintLiteral(256)}));
+  ARROW_ASSIGN_OR_RAISE(const Expression digest,
+                        call.functions.Call("sha2", {call[0], BigintLiteral(256)}));
   return NativeCast(digest, wide);
 }
 
@@ -166,13 +173,23 @@ Signatures MaskSignatures() {
   using enum Takes;
   const std::vector<Parameter> parameters = {kPrimitive, Repeated(kPrimitive)};
   return {
-      {"mask", parameters, Masked, "mask(x[, upper, lower, digit, other, numeral, day, month, year])",
-       "A string's capitals become `X`, its small letters `x` and its digits `n`; an integer's digits become 1, and a date 0001-01-01. Constants give other stand-ins, and -1 keeps what is there. Other types give NULL"},
-      {"mask_first_n", parameters, Masked, "mask_first_n(x[, n, ...])", "Masks only the first `n` characters or digits, 4 by default"},
+      {"mask", parameters, Masked,
+       "mask(x[, upper, lower, digit, other, numeral, day, month, year])",
+       "A string's capitals become `X`, its small letters `x` and its digits `n`; an integer's "
+       "digits become 1, and a date 0001-01-01. Constants give other stand-ins, and -1 keeps what "
+       "is there. Other types give NULL"},
+      {"mask_first_n", parameters, Masked, "mask_first_n(x[, n, ...])",
+       "Masks only the first `n` characters or digits, 4 by default"},
       {"mask_last_n", parameters, Masked, "mask_last_n(x[, n, ...])", "Masks only the last `n`"},
-      {"mask_show_first_n", parameters, Masked, "mask_show_first_n(x[, n, ...])", "Masks all but the first `n`"},
-      {"mask_show_last_n", parameters, Masked, "mask_show_last_n(x[, n, ...])", "Masks all but the last `n`"},
-      {"mask_hash", {kPrimitive}, MaskHash, "mask_hash(s)", "A string's SHA-256 digest. Other types give NULL"},
+      {"mask_show_first_n", parameters, Masked, "mask_show_first_n(x[, n, ...])",
+       "Masks all but the first `n`"},
+      {"mask_show_last_n", parameters, Masked, "mask_show_last_n(x[, n, ...])",
+       "Masks all but the last `n`"},
+      {"mask_hash",
+       {kPrimitive},
+       MaskHash,
+       "mask_hash(s)",
+       "A string's SHA-256 digest. Other types give NULL"},
   };
 }
 

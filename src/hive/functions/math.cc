@@ -3,9 +3,9 @@
 #include <numbers>
 
 #include "hive/functions/java_random.h"
-#include "hive/functions/types.h"
 #include "hive/functions/literals.h"
 #include "hive/functions/signature.h"
+#include "hive/functions/types.h"
 
 namespace ladle::hive {
 namespace {
@@ -105,16 +105,22 @@ Result<int32_t> Bucket(T value, T first, T last, int64_t count) {
     }
   }
   const auto from = static_cast<double>(first);
-  const double place = static_cast<double>(count) * (static_cast<double>(value) - from) / (static_cast<double>(last) - from);
-  return std::isnan(place) ? 1 : static_cast<int32_t>(std::min(place + 1, static_cast<double>(count)));
+  const double place = static_cast<double>(count) * (static_cast<double>(value) - from) /
+                       (static_cast<double>(last) - from);
+  return std::isnan(place) ? 1
+                           : static_cast<int32_t>(std::min(place + 1, static_cast<double>(count)));
 }
 
 Result<Expression> WidthBucket(Call& call) {
   const auto bounded = Every(std::span(call.arguments).first(3));
-  ARROW_ASSIGN_OR_RAISE(const Type type, Unify(call.functions, bounded, "the value and the bounds"));
+  ARROW_ASSIGN_OR_RAISE(const Type type,
+                        Unify(call.functions, bounded, "the value and the bounds"));
   const bool is_exact = IsInteger(type.kind) || type.kind == Kind::kDecimal;
-  for (Expression* value : bounded) *value = NativeCast(*value, is_exact ? AsDecimal(type) : Type::Of(Kind::kDouble));
-  return call.Compute(Kind::kInt32, is_exact ? RowByRow<Bucket<Int128>>() : RowByRow<Bucket<double>>(), call.FailsUnlessConstant(1));
+  for (Expression* value : bounded)
+    *value = NativeCast(*value, is_exact ? AsDecimal(type) : Type::Of(Kind::kDouble));
+  return call.Compute(Kind::kInt32,
+                      is_exact ? RowByRow<Bucket<Int128>>() : RowByRow<Bucket<double>>(),
+                      call.FailsUnlessConstant(1));
 }
 
 }  // namespace
@@ -144,15 +150,39 @@ Signatures MathSignatures() {
       {"sin", {kDouble}, Computed<Kind::kDouble, Sin>, "sin(radians)", "The sine"},
       {"cos", {kDouble}, Computed<Kind::kDouble, Cos>, "cos(radians)", "The cosine"},
       {"tan", {kDouble}, Computed<Kind::kDouble, Tan>, "tan(radians)", "The tangent"},
-{"asin", {kDouble}, Computed<Kind::kDouble, Asin>, "asin(x)", "The angle with that sine; NULL if there is none"},
-{"acos", {kDouble}, Computed<Kind::kDouble, Acos>, "acos(x)", "The angle with that cosine; NULL if there is none"},
-{"atan", {kDouble}, Same, "atan(x)", "The angle with that tangent"},
-{"degrees", {kDouble}, Computed<Kind::kDouble, Degrees>, "degrees(radians)", "An angle in degrees"},
-{"radians", {kDouble}, Computed<Kind::kDouble, Radians>, "radians(degrees)", "An angle in radians"},
-{"cbrt", {kDouble}, Computed<Kind::kDouble, Cbrt>, "cbrt(x)", "The cube root"},
-{"factorial", {kInt}, Computed<Kind::kInt64, Factorial>, "factorial(n)", "The product of 1 to `n`; NULL unless that is from 0 to 20"},
-{"width_bucket", {kNumber, kNumber, kNumber, kBigint}, WidthBucket, "width_bucket(x, first, last, n)", "Which of `n` even buckets holds `x`; 0 before them, and `n + 1` from `last` on"},
-{"e", {}, E, "e()", "The base of natural logarithms"},
+      {"asin",
+       {kDouble},
+       Computed<Kind::kDouble, Asin>,
+       "asin(x)",
+       "The angle with that sine; NULL if there is none"},
+      {"acos",
+       {kDouble},
+       Computed<Kind::kDouble, Acos>,
+       "acos(x)",
+       "The angle with that cosine; NULL if there is none"},
+      {"atan", {kDouble}, Same, "atan(x)", "The angle with that tangent"},
+      {"degrees",
+       {kDouble},
+       Computed<Kind::kDouble, Degrees>,
+       "degrees(radians)",
+       "An angle in degrees"},
+      {"radians",
+       {kDouble},
+       Computed<Kind::kDouble, Radians>,
+       "radians(degrees)",
+       "An angle in radians"},
+      {"cbrt", {kDouble}, Computed<Kind::kDouble, Cbrt>, "cbrt(x)", "The cube root"},
+      {"factorial",
+       {kInt},
+       Computed<Kind::kInt64, Factorial>,
+       "factorial(n)",
+       "The product of 1 to `n`; NULL unless that is from 0 to 20"},
+      {"width_bucket",
+       {kNumber, kNumber, kNumber, kBigint},
+       WidthBucket,
+       "width_bucket(x, first, last, n)",
+       "Which of `n` even buckets holds `x`; 0 before them, and `n + 1` from `last` on"},
+      {"e", {}, E, "e()", "The base of natural logarithms"},
       {"exp", {kDouble}, Same, "exp(x)", "e to the power `x`"},
       {"power pow",
        {kDouble, kDouble},

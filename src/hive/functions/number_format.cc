@@ -33,7 +33,8 @@ class NumberPattern {
       return Error("format_number cannot write the exponent of {}; use printf's %e", Shown(text));
     }
     pattern.positive_.suffix = pattern.TakeAffix(rest);
-    pattern.negative_ = {.prefix = "-" + pattern.positive_.prefix, .suffix = pattern.positive_.suffix};
+    pattern.negative_ = {.prefix = "-" + pattern.positive_.prefix,
+                         .suffix = pattern.positive_.suffix};
     if (rest.starts_with(';')) {
       rest.remove_prefix(1);
       if (!rest.empty()) pattern.negative_.prefix = pattern.TakeAffix(rest);
@@ -143,9 +144,10 @@ class NumberFormatter {
       fixed_ = NumberPattern::WithPlaces(places);
     }
     const Input& value = inputs[0];
-    output.Set(row, value.type().kind == Kind::kDouble
-                        ? pattern->Format(value.Get<double>(row), number_, out_)
-                        : pattern->Format(value.Get<Int128>(row), value.type().scale, number_, out_));
+    output.Set(row,
+               value.type().kind == Kind::kDouble
+                   ? pattern->Format(value.Get<double>(row), number_, out_)
+                   : pattern->Format(value.Get<Int128>(row), value.type().scale, number_, out_));
     return Status::OK();
   }
 
@@ -174,8 +176,12 @@ Result<Expression> FormatNumber(Call& call) {
 }  // namespace
 
 Signatures NumberFormatSignatures() {
-  return {{"format_number", {Takes::kPrimitive, Takes::kPrimitive}, FormatNumber, "format_number(x, places)",
-           "With commas between the thousands, rounded half to even. `places` may also be a pattern of Java's `DecimalFormat` that has no exponent"}};
+  return {{"format_number",
+           {Takes::kPrimitive, Takes::kPrimitive},
+           FormatNumber,
+           "format_number(x, places)",
+           "With commas between the thousands, rounded half to even. `places` may also be a "
+           "pattern of Java's `DecimalFormat` that has no exponent"}};
 }
 
 }  // namespace ladle::hive

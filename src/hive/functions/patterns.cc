@@ -56,7 +56,8 @@ Result<Expression> LikeSome(Call& call) {
   const bool settles = call.name == "likeany";
   for (size_t i = 0; i < call.size(); ++i) {
     // A bare NULL, though, makes the answer NULL wherever it stands.
-    if (call[i].type.kind == Kind::kNull) return Derived(Type::Of(Kind::kBoolean), "CAST(NULL AS BOOLEAN)", call.arguments);
+    if (call[i].type.kind == Kind::kNull)
+      return Derived(Type::Of(Kind::kBoolean), "CAST(NULL AS BOOLEAN)", call.arguments);
     ARROW_RETURN_NOT_OK(Fit(call, i, Takes::kText));
   }
   return call.Compute(Kind::kBoolean, [=](Inputs inputs, Output& output, size_t rows) {
@@ -64,7 +65,8 @@ Result<Expression> LikeSome(Call& call) {
       std::optional<bool> answer = !settles;
       for (size_t i = 1; i < inputs.size() && answer == !settles; ++i) {
         const bool is_null = inputs[0].IsNull(row) || inputs[i].IsNull(row);
-        answer = is_null ? std::optional<bool>() : IsLike(inputs[0].Get<Text>(row), inputs[i].Get<Text>(row));
+        answer = is_null ? std::optional<bool>()
+                         : IsLike(inputs[0].Get<Text>(row), inputs[i].Get<Text>(row));
       }
       answer ? output.Set(row, *answer) : output.SetNull(row);
     }
@@ -264,8 +266,16 @@ Signatures PatternSignatures() {
        Like,
        "s like pattern",
        "`%` matches any text and `_` one character, unless they follow a backslash"},
-{"likeany", {kPrimitive, kPrimitive, Repeated(kPrimitive)}, LikeSome, "s like any (pattern, ...)", "Whether one of the patterns matches"},
-{"likeall", {kPrimitive, kPrimitive, Repeated(kPrimitive)}, LikeSome, "s like all (pattern, ...)", "Whether all of the patterns match"},
+      {"likeany",
+       {kPrimitive, kPrimitive, Repeated(kPrimitive)},
+       LikeSome,
+       "s like any (pattern, ...)",
+       "Whether one of the patterns matches"},
+      {"likeall",
+       {kPrimitive, kPrimitive, Repeated(kPrimitive)},
+       LikeSome,
+       "s like all (pattern, ...)",
+       "Whether all of the patterns match"},
       {"rlike regexp",
        {kText, kText},
        Rlike,

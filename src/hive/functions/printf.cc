@@ -49,7 +49,10 @@ struct Template {
         continue;
       }
       if (!TakeSpecifier(rest, piece)) {
-        return Error("printf: {} has a % that is none of %s, %d, %f, %e, %g, %x, %o, %b, %c, %n and %%, or has wrong flags", Shown(text));
+        return Error(
+            "printf: {} has a % that is none of %s, %d, %f, %e, %g, %x, %o, %b, %c, %n and %%, or "
+            "has wrong flags",
+            Shown(text));
       }
       if (piece.argument == 0) piece.argument = piece.Has('<') ? last_argument : next_argument++;
       last_argument = piece.argument;
@@ -138,7 +141,8 @@ class Formatter {
                input.Integer(row) <= UCHAR_MAX_VALUE) {
       AppendCodePoint(static_cast<int32_t>(input.Integer(row)), field_);
     } else {
-      return Error("printf: %{} cannot show this {}; cast it, or use %s", conversion, ToString(input.type()));
+      return Error("printf: %{} cannot show this {}; cast it, or use %s", conversion,
+                   ToString(input.type()));
     }
     return Status::OK();
   }
@@ -214,7 +218,8 @@ class Formatter {
       icu::CaseMap::utf8ToUpper("", 0, field_, sink, nullptr, status);
       field_ = std::move(upper);
     }
-    if (piece.width > 0) field_.insert(piece.Has('-') ? field_.size() : 0, Missing(piece.width), ' ');
+    if (piece.width > 0)
+      field_.insert(piece.Has('-') ? field_.size() : 0, Missing(piece.width), ' ');
     out_ += field_;
   }
 
@@ -236,8 +241,12 @@ Result<Expression> Printf(Call& call) {
 }  // namespace
 
 Signatures PrintfSignatures() {
-  return {{"printf", {Takes::kString, Repeated(Takes::kPrimitive)}, Printf, "printf(format, a, ...)",
-           "As Java's `String.format`, without `%t`, `%h` and `%a`. A decimal counts as a double, and NULL shows as `null`"}};
+  return {{"printf",
+           {Takes::kString, Repeated(Takes::kPrimitive)},
+           Printf,
+           "printf(format, a, ...)",
+           "As Java's `String.format`, without `%t`, `%h` and `%a`. A decimal counts as a double, "
+           "and NULL shows as `null`"}};
 }
 
 }  // namespace ladle::hive

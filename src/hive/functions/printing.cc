@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "base/strings.h"
+#include "hive/functions/intervals.h"
 #include "hive/functions/json.h"
 #include "hive/functions/text_forms.h"
 #include "values/batch.h"
 #include "values/numbers.h"
-#include "hive/functions/intervals.h"
 #include "values/printer.h"
 
 namespace ladle::hive {
@@ -46,7 +46,8 @@ class ValuePrinter {
     if (IsNull(row)) {
       out += place_ == Place::kNested ? "null" : "NULL";
     } else if (print_ != nullptr) {
-      const bool is_quoted = place_ == Place::kNested && IsTemporal(type_.kind);
+      const bool is_quoted =
+          place_ == Place::kNested && (type_.kind == Kind::kDate || type_.kind == Kind::kTimestamp);
       char room[kPrintRoom];
       if (is_quoted) out += '"';
       out.append(room, print_(room, *view_, row, type_.scale));
@@ -64,7 +65,8 @@ class ValuePrinter {
   static PrintFunction PrinterOf(const Type& type, Place place) {
     const Kind kind = type.kind;
     if (IntervalOf(type) == Interval::kMonths) return PrintIntervalOf<Interval::kMonths>;
-    if (IntervalOf(type) == Interval::kMicroseconds) return PrintIntervalOf<Interval::kMicroseconds>;
+    if (IntervalOf(type) == Interval::kMicroseconds)
+      return PrintIntervalOf<Interval::kMicroseconds>;
     if (kind == Kind::kDate) {
       return [](char* out, const ColumnView& column, int64_t row, int) {
         return PrintAnyDate(out, column.Get<int32_t>(row));

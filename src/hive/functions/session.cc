@@ -16,7 +16,8 @@ Result<Expression> HiveVersion(Call& /*call*/) {
 }
 
 Result<Expression> Uuid(Call& /*call*/) {
-  return Expression{.type = Type::Of(Kind::kString), .sql = "CAST(uuid() AS VARCHAR)", .is_random = true};
+  return Expression{
+      .type = Type::Of(Kind::kString), .sql = "CAST(uuid() AS VARCHAR)", .is_random = true};
 }
 
 Result<Expression> Assert(Call& call) {
@@ -24,7 +25,8 @@ Result<Expression> Assert(Call& call) {
   const bool gives_null = call.name != "enforce_constraint";
   const auto check = [=, name = call.name](Inputs inputs, Output& output, size_t rows) -> Status {
     for (size_t row = 0; row < rows; ++row) {
-      if (inputs[0].IsNull(row) || !inputs[0].Get<bool>(row)) return Error("{}: the condition is not true", name);
+      if (inputs[0].IsNull(row) || !inputs[0].Get<bool>(row))
+        return Error("{}: the condition is not true", name);
       gives_null ? output.SetNull(row) : output.Set(row, true);
     }
     return Status::OK();
@@ -42,14 +44,38 @@ Result<Expression> CastTo(Call& call) {
 Signatures SessionSignatures() {
   using enum Takes;
   return {
-      {"current_database", {}, CurrentDatabase, "current_database()", "The database that `USE` chose"},
-      {"current_user", {}, CurrentUser, "current_user()", "`HADOOP_USER_NAME`, or else the account's name"},
+      {"current_database",
+       {},
+       CurrentDatabase,
+       "current_database()",
+       "The database that `USE` chose"},
+      {"current_user",
+       {},
+       CurrentUser,
+       "current_user()",
+       "`HADOOP_USER_NAME`, or else the account's name"},
       {"logged_in_user", {}, LoggedInUser, "logged_in_user()", "NULL, as in Hive without a server"},
-      {"version", {}, HiveVersion, "version()", "The release of Hive that Ladle follows, and Ladle's own"},
+      {"version",
+       {},
+       HiveVersion,
+       "version()",
+       "The release of Hive that Ladle follows, and Ladle's own"},
       {"uuid", {}, Uuid, "uuid()", "A random UUID, as a string"},
-      {"assert_true", {kPrimitive}, Assert, "assert_true(condition)", "NULL, and an error unless the condition is true"},
-      {"enforce_constraint", {kBoolean}, Assert, "enforce_constraint(condition)", "True, and an error unless the condition is"},
-      {"udftoboolean", {kPrimitive}, CastTo<Kind::kBoolean>, "udftoboolean(x)", "`CAST(x AS boolean)`, by the name that Hive's plans use"},
+      {"assert_true",
+       {kPrimitive},
+       Assert,
+       "assert_true(condition)",
+       "NULL, and an error unless the condition is true"},
+      {"enforce_constraint",
+       {kBoolean},
+       Assert,
+       "enforce_constraint(condition)",
+       "True, and an error unless the condition is"},
+      {"udftoboolean",
+       {kPrimitive},
+       CastTo<Kind::kBoolean>,
+       "udftoboolean(x)",
+       "`CAST(x AS boolean)`, by the name that Hive's plans use"},
       {"udftobyte", {kPrimitive}, CastTo<Kind::kInt8>, "udftobyte(x)", "`CAST(x AS tinyint)`"},
       {"udftoshort", {kPrimitive}, CastTo<Kind::kInt16>, "udftoshort(x)", "`CAST(x AS smallint)`"},
       {"udftointeger", {kPrimitive}, CastTo<Kind::kInt32>, "udftointeger(x)", "`CAST(x AS int)`"},

@@ -119,7 +119,8 @@ const std::vector<Topic>& Topics() {
     std::vector<Topic> all;
     const auto add = [&](std::string_view title, std::initializer_list<Signatures (*)()> families) {
       Signatures& signatures = all.emplace_back(Topic{.title = title}).signatures;
-      for (const auto family : families) std::ranges::move(family(), std::back_inserter(signatures));
+      for (const auto family : families)
+        std::ranges::move(family(), std::back_inserter(signatures));
     };
     add("Operators", {ArithmeticSignatures, ComparisonSignatures});
     add("Conditions", {ConditionalSignatures});
@@ -169,7 +170,8 @@ Result<const Signature*> FindSignature(std::string_view name) {
   const auto found = Table().find(ToLower(name));
   if (found != Table().end()) return found->second;
   if (const auto reason = WhyLeftOut(ToLower(name))) {
-    return Numbered(ErrorCode::kNoSuchFunction, Error("Ladle has no function {}: {}", Shown(name), *reason));
+    return Numbered(ErrorCode::kNoSuchFunction,
+                    Error("Ladle has no function {}: {}", Shown(name), *reason));
   }
   return Numbered(ErrorCode::kNoSuchFunction, Error("Ladle has no function {}{}", Shown(name),
                                                     DidYouMean(ToLower(name), FunctionNames())));

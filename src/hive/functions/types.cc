@@ -60,7 +60,8 @@ std::optional<Type> CommonType(const Type& a, const Type& b) {
   if (b.kind == Kind::kNull) return a;
   if (IsNested(a.kind) || IsNested(b.kind)) return CommonNested(a, b);
   if (IsNumber(a.kind) && IsNumber(b.kind)) return CommonNumber(a, b);
-  if (a.kind == Kind::kTime || b.kind == Kind::kTime) return a == b ? std::optional(a) : std::nullopt;
+  if (a.kind == Kind::kTime || b.kind == Kind::kTime)
+    return a == b ? std::optional(a) : std::nullopt;
   if (a.kind == b.kind) return a.kind == Kind::kString ? CommonString(a, b) : a;
   if (IsTemporal(a.kind) && IsTemporal(b.kind)) return Type::Of(Kind::kTimestamp);
   if (a.kind != Kind::kString && b.kind != Kind::kString) return std::nullopt;

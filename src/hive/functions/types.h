@@ -22,7 +22,9 @@ Type AsBytes(Type type);
 constexpr int WholeDigits(const Type& decimal) { return decimal.precision - decimal.scale; }
 
 // Of a signed integer.
-constexpr int BitsOf(Kind kind) { return 8 << (static_cast<int>(kind) - static_cast<int>(Kind::kInt8)); }
+constexpr int BitsOf(Kind kind) {
+  return 8 << (static_cast<int>(kind) - static_cast<int>(Kind::kInt8));
+}
 
 // Of the branches of a CASE, or the items of an array. A string wins over a number or a date.
 std::optional<Type> CommonType(const Type& a, const Type& b);

@@ -24,10 +24,12 @@ class Url {
  public:
   static std::optional<Url> Parse(Text text) {
     // Java takes only those that it can open.
-    static constexpr std::array<Text, 6> kProtocols = {"http", "https", "ftp", "file", "mailto", "netdoc"};
+    static constexpr std::array<Text, 6> kProtocols = {"http", "https",  "ftp",
+                                                       "file", "mailto", "netdoc"};
     text = Trim(text);
     const MaybeText after = CutAfter(':', text);
-    const auto* const protocol = std::ranges::find_if(kProtocols, [&](Text each) { return EqualsIgnoringCase(each, text); });
+    const auto* const protocol =
+        std::ranges::find_if(kProtocols, [&](Text each) { return EqualsIgnoringCase(each, text); });
     if (!after || protocol == kProtocols.end()) return std::nullopt;
     Url url;
     url.protocol_ = *protocol;
@@ -56,7 +58,8 @@ class Url {
     for (MaybeText rest = query_; rest;) {
       Text pair = *rest;
       rest = CutAfter('&', pair);
-      if (pair.starts_with(key) && pair.substr(key.size()).starts_with('=')) return pair.substr(key.size() + 1);
+      if (pair.starts_with(key) && pair.substr(key.size()).starts_with('='))
+        return pair.substr(key.size() + 1);
     }
     return std::nullopt;
   }
@@ -97,7 +100,8 @@ MaybeText UrlParameter(Text text, Text name, Text key) {
 }
 
 Result<Expression> ParseUrl(Call& call) {
-  return call.size() == 2 ? Computed<Kind::kString, UrlPart>(call) : Computed<Kind::kString, UrlParameter>(call);
+  return call.size() == 2 ? Computed<Kind::kString, UrlPart>(call)
+                          : Computed<Kind::kString, UrlParameter>(call);
 }
 
 Result<Expression> ParseUrlTuple(Call& call) {
@@ -105,7 +109,8 @@ Result<Expression> ParseUrlTuple(Call& call) {
     constexpr Text kPrefix = "QUERY:";
     const auto url = Url::Parse(text);
     for (size_t i = 0; url && i < names.size(); ++i) {
-      values[i] = names[i].starts_with(kPrefix) ? url->Parameter(names[i].substr(kPrefix.size())) : url->Part(names[i]);
+      values[i] = names[i].starts_with(kPrefix) ? url->Parameter(names[i].substr(kPrefix.size()))
+                                                : url->Part(names[i]);
     }
   });
 }
@@ -115,10 +120,18 @@ Result<Expression> ParseUrlTuple(Call& call) {
 Signatures UrlSignatures() {
   using enum Takes;
   return {
-      {"parse_url", {kText, kText, Optional(kText)}, ParseUrl, "parse_url(url, part[, key])",
-       "The `'HOST'`, `'PATH'`, `'QUERY'`, `'REF'`, `'PROTOCOL'`, `'FILE'`, `'AUTHORITY'` or `'USERINFO'`, or one key's value in the query. NULL for a protocol that Java lacks"},
-      {"parse_url_tuple", {kString, kString, Repeated(kString)}, ParseUrlTuple, "parse_url_tuple(url, part, ...)",
-       "One row, with a column for each part. `'QUERY:k'` is the value of a key", FunctionKind::kTable},
+      {"parse_url",
+       {kText, kText, Optional(kText)},
+       ParseUrl,
+       "parse_url(url, part[, key])",
+       "The `'HOST'`, `'PATH'`, `'QUERY'`, `'REF'`, `'PROTOCOL'`, `'FILE'`, `'AUTHORITY'` or "
+       "`'USERINFO'`, or one key's value in the query. NULL for a protocol that Java lacks"},
+      {"parse_url_tuple",
+       {kString, kString, Repeated(kString)},
+       ParseUrlTuple,
+       "parse_url_tuple(url, part, ...)",
+       "One row, with a column for each part. `'QUERY:k'` is the value of a key",
+       FunctionKind::kTable},
   };
 }
 

@@ -27,7 +27,8 @@ Result<Expression> Chr(Call& call) {
 }
 
 Result<Expression> Initcap(Call& call) {
-  ARROW_ASSIGN_OR_RAISE(call[0], call.functions.Call("lower", {NativeCast(call[0], Type::Of(Kind::kString))}));
+  ARROW_ASSIGN_OR_RAISE(
+      call[0], call.functions.Call("lower", {NativeCast(call[0], Type::Of(Kind::kString))}));
   const auto capitalise = [out = std::string()](Text text) mutable {
     out.clear();
     for (bool starts_word = true; !text.empty();) {
@@ -174,11 +175,15 @@ class SentenceSplitter {
     const UScriptCode script = code < 0x3000 ? USCRIPT_COMMON : ScriptOf(code);
     return script == USCRIPT_HAN || script == USCRIPT_HIRAGANA || script == USCRIPT_KATAKANA;
   }
-  static bool IsLetter(int32_t c) { return IsOfKind(c, U_GC_L_MASK | U_GC_M_MASK) && !IsUnspaced(c); }
+  static bool IsLetter(int32_t c) {
+    return IsOfKind(c, U_GC_L_MASK | U_GC_M_MASK) && !IsUnspaced(c);
+  }
   static bool IsNumeral(int32_t c) { return IsOfKind(c, U_GC_N_MASK); }
   static bool IsStop(int32_t c) { return IsAmong(c, U"!?。！？"); }
   static bool IsPeriod(int32_t c) { return IsAmong(c, U".．"); }
-  static bool IsCloser(int32_t c) { return IsAmong(c, U"\"'") || IsOfKind(c, U_GC_PE_MASK | U_GC_PF_MASK); }
+  static bool IsCloser(int32_t c) {
+    return IsAmong(c, U"\"'") || IsOfKind(c, U_GC_PE_MASK | U_GC_PF_MASK);
+  }
 
   template <typename Predicate>
   static bool TakeOne(Text& text, Predicate test) {
@@ -190,7 +195,8 @@ class SentenceSplitter {
   template <typename Predicate>
   static bool TakeAll(Text& text, Predicate test) {
     const size_t before = text.size();
-    while (TakeOne(text, test)) {}
+    while (TakeOne(text, test)) {
+    }
     return text.size() < before;
   }
 
@@ -206,7 +212,8 @@ class SentenceSplitter {
     while (!text.empty()) {
       const int32_t code = CodePointOf(TakeCharacter(text));
       if (!IsStop(code) && !IsPeriod(code)) continue;
-      TakeAll(text, [&](int32_t c) { return IsPeriod(c) || IsCloser(c) || (IsStop(code) && IsStop(c)); });
+      TakeAll(text,
+              [&](int32_t c) { return IsPeriod(c) || IsCloser(c) || (IsStop(code) && IsStop(c)); });
       const bool has_space = TakeAll(text, u_isWhitespace);
       const int32_t next = CodePointOf(text);
       if (IsStop(code) || (has_space && u_isalpha(next) != 0 && u_islower(next) == 0)) break;
@@ -224,8 +231,9 @@ class SentenceSplitter {
     };
     if (IsUnspaced(first)) {
       TakeAll(text, [&](int32_t c) { return ScriptOf(c) == ScriptOf(first); });
-    } else if (take_letters() || IsNumeral(first) ||
-               TakeOne(text, [](int32_t c) { return IsAmong(c, U"#.") || IsOfKind(c, U_GC_SC_MASK); })) {
+    } else if (take_letters() || IsNumeral(first) || TakeOne(text, [](int32_t c) {
+                 return IsAmong(c, U"#.") || IsOfKind(c, U_GC_SC_MASK);
+               })) {
       while (TakeJoined(text, IsNumeral, [](int32_t c) { return IsAmong(c, U"\"',."); })) {
         if (TakeOne(text, [](int32_t c) { return IsAmong(c, U"%&¢‰"); }) || !take_letters()) break;
       }
@@ -250,12 +258,36 @@ Result<Expression> Sentences(Call& call) {
 Signatures WordSignatures() {
   using enum Takes;
   return {
-      {"chr", {kNumber}, Chr, "chr(n)", "The character of Latin-1 with the code `n % 256`; `''` if `n` is negative"},
-      {"initcap", {kString}, Initcap, "initcap(s)", "With a capital at the start and after each space, and small letters elsewhere"},
-      {"translate", {kString, kString, kString}, Stateful<Kind::kString, Translator>, "translate(s, from, to)", "Replaces each character of `from` with the one at its place in `to`, or with nothing"},
-      {"levenshtein", {kString, kString}, Stateful<Kind::kInt32, Levenshtein>, "levenshtein(a, b)", "The fewest characters to add, drop or change to make one of the other"},
-      {"soundex", {kString}, Stateful<Kind::kString, Soundex>, "soundex(s)", "The code for how a name sounds; NULL for letters that English lacks"},
-      {"sentences", {kText, Optional(kText), Optional(kText)}, Sentences, "sentences(s[, language[, country]])", "An array of sentences, each an array of words. Thai is refused"},
+      {"chr",
+       {kNumber},
+       Chr,
+       "chr(n)",
+       "The character of Latin-1 with the code `n % 256`; `''` if `n` is negative"},
+      {"initcap",
+       {kString},
+       Initcap,
+       "initcap(s)",
+       "With a capital at the start and after each space, and small letters elsewhere"},
+      {"translate",
+       {kString, kString, kString},
+       Stateful<Kind::kString, Translator>,
+       "translate(s, from, to)",
+       "Replaces each character of `from` with the one at its place in `to`, or with nothing"},
+      {"levenshtein",
+       {kString, kString},
+       Stateful<Kind::kInt32, Levenshtein>,
+       "levenshtein(a, b)",
+       "The fewest characters to add, drop or change to make one of the other"},
+      {"soundex",
+       {kString},
+       Stateful<Kind::kString, Soundex>,
+       "soundex(s)",
+       "The code for how a name sounds; NULL for letters that English lacks"},
+      {"sentences",
+       {kText, Optional(kText), Optional(kText)},
+       Sentences,
+       "sentences(s[, language[, country]])",
+       "An array of sentences, each an array of words. Thai is refused"},
   };
 }
 

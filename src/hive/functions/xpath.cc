@@ -44,7 +44,8 @@ class Xpath {
     xmlXPathSetErrorHandler(path.context_.get(), [](void*, const xmlError*) {}, nullptr);
     path.context_->opLimit = kMostSteps;
     path.text_ = text;
-    path.compiled_.reset(xmlXPathCtxtCompile(path.context_.get(), reinterpret_cast<const xmlChar*>(path.text_.c_str())),
+    path.compiled_.reset(xmlXPathCtxtCompile(path.context_.get(),
+                                             reinterpret_cast<const xmlChar*>(path.text_.c_str())),
                          xmlXPathFreeCompExpr);
     return path;
   }
@@ -52,14 +53,17 @@ class Xpath {
   // Good until the next call. Null if there is no XML, or as in Hive if the path is none.
   Result<Value> Evaluate(Text xml) {
     if (xml.empty() || compiled_ == nullptr) return Value(nullptr, xmlXPathFreeObject);
-    document_.reset(xmlReadMemory(xml.data(), static_cast<int>(xml.size()), nullptr, "UTF-8", kParseOptions), xmlFreeDoc);
+    document_.reset(
+        xmlReadMemory(xml.data(), static_cast<int>(xml.size()), nullptr, "UTF-8", kParseOptions),
+        xmlFreeDoc);
     if (document_ == nullptr) return Error("{} is not well-formed XML", Shown(xml));
     DropNamespaces(xmlDocGetRootElement(document_.get()));
     context_->doc = document_.get();
     context_->node = reinterpret_cast<xmlNode*>(document_.get());
     context_->opCount = 0;
     Value value(xmlXPathCompiledEval(compiled_.get(), context_.get()), xmlXPathFreeObject);
-    if (value == nullptr) return Error("cannot evaluate {}; write it in XPath 1.0, without prefixes", Shown(text_));
+    if (value == nullptr)
+      return Error("cannot evaluate {}; write it in XPath 1.0, without prefixes", Shown(text_));
     return value;
   }
 
@@ -105,7 +109,8 @@ std::string TextOf(xmlXPathObject* value) {
 
 // It would also read an exponent, and round twice.
 double NumberOf(xmlXPathObject* value) {
-  if (value->type == XPATH_NUMBER || value->type == XPATH_BOOLEAN) return xmlXPathCastToNumber(value);
+  if (value->type == XPATH_NUMBER || value->type == XPATH_BOOLEAN)
+    return xmlXPathCastToNumber(value);
   const std::string text = TextOf(value);
   if (Trim(text).find_first_not_of("0123456789.-") != Text::npos) return NAN;
   return ParseFloating<double>(text).value_or(NAN);
@@ -120,7 +125,8 @@ Status SetOne(xmlXPathObject* value, size_t row, Output& output) {
 }
 
 Expression Evaluated(const Call& call, Type type, Setter set) {
-  const auto evaluate = [set, last = LastCompiled<Xpath>()](Inputs inputs, size_t row, Output& output) mutable {
+  const auto evaluate = [set, last = LastCompiled<Xpath>()](Inputs inputs, size_t row,
+                                                            Output& output) mutable {
     ARROW_ASSIGN_OR_RAISE(Xpath * path, last.Get(inputs[1].Get<Text>(row)));
     ARROW_ASSIGN_OR_RAISE(const Value value, path->Evaluate(inputs[0].Get<Text>(row)));
     return set(value.get(), row, output);
@@ -133,12 +139,17 @@ Result<Expression> Texts(Call& call) {
   return Compose(type, "coalesce({}, [])", {Evaluated(call, type, SetTexts)});
 }
 
-Result<Expression> AsText(Call& call) { return Evaluated(call, Type::Of(Kind::kString), SetOne<Text, TextOf>); }
-Result<Expression> AsTruth(Call& call) { return Evaluated(call, Type::Of(Kind::kBoolean), SetOne<bool, TruthOf>); }
+Result<Expression> AsText(Call& call) {
+  return Evaluated(call, Type::Of(Kind::kString), SetOne<Text, TextOf>);
+}
+Result<Expression> AsTruth(Call& call) {
+  return Evaluated(call, Type::Of(Kind::kBoolean), SetOne<bool, TruthOf>);
+}
 
 template <Kind kKind>
 Result<Expression> AsNumber(Call& call) {
-  return call.functions.Cast(Evaluated(call, Type::Of(Kind::kDouble), SetOne<double, NumberOf>), Type::Of(kKind));
+  return call.functions.Cast(Evaluated(call, Type::Of(Kind::kDouble), SetOne<double, NumberOf>),
+                             Type::Of(kKind));
 }
 
 }  // namespace
@@ -146,14 +157,22 @@ Result<Expression> AsNumber(Call& call) {
 Signatures XpathSignatures() {
   const std::vector<Parameter> texts = {Takes::kText, Takes::kText};
   return {
-      {"xpath", texts, Texts, "xpath(xml, path)", "An array of the text nodes and attributes that a path of XPath 1.0 finds. Malformed XML is an error, and external entities are never read"},
-      {"xpath_string", texts, AsText, "xpath_string(xml, path)", "The text of the first node that it finds"},
-      {"xpath_boolean", texts, AsTruth, "xpath_boolean(xml, path)", "Whether it finds a node, or is true"},
-      {"xpath_double xpath_number", texts, AsNumber<Kind::kDouble>, "xpath_double(xml, path)", "What it finds as a double; NaN if that is no number"},
-      {"xpath_float", texts, AsNumber<Kind::kFloat>, "xpath_float(xml, path)", "The same as a float"},
-      {"xpath_long", texts, AsNumber<Kind::kInt64>, "xpath_long(xml, path)", "What it finds as a bigint; 0 if that is no number"},
+      {"xpath", texts, Texts, "xpath(xml, path)",
+       "An array of the text nodes and attributes that a path of XPath 1.0 finds. Malformed XML is "
+       "an error, and external entities are never read"},
+      {"xpath_string", texts, AsText, "xpath_string(xml, path)",
+       "The text of the first node that it finds"},
+      {"xpath_boolean", texts, AsTruth, "xpath_boolean(xml, path)",
+       "Whether it finds a node, or is true"},
+      {"xpath_double xpath_number", texts, AsNumber<Kind::kDouble>, "xpath_double(xml, path)",
+       "What it finds as a double; NaN if that is no number"},
+      {"xpath_float", texts, AsNumber<Kind::kFloat>, "xpath_float(xml, path)",
+       "The same as a float"},
+      {"xpath_long", texts, AsNumber<Kind::kInt64>, "xpath_long(xml, path)",
+       "What it finds as a bigint; 0 if that is no number"},
       {"xpath_int", texts, AsNumber<Kind::kInt32>, "xpath_int(xml, path)", "The same as an int"},
-      {"xpath_short", texts, AsNumber<Kind::kInt16>, "xpath_short(xml, path)", "The same as a smallint"},
+      {"xpath_short", texts, AsNumber<Kind::kInt16>, "xpath_short(xml, path)",
+       "The same as a smallint"},
   };
 }
 

@@ -67,7 +67,9 @@ bool Matches(const std::string& given, const std::string& expected) {
 }
 
 // `./dev hive-answers --seed` names another.
-std::filesystem::path FolderOfCases() { return EnvironmentVariable("LADLE_TEST_HIVE_CASES").value_or(kFolder); }
+std::filesystem::path FolderOfCases() {
+  return EnvironmentVariable("LADLE_TEST_HIVE_CASES").value_or(kFolder);
+}
 
 std::vector<std::string> FileStems() {
   std::vector<std::string> topics;
@@ -112,8 +114,8 @@ TEST(HiveFunctionTable, HasACaseForEveryName) {
   const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::ranges::replace_if(texts, std::not_fn(is_in_word), ' ');
   for (const std::string_view word : SplitOn(texts, ' ')) words.emplace(word);
-  words.emplace("index");  // Written as a[0].
-  words.emplace("internal_interval");  // Written as INTERVAL.
+  words.emplace("index");               // Written as a[0].
+  words.emplace("internal_interval");   // Written as INTERVAL.
   words.emplace("explode_json_array");  // Hive lacks it.
   for (const std::string& name : FunctionNames()) {
     EXPECT_TRUE(!is_in_word(name[0]) || words.contains(name)) << name;

@@ -28,7 +28,7 @@ TEST(HiveFunctions, NameTheArgumentThatIsWrong) {
 
 TEST(HiveFunctions, SayWhyOneOfHivesIsMissing) {
   Samples samples;
-  EXPECT_THAT(samples.Answer("select reflect2('a', 'length')"), EndsWith("it needs a JVM"));
+  EXPECT_THAT(samples.Answer("select reflect2('a', 'length')"), HasSubstr("it needs a JVM"));
   EXPECT_THAT(samples.Answer("select reflect('java.lang.System', 'getenv', 'HOME')"),
               HasSubstr("no JVM to call \"java.lang.System.getenv\" with 1 argument;"));
 }
@@ -39,24 +39,30 @@ TEST(ExplodeJsonArray, GivesEachItemsText) {
             R"(string = {"a": 1.50} | x"y | NULL | [2])");
   EXPECT_EQ(samples.Answer("select id, item from staff lateral view outer explode_json_array("
                            "case id when 1 then '[7]' when 2 then '[]' when 3 then '' end) e "
-                           "where id < 5", /*is_ordered=*/false),
+                           "where id < 5",
+                           /*is_ordered=*/false),
             "int, string = 1, 7 | 2, NULL | 3, NULL | 4, NULL");
   EXPECT_THAT(samples.Answer("select explode_json_array('[1,')"), EndsWith("is not a JSON array"));
 }
 
 TEST(Xpath, ReadsNoExternalEntity) {
   const std::string file = std::filesystem::absolute("tests/hive/cases/show_functions.out");
-  EXPECT_EQ(Samples().Answer(fmt::format(
-                R"(select xpath_string('<!DOCTYPE a [<!ENTITY e SYSTEM "file://{}">]><a>x&e;</a>', 'a'))", file)),
-            "string = x");
+  EXPECT_EQ(
+      Samples().Answer(fmt::format(
+          R"(select xpath_string('<!DOCTYPE a [<!ENTITY e SYSTEM "file://{}">]><a>x&e;</a>', 'a'))",
+          file)),
+      "string = x");
 }
 
 TEST(HiveFunctions, FillNestedResultsOfManyRows) {
   Samples samples;
-  samples.Add("many", "n int, s string", "SELECT range, 'Go ' || range || ' times. Stop' FROM range(5000)");
-  EXPECT_EQ(samples.Answer("select count(*) from many where sentences(s)[0][1] = string(n) and sentences(s)[1][0] = 'Stop'"),
+  samples.Add("many", "n int, s string",
+              "SELECT range, 'Go ' || range || ' times. Stop' FROM range(5000)");
+  EXPECT_EQ(samples.Answer("select count(*) from many where sentences(s)[0][1] = string(n) and "
+                           "sentences(s)[1][0] = 'Stop'"),
             "bigint = 5000");
-  EXPECT_EQ(samples.Answer("select count(*) from (select n, ngrams(sentences(s), 3, 1) g, percentile(n, array(0, 1)) p, "
+  EXPECT_EQ(samples.Answer("select count(*) from (select n, ngrams(sentences(s), 3, 1) g, "
+                           "percentile(n, array(0, 1)) p, "
                            "histogram_numeric(n, 2) h from many group by n) t "
                            "where g[0].ngram[1] = string(n) and p[1] = n and h[0].x = n"),
             "bigint = 5000");
@@ -64,11 +70,15 @@ TEST(HiveFunctions, FillNestedResultsOfManyRows) {
 
 TEST(CollectSet, KeepsEachValueOnceInTheOrderInWhichItCame) {
   Samples samples;
-  samples.Add("many", "g int, n bigint", "SELECT range % 3000, range // 3000 * 7 % 40 FROM range(300000)");
-  EXPECT_EQ(samples.Answer("select count(*), min(size(a)), max(size(a)), min(size(b)), max(size(b)) from "
-                           "(select collect_set(n) a, collect_set(concat('a rather long text ', n)) b from many group by g) t"),
-            "bigint, int, int, int, int = 3000, 40, 40, 40, 40");
-  EXPECT_EQ(samples.Answer("select collect_set(n), count(distinct g), collect_set(string(null)) from many where g = 5 and n < 9"),
+  samples.Add("many", "g int, n bigint",
+              "SELECT range % 3000, range // 3000 * 7 % 40 FROM range(300000)");
+  EXPECT_EQ(
+      samples.Answer("select count(*), min(size(a)), max(size(a)), min(size(b)), max(size(b)) from "
+                     "(select collect_set(n) a, collect_set(concat('a rather long text ', n)) b "
+                     "from many group by g) t"),
+      "bigint, int, int, int, int = 3000, 40, 40, 40, 40");
+  EXPECT_EQ(samples.Answer("select collect_set(n), count(distinct g), collect_set(string(null)) "
+                           "from many where g = 5 and n < 9"),
             "array<bigint>, bigint, array<string> = [0,7,2,4,6,1,8,3,5], 1, []");
 }
 

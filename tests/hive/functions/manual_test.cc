@@ -19,7 +19,8 @@ std::string TableOf(const Topic& topic) {
   for (const Signature& signature : topic.signatures) {
     std::string names = fmt::format("`{}`", signature.usage);
     const std::vector<std::string_view> all = SplitOn(signature.names, ' ');
-    for (const std::string_view name : std::span(all).subspan(1)) names += fmt::format(", `{}`", name);
+    for (const std::string_view name : std::span(all).subspan(1))
+      names += fmt::format(", `{}`", name);
     table += fmt::format("| {} | {} |\n", Cell(names), Cell(signature.summary));
   }
   return table;
@@ -32,7 +33,8 @@ std::string TableOfLeftOut() {
     if (const auto reason = WhyLeftOut(name)) by_reason[*reason].push_back(name);
   }
   std::string table = "| function | why |\n|---|---|\n";
-  for (const auto& [reason, names] : by_reason) table += fmt::format("| `{}` | {} |\n", fmt::join(names, "`, `"), reason);
+  for (const auto& [reason, names] : by_reason)
+    table += fmt::format("| `{}` | {} |\n", fmt::join(names, "`, `"), reason);
   return table;
 }
 
