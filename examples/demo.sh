@@ -8,7 +8,7 @@ examples=$(dirname "$0")
 heading() { printf '\n== %s\n' "$1"; }
 
 mkdir "$work"
-unset HADOOP_CONF_DIR HADOOP_HOME HIVE_CONF_DIR DB_USER
+unset HADOOP_CONF_DIR HADOOP_HOME HIVE_CONF_DIR DB_USER DB_PASSWORD LADLE_TOKEN LADLE_TOKEN_FILE SQOOP2_PROTOCOL SQOOP2_WEBAPP
 export LADLE_HOME=$work/home SQOOP_HOME=$work HIVE_HOME=$work PATH=$work/bin:$PATH
 export DB_URL=jdbc:sqlite:$work/demo.db
 touch "$work/demo.db"
@@ -31,9 +31,21 @@ heading "Web logs: HiveQL, export"
 python3 "$examples/weblogs/generate.py" "$work/logs"
 "$examples/weblogs/run.sh" "$work/logs"
 
+heading "Products: Sqoop 2's server and shell"
+export HDFS_URL=hdfs://localhost:9000
+printf '[file-systems]\n"%s" = "ladle:/"\n' "$HDFS_URL" >"$LADLE_HOME/settings.toml"
+"$examples/products/setup.sh"
+site=$!
+exec {sqoop2}< <(exec sqoop2-server run --port 0 2>"$work/server.log")
+trap 'kill "$site" $!' EXIT
+url=$(grep -m 1 -o 'http://.*/' <&"$sqoop2")
+port=${url##*:}
+SQOOP2_HOST=127.0.0.1 SQOOP2_PORT=${port%/} DB_DRIVER=org.sqlite.JDBC HOME=$work "$examples/products/run.sh"
+
 heading "The reports, from the database"
 sqoop eval --connect "$DB_URL" --query 'select * from ads_hot_tag order by tag_count desc'
 sqoop eval --connect "$DB_URL" --query 'select * from log_stat'
 
 heading "To look around"
 echo "LADLE_HOME=$LADLE_HOME $ladle hive --database quotes"
+echo "LADLE_HOME=$LADLE_HOME $ladle server run"

@@ -140,6 +140,7 @@ Result<std::string_view> Edit(Session& session, const Given& given, T& object, P
                  .parts = std::move(parts),
                  .save = [&] { return session.client.Save(object, old_name); }};
   ARROW_ASSIGN_OR_RAISE(const Severity severity, FillAndSave(session, draft, given.rest));
+  session.was_warned = severity == Severity::kWarning;
   return NameOf(severity);
 }
 

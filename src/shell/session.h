@@ -20,6 +20,7 @@ struct Session {
   Lines* lines = nullptr;  // Null in a script.
   // Whether somebody reads the questions. Answers from a pipe cannot be put right.
   bool is_terminal = false;
+  bool was_warned = false;  // By the server, about what the latest command saved.
   bool has_quit = false;
 };
 

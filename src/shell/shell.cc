@@ -44,7 +44,7 @@ bool RunScript(Session& session, const stdfs::path& file) {
       return false;
     }
     if (session.has_quit) break;
-    Say("===> OK\n");
+    Say(std::exchange(session.was_warned, false) ? "===> WARNING\n" : "===> OK\n");
   }
   return true;
 }
@@ -86,7 +86,10 @@ bool Converse(Session& session) {
   bool all_succeeded = true;
   while (!session.has_quit) {
     Line line = session.lines->Read(kPrompt);
-    if (line.outcome == Line::Outcome::kEnd) break;
+    if (line.outcome == Line::Outcome::kEnd) {
+      if (!session.is_terminal) Say("\n");
+      break;
+    }
     if (line.text.ends_with('\n')) line.text.pop_back();
     const Status status = Execute(session, line.text);
     if (Succeeded(session, status) || session.is_terminal) continue;

@@ -125,6 +125,19 @@ def test_weblogs_counts_page_views_and_visitors_by_hour(ladle, database, run_exa
     assert "/weblogs.db/track_log/date=20150828/hour=19/2015082819\n" in listing
 
 
+def test_products_runs_as_a_script(ladle, postgres, server_with):
+    url = "hdfs://localhost:9000"
+    ladle.home.mkdir()
+    (ladle.home / "settings.toml").write_text(f'[file-systems]\n"{url}" = "ladle:/"\n')
+    ladle.environment |= {"HDFS_URL": url, "SQOOP2_PORT": str(server_with().port)}
+    run = example_runner(ladle, postgres)
+
+    run("products/setup.sh")
+    printed = run("products/run.sh").splitlines()
+
+    assert sorted(printed[-2:]) == ["1,'Cheese',9.99", "2,'laoganma',13.5"]
+
+
 def test_quotes_on_a_cluster_leaves_tables_that_real_hive_reads(ladle, database_on, real_hive):
     mysql = database_on("mysql")
     try:
@@ -150,6 +163,8 @@ def test_weblogs_on_a_cluster_leaves_tables_that_real_hive_reads(ladle, database
 def test_the_demo_needs_no_server(ladle):
     printed = output_of([EXAMPLES / "demo.sh", PROGRAM, ladle.folder / "demo"], ladle.environment)
 
+    assert "1,'Cheese',9.99\n" in printed
+    assert "2,'laoganma',13.5\n" in printed
     reports = printed.split("== The reports")[1]
     assert "| life " in reports
     assert reports.count("| 20150828 ") == 2
