@@ -16,6 +16,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--force-prefers-reduced-motion",  # Without a GPU, an animation takes a whole core.
 ]
 
 # Looks in the open dialog if there is one, and else in the named section or the whole page.
@@ -33,7 +34,7 @@ return [...(scope?.querySelectorAll(selector) ?? [])].find((one) =>
 ROWS = """
 const scope = document.querySelector("dialog[open]") ?? document;
 return [...scope.querySelectorAll(arguments[0] + " tbody tr")].map((row) =>
-  [...row.querySelectorAll("td")].map((cell) => cell.innerText.trim()));
+  [...row.querySelectorAll("td:not(.rest)")].map((cell) => cell.innerText.trim()));
 """
 
 
@@ -68,7 +69,7 @@ class Console:
         """Returns the first true answer of `condition`."""
         passing = [StaleElementReferenceException, ElementClickInterceptedException]
         try:
-            return WebDriverWait(self.driver, 60, 0.05, passing).until(lambda _: condition())
+            return WebDriverWait(self.driver, 60, 0.1, passing).until(lambda _: condition())
         except Exception as error:
             error.add_note(f"The page shows:\n{self.text()}")
             raise
@@ -92,10 +93,11 @@ class Console:
         self._use(lambda one: one.click(), "a[href], button, [type=checkbox]", name, section)
 
     def fill(self, name, text, section=None):
-        def type_in(field):
-            field.send_keys(webdriver.Keys.CONTROL, "a", webdriver.Keys.NULL, text)
+        def paste(field):
+            self.script("arguments[0].focus(); arguments[0].select()", field)
+            self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
 
-        return self._use(type_in, "input, textarea", name, section)
+        self._use(paste, "input, textarea", name, section)
 
     def choose(self, name, option, section=None):
         self._use(lambda one: Select(one).select_by_visible_text(option), "select", name, section)

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "files/directory.h"
 #include "fs/settle.h"
 #include "server/console/question.h"
 #include "server/console/sample.h"
@@ -75,7 +76,13 @@ Result<json> PreviewFile(const Question& question) {
   ARROW_ASSIGN_OR_RAISE(const Location place, PlaceOf(question, file_systems));
   ARROW_ASSIGN_OR_RAISE(const Entry entry, place.Stat());
   if (!entry.is_file()) return Error("{} is not a regular file", place.url);
-  return SampleFile({.location = place, .size = entry.size, .version = {place, entry}});
+  const DataFile file = {.location = place, .size = entry.size, .version = {place, entry}};
+  // It does not say its own types.
+  if (std::holds_alternative<RcFile>(DetectFormat({file}, SqoopText()).ValueOr(Format()))) {
+    ARROW_ASSIGN_OR_RAISE(const auto description, DescribeByTable(question, place));
+    if (description) return SampleColumns(file, *description);
+  }
+  return SampleFile(file);
 }
 
 }  // namespace ladle::server

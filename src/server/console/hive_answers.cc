@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/secret_names.h"
+#include "hive/catalog/storage.h"
 #include "hive/embedded/catalog_context.h"
 #include "server/console/question.h"
 #include "server/console/sample.h"
@@ -74,6 +75,19 @@ Result<json> DescribeHiveTable(const Question& question) {
   partitions.resize(std::min(partitions.size(), kQueryRows));
   answer["partitions"] = partitions;
   return answer;
+}
+
+Result<std::optional<Description>> DescribeByTable(const Question& question, const Location& file) {
+  ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(question));
+  hive::Catalog& catalog = session->context().catalog;
+  ARROW_ASSIGN_OR_RAISE(const std::optional<Format> format, hive::FindFormat(catalog, file));
+  ARROW_ASSIGN_OR_RAISE(const auto tenants, catalog.TenantsOf(file.Parent().url));
+  for (const hive::Tenant& tenant : tenants) {
+    if (!format || tenant.location != file.Parent().url) continue;
+    ARROW_ASSIGN_OR_RAISE(const auto table, catalog.FindTable(tenant.database, tenant.table));
+    if (table) return Description{*format, hive::SchemaOf(table->columns)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace ladle::server

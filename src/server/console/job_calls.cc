@@ -16,10 +16,14 @@ using nlohmann::json;
 constexpr int kTimesForetold = 4;
 constexpr int64_t kRunsOfJob = 10;
 
+std::string PhraseOf(const CronTimes& told) {
+  return told.words.substr(0, told.words.find_last_not_of('.') + 1);
+}
+
 json ScheduleJson(const Schedule& schedule) {
   const Result<CronTimes> told = NextTimes(schedule.cron, schedule.zone, SecondsNow(), 1);
   json answer = {{"cron", schedule.cron},
-                 {"words", told.ok() ? told->words : schedule.cron},
+                 {"words", told.ok() ? PhraseOf(*told) : schedule.cron},
                  {"zone", schedule.zone},
                  {"retries", schedule.retries},
                  {"retry_delay_seconds", schedule.retry_delay_seconds},
@@ -147,7 +151,7 @@ Result<Response> Foretell(Call& call) {
       CronTimes told, NextTimes(request.Query("cron").value_or(""),
                                 request.Query("zone").value_or(""), SecondsNow(), kTimesForetold));
   for (int64_t& time : told.times) time *= 1000;
-  return JsonResponse({{"words", told.words}, {"times", told.times}});
+  return JsonResponse({{"words", PhraseOf(told)}, {"times", told.times}});
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/status.h"
+#include "files/description.h"
 #include "jobs/workspace.h"
 #include "sqoop2/model.h"
 
@@ -43,6 +44,9 @@ Result<nlohmann::json> TryLink(const Question& question);
 Result<nlohmann::json> ListLinkSchemas(const Question& question);
 Result<nlohmann::json> ListLinkTables(const Question& question);
 Result<nlohmann::json> PreviewSource(const Question& question);
+
+// The format and the columns of the Hive table whose directory holds `file`, if there is one.
+Result<std::optional<Description>> DescribeByTable(const Question& question, const Location& file);
 
 // With its secrets. The process then reaches no further than whoever saved it.
 Result<sqoop2::Link> UseLink(const Question& question, const std::string& name);

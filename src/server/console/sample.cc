@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "files/description.h"
 #include "files/directory.h"
 #include "files/display/display.h"
 #include "hive/functions/printing.h"
@@ -56,22 +55,6 @@ Result<json> SampleDisplayed(const DataFile& file, const Format& format) {
       std::holds_alternative<SqoopText>(format) && start.find('\0') < kValueBytes;
   json sample = is_binary ? AsBytes(start) : AsLines(start, is_whole);
   sample["format"] = is_binary ? "binary" : NameOf(format);
-  return sample;
-}
-
-Result<json> SampleColumns(const DataFile& file) {
-  ARROW_ASSIGN_OR_RAISE(const Description description, DescribeFile(file, SqoopText()));
-  if (!description.columns) return Error("the file does not name its columns");
-  std::vector<int> all(description.columns->size());
-  std::iota(all.begin(), all.end(), 0);
-  const Rules rules;
-  ARROW_ASSIGN_OR_RAISE(const auto reader, OpenFileReader({file, 0, file.size}, description.format,
-                                                          *description.columns, all, rules));
-  size_t room = kSampleBytes;
-  RowSample rows(*description.columns, kPreviewRows, room);
-  ARROW_RETURN_NOT_OK(rows.AddFrom(*reader));
-  json sample = rows.Json();
-  sample["format"] = NameOf(description.format);
   return sample;
 }
 
@@ -133,10 +116,27 @@ json RowSample::Json() const {
   return {{"columns", std::move(columns)}, {"rows", rows_}, {"more", is_full_}};
 }
 
+Result<json> SampleColumns(const DataFile& file, const Description& description) {
+  std::vector<int> all(description.columns->size());
+  std::iota(all.begin(), all.end(), 0);
+  const Rules rules;
+  ARROW_ASSIGN_OR_RAISE(const auto reader, OpenFileReader({file, 0, file.size}, description.format,
+                                                          *description.columns, all, rules));
+  size_t room = kSampleBytes;
+  RowSample rows(*description.columns, kPreviewRows, room);
+  ARROW_RETURN_NOT_OK(rows.AddFrom(*reader));
+  json sample = rows.Json();
+  sample["format"] = NameOf(description.format);
+  return sample;
+}
+
 Result<json> SampleFile(const DataFile& file) {
   if (file.size == 0) return SampleDisplayed(file, SqoopText());
   // Display() takes more than the readers do, and has the last word on what is wrong with a file.
-  if (Result<json> rows = SampleColumns(file); rows.ok()) return rows;
+  if (const auto described = DescribeFile(file, SqoopText());
+      described.ok() && described->columns) {
+    if (Result<json> rows = SampleColumns(file, *described); rows.ok()) return rows;
+  }
   ARROW_ASSIGN_OR_RAISE(const Format format, DetectFormat({file}, SqoopText()));
   return SampleDisplayed(file, format);
 }

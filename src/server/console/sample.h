@@ -10,7 +10,7 @@
 
 #include "base/status.h"
 #include "engine/connector.h"
-#include "files/data_file.h"
+#include "files/description.h"
 
 namespace ladle::server {
 
@@ -46,6 +46,9 @@ class RowSample {
   nlohmann::json rows_ = nlohmann::json::array();
   bool is_full_ = false;
 };
+
+// `description` must have the columns.
+Result<nlohmann::json> SampleColumns(const DataFile& file, const Description& description);
 
 // Rows if the file names its columns, and otherwise {"lines", "more"}. Either has a "format".
 Result<nlohmann::json> SampleFile(const DataFile& file);

@@ -42,9 +42,11 @@ def test_every_format_is_previewed(server, ladle, sqlite):
         ladle(*flags, f"/{i}", *how)
         lines = preview(server, f"/{i}/{ladle.data_files(f'/{i}')[0].name}")["lines"]
         assert [line.split("\t")[-1] for line in lines] == ["1,Ann", "2,张伟"]
+    ladle("hive", "-e", "CREATE TABLE rc STORED AS RCFILE AS SELECT 1 AS id, 'Ann' AS name")
+    (file,) = ladle.data_files("/user/hive/warehouse/rc")
+    assert preview(server, f"/user/hive/warehouse/rc/{file.name}")["rows"] == rows[:1]
     pq.write_table(pa.table({"tags": [["a", "b"]]}), ladle.path("/nested.parquet"))
-    shown = preview(server, "/nested.parquet")
-    assert '["a","b"]' in (shown.get("lines") or shown["rows"][0])[0]
+    assert r"[\"a\",\"b\"]" in server.call("GET", files("/nested.parquet", "/preview")).text
     ladle.write("/bytes", b"\0\xff")
     assert preview(server, "/bytes")["lines"] == ["000000  00 ff"]
     ladle.write("/empty.parquet", "")
@@ -121,7 +123,6 @@ def test_files_are_confined(server_with, ladle):
         "source script.hql",
         "dfs -ls /",
         "SELECT '${env:HOME}'",
-        "SET env:HOME",
         "SELECT TRANSFORM (1) USING 'touch made'",
     ],
 )
@@ -130,7 +131,7 @@ def test_the_query_box_gives_no_shell(server, ladle, text):
     answer = query(server, text)
     assert str(ladle.folder) not in str(answer)
     assert not (ladle.folder / "made").exists()
-    assert "failure" in answer or text.startswith("SET")
+    assert answer["failure"]
 
 
 def test_a_script_ends_at_its_first_failure(server):

@@ -253,9 +253,11 @@ def test_a_token_signs_in_until_it_is_revoked(console, server, ladle):
     # The browser's user owns the server, so only a stale token makes it ask.
     console.script("sessionStorage.setItem('ladle.token', 'stale')")
     console.driver.refresh()
-    console.fill("Token", "mistyped" + Keys.ENTER)
+    console.fill("Token", "mistyped")
+    console.press(Keys.ENTER)
     console.sees("not this server's token")
-    console.fill("Token", token + Keys.ENTER)
+    console.fill("Token", token)
+    console.click("Sign in")
     console.sees("token:guest", "Nothing has run yet")
     ladle("server", "token", "revoke", "guest")
     console.sees("Sign in")

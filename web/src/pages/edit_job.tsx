@@ -89,7 +89,7 @@ function JobForm({ old, definitions }: { old?: Job; definitions: Definitions }):
         <Side end="to" complaints={complaints[1]} {...shared} />
       </div>
       <Card title="Execution">
-        <div class="padded sections">
+        <div class="padded halves">
           <FormFields
             forms={job["driver-config-values"]}
             resources={definitions.driver["all-config-resources"]}
@@ -98,18 +98,20 @@ function JobForm({ old, definitions }: { old?: Job; definitions: Definitions }):
           />
         </div>
       </Card>
-      <Failure error={action.error} />
-      <div class="actions">
-        <a
-          class="button"
-          href={old ? href("job", { kind: "sqoop2", name: old.name }) : href("jobs")}
-        >
-          Cancel
-        </a>
-        <button class="primary" aria-disabled={action.busy}>
-          Save job
-        </button>
-      </div>
+      <footer class="pinned">
+        <Failure error={action.error} />
+        <div class="actions">
+          <a
+            class="button"
+            href={old ? href("job", { kind: "sqoop2", name: old.name }) : href("jobs")}
+          >
+            Cancel
+          </a>
+          <button class="primary" aria-disabled={action.busy}>
+            Save job
+          </button>
+        </div>
+      </footer>
     </form>
   );
 }

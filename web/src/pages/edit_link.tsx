@@ -130,9 +130,9 @@ function LinkForm({ old, connectors }: { old?: Link; connectors: Connector[] }):
           onChange={(forms) => change({ "link-config-values": forms })}
         />
       </div>
-      <Failure error={action.error} />
-      {works && <Notice tone="good">The connection works.</Notice>}
-      <footer>
+      <footer class="pinned">
+        <Failure error={action.error} />
+        {works && <Notice tone="good">The connection works.</Notice>}
         <button type="button" aria-disabled={action.busy} onClick={() => action.run(test)}>
           Test connection
         </button>

@@ -96,7 +96,7 @@ function Definition({ job: { name, last_run } }: { job: AnyJob }): VNode {
         <Facts
           facts={[
             ["Link", <a href={href("edit-link", { name: link })}>{link}</a>],
-            ...factsOf(job[`${end}-config-values`], connector["all-config-resources"]),
+            ...factsOf(job[`${end}-config-values`], connector["all-config-resources"], link),
           ]}
         />
       </Card>

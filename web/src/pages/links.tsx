@@ -36,7 +36,7 @@ function LinkList({ links, connectors, jobs }: Definitions): VNode {
   return (
     <List
       name="links"
-      headings={[["Link"], ["Connector"], ["Used by", "wide"], ["Changed", "number wide"]]}
+      headings={[["Link"], ["Connector", "wide"], ["Used by", "wide"], ["Changed", "number wide"]]}
     >
       {links.map((link) => {
         const { name, "link-config-values": values, "connector-name": connector } = link;
@@ -55,7 +55,9 @@ function LinkList({ links, connectors, jobs }: Definitions): VNode {
                 {textOf(values, "connectionString") || textOf(values, "uri") || unsaid}
               </small>
             </td>
-            <td class="tight soft">{titleOf(connectors.find((one) => one.name === connector))}</td>
+            <td class="wide tight soft">
+              {titleOf(connectors.find((one) => one.name === connector))}
+            </td>
             <td class="wide tight soft">{counted(users.length, "job")}</td>
             <td class="number wide soft" title={moment(link["update-date"])}>
               {fromNow(link["update-date"])}

@@ -32,6 +32,7 @@ export function Query(props: { database?: string; text?: string; rowLimit: numbe
   const { database = "default" } = props;
   const [text, setText] = useState(() => props.text ?? sessionStorage.getItem(DRAFT_KEY) ?? "");
   const [outcome, setOutcome] = useState<Outcome>();
+  const [ended, setEnded] = useState(0);
   const action = useAction();
   const running = useRef<string>(undefined);
   const editor = useRef<HTMLTextAreaElement>(null);
@@ -46,6 +47,7 @@ export function Query(props: { database?: string; text?: string; rowLimit: numbe
         body: { text },
       });
       setOutcome(await answer.finally(() => (running.current = undefined)));
+      setEnded(ended + 1);
     });
   // The query's own call tells how it ended, or that the server has gone.
   const cancel = (): void => {
@@ -76,18 +78,21 @@ export function Query(props: { database?: string; text?: string; rowLimit: numbe
         />
         <footer>
           <DatabaseChoice
+            version={ended}
             value={database}
             onValue={(name) => replace("query", { database: name })}
           />
-          <span class="grow">Shows up to {count(props.rowLimit)} rows of each result.</span>
-          {action.busy && (
-            <button type="button" onClick={cancel}>
-              <Icon name="stop" /> Cancel
+          <span class="hint">Shows up to {count(props.rowLimit)} rows of each result.</span>
+          <div class="actions">
+            {action.busy && (
+              <button type="button" onClick={cancel}>
+                <Icon name="stop" /> Cancel
+              </button>
+            )}
+            <button class="primary" aria-disabled={action.busy}>
+              <Icon name="play" /> Run
             </button>
-          )}
-          <button class="primary" aria-disabled={action.busy}>
-            <Icon name="play" /> Run
-          </button>
+          </div>
         </footer>
       </form>
       <Failure error={action.error} />

@@ -61,8 +61,10 @@ function ratesOf(samples: Details["samples"]): Point[] {
   });
 }
 
-function place(text: string): ComponentChildren {
-  if (!/^(ladle|hdfs|s?webhdfs|s3a?|file):\//.test(text)) return text;
+function place(text: string, tool: string): ComponentChildren {
+  // In the other tools, a bare path may be on another file system.
+  const isBare = /^(import|export)$/.test(tool) && /^\/\S*$/.test(text);
+  if (!isBare && !/^(ladle|hdfs|s?webhdfs|s3a?|file):\//.test(text)) return text;
   return <a href={href("files", { path: text })}>{text}</a>;
 }
 
@@ -112,8 +114,8 @@ function Report({ run }: { run: Details }): VNode {
           facts={[
             ["Job", job || run.job],
             ["Tool", run.tool],
-            ["From", place(run.source)],
-            ["To", place(run.target)],
+            ["From", place(run.source, run.tool)],
+            ["To", place(run.target, run.tool)],
             ["Started", `${moment(run.started)} (${fromNow(run.started)})`],
             ["By", [run.started_by, ORIGINS[run.started_from]].filter(Boolean).join(", ")],
           ]}

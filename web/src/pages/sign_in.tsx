@@ -31,7 +31,14 @@ export function SignIn({ onDone }: { onDone: () => void }): VNode {
       <Brand />
       <form ref={form} class="card padded stack" onSubmit={submitting(() => action.run(signIn))}>
         <h1>Sign in</h1>
-        <Field label="Token" help="Whoever runs this server has it. It is kept in this tab only.">
+        <Field
+          label="Token"
+          help={
+            <>
+              The server's owner makes one with <code>ladle server token create</code>.
+            </>
+          }
+        >
           {(ties) => <TextInput {...ties} secret required value={typed} onValue={setTyped} />}
         </Field>
         <Failure error={action.error} />

@@ -33,8 +33,16 @@ interface Table {
 
 const MOST_LISTED = 500;
 
-export function DatabaseChoice(props: { value: string; onValue: (name: string) => void }): VNode {
-  const names = useGet<string[]>("api/hive/databases").value ?? [];
+/** Lists them again when `version` changes. */
+export function DatabaseChoice({
+  version,
+  ...props
+}: {
+  value: string;
+  onValue: (name: string) => void;
+  version?: number;
+}): VNode {
+  const names = useGet<string[]>("api/hive/databases", { version }, { keeps: true }).value ?? [];
   const all = names.includes(props.value) ? names : [props.value, ...names];
   return <Select aria-label="Database" {...props} options={all.map((name) => [name, name])} />;
 }

@@ -6,6 +6,7 @@ import { count, roughly } from "../words";
 export interface Point {
   label: string;
   rate: number;
+  failed?: boolean;
   /** Where a click on it leads. */
   address?: string;
 }
@@ -13,7 +14,7 @@ export interface Point {
 /** The first round number that is not below `value`. */
 function ceilingOf(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
-  return power * ([1, 2, 3, 4, 5, 6, 8].find((step) => step * power >= value) ?? 10);
+  return power * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((step) => step * power >= value) ?? 10);
 }
 
 export function Chart(props: {
@@ -67,11 +68,11 @@ export function Chart(props: {
             <rect class="slot" x={i} width={1} y={0} height={100} />
             {shape === "bars" && (
               <rect
-                class="bar"
+                class={point.failed ? "bar failed" : "bar"}
                 x={i + (1 - barWidth) / 2}
                 width={barWidth}
-                y={level(point)}
-                height={heightOf(point.rate)}
+                y={point.failed ? 96 : level(point)}
+                height={point.failed ? 4 : heightOf(point.rate)}
               />
             )}
           </g>

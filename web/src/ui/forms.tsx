@@ -1,6 +1,7 @@
 // Forms that are drawn from a connector's own definitions.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { href } from "../route";
 import {
   type Complaints,
   decode,
@@ -44,14 +45,17 @@ export function FormFields(props: {
     const { name } = input;
     const set: SetValue = (value) => props.onChange(withValue(forms, name, value));
     const isKept = input.sensitive && props.keepsSecrets;
-    const example = isKept ? "As it was" : resources[`${name}.example`];
+    const sample = resources[`${name}.example`];
+    const example = isKept ? "As it was" : sample && `e.g. ${sample}`;
     const helper = props.helperFor?.(input, set);
     return (
       <Field
         key={name}
         label={labelOf(name, resources)}
         help={resources[`${name}.help`]}
-        required={input.validators.some((one) => /Not(Empty|Null)$/.test(one["validator-class"]))}
+        required={input.validators.some((one) =>
+          /(NotEmpty|NotNull|StartsWith)$/.test(one["validator-class"]),
+        )}
         complaints={complaints[name]}
       >
         {(ties) => (
@@ -113,7 +117,9 @@ function AnyControl(control: Control): VNode {
   if (input.name.endsWith(".sql")) {
     return <LongText ties={ties} value={value} onValue={onValue} example={example} />;
   }
-  const look = /connectionString|Directory|uri/.test(input.name) ? "long" : undefined;
+  const look = /connectionString|Dir|uri|Driver|Compression|Query/.test(input.name)
+    ? "long"
+    : undefined;
   return <TextInput {...text} class={look} placeholder={example} secret={input.sensitive} />;
 }
 
@@ -213,11 +219,14 @@ function MapControl({ input, ties, set }: Control): VNode {
 }
 
 /** The inputs that are set, for reading. */
-export function factsOf(forms: Forms, resources: Resources): Fact[] {
-  const shown = (input: Input): string => {
+export function factsOf(forms: Forms, resources: Resources, link: string): Fact[] {
+  const shown = (input: Input): ComponentChildren => {
     const { type, value = "" } = input;
     if (typeof value !== "string") return Object.keys(value).join(", ");
     if (value === "") return "";
+    if (input.name.endsWith("Directory")) {
+      return <a href={href("files", { link, path: decode(value) })}>{decode(value)}</a>;
+    }
     if (type === "LIST") return itemsOf(input).join(", ");
     if (type === "DATETIME") return moment(Number(value));
     return type === "BOOLEAN" || type === "ENUM" ? wordsFor(value) : decode(value);

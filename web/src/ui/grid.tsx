@@ -42,6 +42,7 @@ export function Grid({ columns, rows, more }: Rows): VNode {
                   <small>{type}</small>
                 </th>
               ))}
+              <td class="rest" />
             </tr>
           </thead>
           <tbody>
@@ -53,6 +54,7 @@ export function Grid({ columns, rows, more }: Rows): VNode {
                     <div>{cell === null ? <i>NULL</i> : <Datum text={cell} />}</div>
                   </td>
                 ))}
+                <td class="rest" />
               </tr>
             ))}
           </tbody>

@@ -84,6 +84,7 @@ export function RunChart({ runs }: { runs: Run[] }): VNode | null {
   const points = runs.toReversed().map((run) => ({
     label: `#${run.id} ${run.job || run.tool}`,
     rate: rateOf(run),
+    failed: OUTCOMES[run.outcome][1] === "bad",
     address: href("run", { id: run.id }),
   }));
   return (
