@@ -71,7 +71,7 @@ def _differential(arguments: argparse.Namespace) -> bool:
 def _hive_answers(arguments: argparse.Namespace) -> bool:
     if arguments.seed is None:
         return hive_answers.record_missing()
-    return hive_answers.compare(arguments.seed, arguments.count)
+    return hive_answers.compare(arguments.seed, arguments.count, arguments.queries)
 
 
 def _demo(_: argparse.Namespace) -> bool:
@@ -125,8 +125,9 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=_differential)
 
     command = commands.add_parser("hive-answers", help="ask real Hive what the cases should give")
-    command.add_argument("--seed", type=int, help="draw expressions, and compare Ladle's answers")
-    command.add_argument("--count", type=int, default=2000, help="how many to draw")
+    command.add_argument("--seed", type=int, help="draw cases, and compare Ladle's answers")
+    command.add_argument("--count", type=int, default=2000, help="how many expressions")
+    command.add_argument("--queries", type=int, default=100, help="how many whole queries")
     command.set_defaults(run=_hive_answers)
 
     command = commands.add_parser("package", help="make the archive in dist/")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from devtools import hive_expressions
+from devtools import hive_expressions, hive_queries
 from devtools.build import build
 from devtools.cluster.hadoop import QUICK_START, java
 from devtools.cluster.hive import hive_classpath
@@ -56,14 +56,16 @@ def record_missing() -> bool:
     return True
 
 
-def compare(seed: int, count: int) -> bool:
-    """Runs freshly drawn expressions through both, and prints each difference."""
+def compare(seed: int, count: int, query_count: int) -> bool:
+    """Runs freshly drawn expressions and queries through both, and prints each difference."""
     tests = build("release", "ladle_tests")
     folder = tests / "hive-answers" / str(seed)
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / "drawn.txt"
     file.write_text(hive_expressions.cases(seed, count))
-    _record([file])
+    queries = folder / "drawn_queries.txt"
+    queries.write_text(hive_queries.cases(seed, query_count))
+    _record([file, queries])
     command = [str(tests / "ladle_tests"), "--gtest_brief=1", "--gtest_filter=*HiveCases*"]
     environment = {**os.environ, "LADLE_TEST_HIVE_CASES": str(folder)}
     return subprocess.call(command, cwd=ROOT, env=environment) == 0

@@ -13,12 +13,18 @@ struct Wording {
   std::string_view ours;
 };
 
+constexpr std::string_view kCorrelatedOuterJoin =
+    "a subquery with an outer join cannot use these columns of the query around it; join the two "
+    "queries instead";
+
 constexpr auto kWordings = std::to_array<Wording>({
     {"Out of Memory Error",
      "the query ran out of memory or of temporary disk space; allow it more, or work on fewer rows "
      "at a time"},
     {"Invalid Input Error: More than one row returned by a subquery",
      "a subquery that is used as a value gave more than one row"},
+    {"Not implemented Error: Non-inner join on correlated", kCorrelatedOuterJoin},
+    {"Not implemented Error: Unsupported join type for flattening", kCorrelatedOuterJoin},
     {"Out of Range Error: Overflow on abs",
      "integer overflow in abs; cast its argument to a wider type"},
     {"Conversion Error: Type INT128 with value",

@@ -19,7 +19,12 @@ std::string Quoted(std::string_view text, char quote) {
 
 }  // namespace
 
-std::string SqlName(std::string_view name) { return Quoted(name, '"'); }
+std::string SqlName(std::string_view name) {
+  std::string quoted = Quoted(name, '"');
+  // A NUL would end the statement.
+  for (size_t at = 0; (at = quoted.find('\0', at)) != quoted.npos;) quoted.replace(at, 1, "\\0");
+  return quoted;
+}
 
 std::string SqlString(std::string_view bytes) {
   // DuckDB's parser takes only UTF-8 without NUL. It also turns Unicode's spaces into plain ones

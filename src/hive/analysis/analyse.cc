@@ -1,55 +1,49 @@
 #include "hive/analysis/analyse.h"
 
-#include <algorithm>
 #include <utility>
 
 #include <fmt/ranges.h>
 
+#include "base/strings.h"
 #include "hive/analysis/context.h"
 #include "hive/analysis/queries.h"
 
 namespace ladle::hive {
 namespace {
 
-struct Definition {
-  size_t scan = 0;
-  std::string sql;
-};
-
-// Takes the definitions of the scans from `first` on.
-std::string TakeWithSql(std::vector<Definition>& definitions, size_t first) {
-  const auto begin = std::ranges::lower_bound(definitions, first, {}, &Definition::scan);
-  std::string sql;
-  for (auto each = begin; each != definitions.end(); ++each) {
-    sql += (sql.empty() ? "WITH " : ", ") + each->sql;
+// Puts the scans where `sql` has their marks. Were they queries of a WITH, DuckDB would take them
+// for correlated in a subquery that is, and then refuse to join them in some ways.
+std::string WithScans(std::string_view sql, const std::vector<std::string>& scans) {
+  std::string whole;
+  bool is_mark = false;
+  for (const std::string_view piece : SplitOn(sql, analysis::kScanMark)) {
+    whole += is_mark ? std::string_view(scans[std::stoul(std::string(piece))]) : piece;
+    is_mark = !is_mark;
   }
-  definitions.erase(begin, definitions.end());
-  return sql;
+  return whole;
 }
 
 Result<std::string> SelectOf(Tables& tables, const analysis::Scan& scan,
-                             std::vector<Definition>& earlier) {
+                             const std::vector<std::string>& earlier) {
   if (!scan.script) {
     return tables.Scan(scan.table, fmt::to_string(fmt::join(scan.conditions, " AND ")));
   }
-  ScriptRun run = scan.script->run;
-  run.input_sql.insert(0, TakeWithSql(earlier, scan.script->first_scan));
+  ScriptRun run = *scan.script;
+  run.input_sql = WithScans(run.input_sql, earlier);
   const Position at = run.transform.at;
   return analysis::Located(at, tables.ScanOutput(std::move(run)), ErrorCode::kOther);
 }
 
-// DuckDB puts each of these where it is named, and then pushes projections and filters into it.
-Result<std::string> WithScansSql(const analysis::Context& context) {
-  std::vector<Definition> definitions;
-  for (size_t i = 0; i < context.scans.size(); ++i) {
-    const analysis::Scan& scan = context.scans[i];
-    ARROW_ASSIGN_OR_RAISE(const std::string select, SelectOf(context.tables, scan, definitions));
-    definitions.push_back(
-        {i, fmt::format("{}({}{}) AS NOT MATERIALIZED ({}) ", analysis::ScanName(i),
-                        fmt::join(scan.column_names, ", "),
-                        scan.table.with_file_name ? ", " + scan.file_column : "", select)});
+// Each as an item of a FROM.
+Result<std::vector<std::string>> ScansSql(const analysis::Context& context) {
+  std::vector<std::string> scans;
+  for (const analysis::Scan& scan : context.scans) {
+    ARROW_ASSIGN_OR_RAISE(const std::string select, SelectOf(context.tables, scan, scans));
+    scans.push_back(fmt::format("({}) AS scan{}({}{})", select, scans.size(),
+                                fmt::join(scan.column_names, ", "),
+                                scan.table.with_file_name ? ", " + scan.file_column : ""));
   }
-  return TakeWithSql(definitions, 0);
+  return scans;
 }
 
 }  // namespace
@@ -65,8 +59,8 @@ Result<AnalysedQuery> Analyse(const Query& query, Tables& tables, Functions& fun
     result.columns.push_back({.name = column.name, .type = column.value.type});
     result.constants.push_back(column.is_constant);
   }
-  ARROW_ASSIGN_OR_RAISE(const std::string with, WithScansSql(context));
-  result.sql = fmt::format("{}SELECT {} FROM {}", with, fmt::join(items, ", "), rows.sql);
+  ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> scans, ScansSql(context));
+  result.sql = fmt::format("SELECT {} FROM {}", fmt::join(items, ", "), WithScans(rows.sql, scans));
   return result;
 }
 

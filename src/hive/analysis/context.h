@@ -26,12 +26,6 @@ struct Relation {
   bool is_sorted = false;
 };
 
-// The input of a TRANSFORM, which reads the scans from `first_scan` up to its own.
-struct ScriptInput {
-  ScriptRun run;
-  size_t first_scan = 0;
-};
-
 // One mention of a table, or the output of a TRANSFORM. The SQL calls it ScanName() of its index;
 // what that stands for is settled last, when every filter on its partition keys is known.
 struct Scan {
@@ -39,10 +33,12 @@ struct Scan {
   std::vector<std::string> column_names;
   std::vector<std::string> conditions;
   std::string file_column;
-  std::shared_ptr<const ScriptInput> script;
+  std::shared_ptr<const ScriptRun> script;
 };
 
-inline std::string ScanName(size_t index) { return fmt::format("scan{}", index); }
+// No SQL has this byte, as SqlString() and SqlName() spell it out.
+inline constexpr char kScanMark = '\0';
+inline std::string ScanName(size_t index) { return fmt::format("{0}{1}{0}", kScanMark, index); }
 
 struct Context {
   // A column with a new name in SQL.

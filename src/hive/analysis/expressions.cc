@@ -53,11 +53,23 @@ Result<Expression> BindNameOrField(Context& context, const Node& node, const Pla
   return Located(node.at, context.functions.Field(whole, node.text), ErrorCode::kOther);
 }
 
+bool UsesColumn(const Node& node, const Scope& scope) {
+  return FindColumn(node, scope).ValueOr(nullptr) != nullptr ||
+         std::ranges::any_of(node.operands,
+                             [&](const Node& each) { return UsesColumn(each, scope); });
+}
+
 Result<Expression> BindAggregate(Context& context, const Node& call, std::string_view name,
                                  const Place& place) {
   if (!place.grouping || !place.grouping->aggregates) {
     return ErrorAt(call.at, ErrorCode::kMisplacedAggregate,
                    fmt::format("the aggregate {}() cannot stand in {}", call.text, place.clause));
+  }
+  if (!UsesColumn(call, {.columns = place.scope.columns}) && UsesColumn(call, place.scope)) {
+    return ErrorAt(call.at, ErrorCode::kMisplacedAggregate,
+                   fmt::format("{}() takes only columns of the query around this one; work it out "
+                               "there, in a subquery of FROM",
+                               call.text));
   }
   ARROW_ASSIGN_OR_RAISE(
       auto arguments,

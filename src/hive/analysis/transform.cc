@@ -44,23 +44,23 @@ Result<Relation> AnalyseInput(Context& context, const Query& query, const Scope&
 
 Result<Relation> AnalyseTransform(Context& context, const Query& query, const Scope& outer) {
   const Transform& transform = *std::get<Select>(query.body).transform;
-  ScriptInput script{.run = {.transform = transform}, .first_scan = context.scans.size()};
+  ScriptRun script{.transform = transform};
   ARROW_ASSIGN_OR_RAISE(const Relation input, AnalyseInput(context, query, outer));
-  script.run.input_sql =
+  script.input_sql =
       fmt::format("SELECT {} FROM {}", fmt::join(SqlOf(input.columns), ", "), input.sql);
   for (const ScopeColumn& column : input.columns) {
-    script.run.input.push_back({.name = column.name, .type = column.value.type});
-    script.run.constants.push_back(column.is_constant);
+    script.input.push_back({.name = column.name, .type = column.value.type});
+    script.constants.push_back(column.is_constant);
   }
-  ARROW_ASSIGN_OR_RAISE(script.run.output, OutputOf(transform));
+  ARROW_ASSIGN_OR_RAISE(script.output, OutputOf(transform));
   Relation rows;
-  for (const Column& column : script.run.output) {
+  for (const Column& column : script.output) {
     rows.columns.push_back({.name = column.name, .value = context.NewColumn(column.type)});
     rows.headers.push_back(column.name);
   }
   rows.sql = SelectSql({"*"}, ScanName(context.scans.size()));
   context.scans.push_back({.column_names = SqlOf(rows.columns),
-                           .script = std::make_shared<const ScriptInput>(std::move(script))});
+                           .script = std::make_shared<const ScriptRun>(std::move(script))});
   return rows;
 }
 

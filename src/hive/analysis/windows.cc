@@ -33,31 +33,41 @@ Result<Window> Completed(Window window, const Windows& windows) {
   return window;
 }
 
-// Between timestamps a distance is in seconds.
+bool HasRangeDistance(const Window& window) {
+  return window.frame && window.frame->by_range &&
+         (window.frame->start.value_or(0) != 0 || window.frame->end.value_or(0) != 0);
+}
+
+// DuckDB adds the distance in the key's own type, so the key becomes one that cannot overflow.
+Result<Expression> RangeKey(const Window& window, Expression key) {
+  const Kind kind = key.type.kind;
+  if (kind == Kind::kDate) key.sql += " - DATE '1970-01-01'";
+  if (kind == Kind::kTimestamp) key.sql = fmt::format("epoch_us({})", key.sql);
+  if (IsInteger(kind) || kind == Kind::kDate || kind == Kind::kTimestamp) {
+    key.sql = fmt::format("CAST({} AS HUGEINT)", key.sql);
+  } else if (!IsNumber(kind)) {
+    return ErrorAt(window.at, ErrorCode::kOther,
+                   "RANGE with a distance needs ORDER BY on a number, a date or a timestamp; "
+                   "cast the value, or use ROWS");
+  }
+  return key;
+}
+
+// Between timestamps a distance is in seconds, and their key in microseconds.
 std::string BoundSql(Frame::Bound bound, std::string_view outward, bool in_seconds) {
   if (!bound) return fmt::format("UNBOUNDED {}", outward);
   if (*bound == 0) return "CURRENT ROW";
-  const std::string distance = std::to_string(std::abs(*bound));
-  return (in_seconds ? "to_seconds(" + distance + ")" : distance) +
-         (*bound < 0 ? " PRECEDING" : " FOLLOWING");
+  return fmt::format("{}{} {}", std::abs(*bound), in_seconds ? "000000" : "",
+                     *bound < 0 ? "PRECEDING" : "FOLLOWING");
 }
 
 Result<std::string> FrameSql(const Window& window, std::span<const Kind> order_kinds) {
   const Frame& frame = *window.frame;
-  const bool has_distance = frame.start.value_or(0) != 0 || frame.end.value_or(0) != 0;
-  bool in_seconds = false;
-  if (frame.by_range && has_distance) {
-    if (order_kinds.size() != 1) {
-      return ErrorAt(window.at, ErrorCode::kOther,
-                     "RANGE with a distance needs ORDER BY on exactly one value");
-    }
-    in_seconds = order_kinds[0] == Kind::kTimestamp;
-    if (!IsNumber(order_kinds[0]) && order_kinds[0] != Kind::kDate && !in_seconds) {
-      return ErrorAt(window.at, ErrorCode::kOther,
-                     "RANGE with a distance needs ORDER BY on a number, a date or a timestamp; "
-                     "cast the value, or use ROWS");
-    }
+  if (HasRangeDistance(window) && order_kinds.size() != 1) {
+    return ErrorAt(window.at, ErrorCode::kOther,
+                   "RANGE with a distance needs ORDER BY on exactly one value");
   }
+  const bool in_seconds = HasRangeDistance(window) && order_kinds[0] == Kind::kTimestamp;
   return fmt::format(" {} BETWEEN {} AND {}", frame.by_range ? "RANGE" : "ROWS",
                      BoundSql(frame.start, "PRECEDING", in_seconds),
                      BoundSql(frame.end, "FOLLOWING", in_seconds));
@@ -74,8 +84,11 @@ Result<std::string> WindowSql(Context& context, const Window& window, const Plac
   std::vector<std::string> order;
   std::vector<Kind> order_kinds;
   for (const SortTerm& term : window.order_by) {
-    ARROW_ASSIGN_OR_RAISE(const Expression value, Bind(context, term.value, place));
+    ARROW_ASSIGN_OR_RAISE(Expression value, Bind(context, term.value, place));
     if (value.is_constant) continue;
+    if (HasRangeDistance(window)) {
+      ARROW_ASSIGN_OR_RAISE(value, RangeKey(window, std::move(value)));
+    }
     ARROW_ASSIGN_OR_RAISE(order.emplace_back(), SortSql(context, term, value));
     order_kinds.push_back(value.type.kind);
   }

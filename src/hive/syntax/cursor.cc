@@ -73,7 +73,9 @@ std::string Cursor::KeywordAdvice() const {
   const auto advice = [&](size_t index, std::span<const std::string> keywords) -> std::string {
     const Token& token = tokens_[index];
     const auto nearest = token.sort == Sort::kWord ? Nearest(token.text, keywords) : std::nullopt;
-    if (!nearest || *nearest == token.text || token.text.size() < 3) return "";
+    if (!nearest || *nearest == token.text || token.text.size() < 3 ||
+        IsAmong(token, kContinuing) || IsAmong(token, kReserved))
+      return "";
     return fmt::format("; did you mean {}{}?", ToUpper(*nearest),
                        index == next_ ? "" : " for " + Shown(token.text));
   };

@@ -2,7 +2,7 @@ import pytest
 
 NO_FUNCTION = 10011 % 256
 OTHER = 40000 % 256
-EVENTS = """'{"en":"buy","n":1}#{"en":"look"}'"""
+EVENTS = """'[{"en":"buy","n":1},{"en":"look"}]'"""
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_the_settings_name_functions_that_no_script_creates(hive, settings):
         words = "(s string) explode(split(s, ' '))"
         flat_analizer = '''(events string)
             (select get_json_object(e, '$.en') name, e json
-             lateral view explode(split(events, '#')) t as e)'''
+             lateral view explode_json_array(events) t as e)'''
     """)
     assert hive("select words('a b')") == ["a", "b"]
     assert hive("select w from (select 1) q lateral view outer words(null) t as w") == ["NULL"]

@@ -106,6 +106,10 @@ TEST_F(HiveAnalysis, AcceptsSomeQueriesThatHiveTripsOver) {
               ElementsAre("ink\tNULL", "pen\t10"));
 }
 
+TEST_F(HiveAnalysis, KeepsANulOutOfItsSql) {
+  EXPECT_THAT(shop.Rows(R"(select length('\0007\0') from items)"), ElementsAre("3", "3"));
+}
+
 TEST_F(HiveAnalysis, EvaluatesEachRandomValueOnce) {
   EXPECT_THAT(shop.Rows("select a = a, a = b from (select rand() a, rand() b) q"),
               ElementsAre("true\tfalse"));
