@@ -81,14 +81,16 @@ def _define(programs: Programs, server: Server, *jobs: str) -> None:
     """Each job imports the orders into a folder of its name."""
     database = Postgres()
     database.ensure_loaded(ORDERS)
-    link = "--link-linkConfig-"
+    link, url = "--link-linkConfig-", database.sqoop_flags()[1]
     lines = [
         f"set server --url {server.url}",
-        f"create link -c hdfs-connector -- --name files {link}uri file:/// {link}confDir /tmp",
+        f"create link -c hdfs-connector -- --name files {link}uri file:///"
+        f" {link}confDir {programs.scratch}",
         f"create link -c generic-jdbc-connector -- --name db {link}jdbcDriver org.postgresql.Driver"
-        f" {link}connectionString {database.url()} {link}username ladle {link}password ladle",
+        f" {link}connectionString {url} {link}username ladle {link}password ladle",
         *(
-            f"create job -f db -t files -- --name {job} --from-fromJobConfig-tableName {ORDERS.name}"
+            f"create job -f db -t files -- --name {job}"
+            f" --from-fromJobConfig-tableName {ORDERS.name}"
             " --to-toJobConfig-outputFormat TEXT_FILE --to-toJobConfig-compression NONE"
             f" --to-toJobConfig-outputDirectory {programs.scratch / job}"
             " --driver-throttlingConfig-numExtractors 2"
@@ -153,6 +155,8 @@ def _job(programs: Programs, name: str) -> str:
         real = sqoop2()
         process = int(real.log.with_suffix(".pid").read_text())
         costs["Sqoop 2"] = _cost_of_job(programs, Server(real.url, process), 1)
+        for thing in ("job/orders", "link/db", "link/files"):  # That server may stay up.
+            DIRECT.open(urllib.request.Request(f"{real.url}v1/{thing}", method="DELETE")).close()
         contenders.append(Contender("Sqoop 2", Role.ORIGINAL, []))
     return report.row(name, case, costs)
 
