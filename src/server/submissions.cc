@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "jobs/history.h"
+#include "sqoop2/wording.h"
 
 namespace ladle::server {
 namespace {
@@ -57,7 +58,7 @@ Status FailureOf(std::string_view cause) {
     const std::string heading = sqoop2::ExceptionOf(Failure(code, "")).ToString() + " - ";
     if (cause.starts_with(heading)) return Failure(code, std::string(cause.substr(heading.size())));
   }
-  return Error("{}", cause);
+  return sqoop2::FailureOfRun(std::string(cause));
 }
 
 Result<JobKey> KeyOf(Store& store, const std::string& job) {

@@ -78,7 +78,7 @@ def test_a_job_from_creation_to_deletion(ladle, rest, sqlite):
     assert sorted(ladle.text("/out").split()) == ["1", "2"]
     assert rest.fails("PUT", path_of("job", name, "stop")).startswith("DRIVER_0003")
     refusal = rest.fails("PUT", path_of("job", name, "start"))
-    assert "Output directory is not empty" in refusal
+    assert refusal.startswith("GENERIC_HDFS_CONNECTOR_0007: Output directory is not empty")
 
     body = rest("GET", path_of("job", name))
     body["jobs"][0]["name"] = "renamed"
