@@ -94,8 +94,6 @@ class Adaptor final : public duckdb::FileSystem {
 
 Result<std::string> RemoteFiles::Add(const Location& file, int64_t size) {
   if (table_ == nullptr) {
-    // It would fill the memory with pieces that no later query can ask for.
-    ARROW_RETURN_NOT_OK(session_.Execute("SET GLOBAL enable_external_file_cache = false"));
     ARROW_ASSIGN_OR_RAISE(duckdb_connection connection, session_.Connection());
     table_ = std::make_shared<Table>();
     reinterpret_cast<duckdb::Connection*>(connection)

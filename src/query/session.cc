@@ -63,6 +63,9 @@ struct Session::State {
     std::map<std::string, std::string> settings = {
         {"autoinstall_known_extensions", "false"},
         {"autoload_known_extensions", "false"},
+        // It would keep pieces of files that no later query asks for, or under a path that by then
+        // is another file's.
+        {"enable_external_file_cache", "false"},
         {"temp_directory", spill},
     };
     if (options.memory_limit_bytes) {

@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "hive/catalog/hbase_table.h"
+#include "hive/catalog/own_columns.h"
 #include "hive/catalog/storage.h"
 #include "hive/syntax/error.h"
 
@@ -108,13 +109,15 @@ Status CheckReadable(const Table& table, const Partition& partition) {
 Status CheckWritable(const Table& table, const Partition& partition, bool overwrite) {
   if (partition.name.empty()) return Status::OK();
   const std::string name = NameOf(table, partition);
-  if (!overwrite && !partition.columns.empty()) {
+  if (!overwrite && !CanTakeColumns(table, partition)) {
     return Error(
         "{} still has the table's earlier columns, and would not show the new rows as they are; "
         "overwrite it, or repeat the ALTER TABLE with CASCADE",
         name);
   }
-  return CheckStorage(table, partition.storage, name, Access::kWrite);
+  if (partition.storage.buckets.count > 0 && partition.storage.buckets != table.storage.buckets)
+    return Error("{} has other buckets than the table now has; use INSERT OVERWRITE", name);
+  return CheckStorage(table, partition.storage, name, Access::kInsert);
 }
 
 }  // namespace ladle::hive

@@ -54,12 +54,17 @@ Result<Table> CatalogContext::RequireTable(const TableName& name, Access access)
 }
 
 Status CatalogContext::CheckTable(const Table& table, Access access) const {
+  if (table.view && (access == Access::kInsert || !table.is_in_metastore)) {
+    return Numbered(ErrorCode::kViewAsTarget,
+                    Error("{} is a view, which has no rows of its own", table.FullName()));
+  }
   ARROW_RETURN_NOT_OK(CheckAccess(table, access));
   if (access != Access::kWrite) return Status::OK();
   Table whole = table;
   ARROW_RETURN_NOT_OK(catalog.LoadConstraints(whole));
   if (std::ranges::none_of(whole.constraints, &Constraint::is_enforced)) return Status::OK();
-  return LeaveToServer(table.FullName() + " has a NOT NULL, DEFAULT or CHECK constraint");
+  return Beyond(Error("{} has a NOT NULL, DEFAULT or CHECK constraint, which only INSERT applies",
+                      table.FullName()));
 }
 
 Status CatalogContext::Beyond(const Status& failure) const {

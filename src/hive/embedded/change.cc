@@ -11,6 +11,7 @@
 #include "fs/settle.h"
 #include "fs/steps.h"
 #include "fs/url.h"
+#include "hive/catalog/statistics.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -19,8 +20,7 @@ constexpr std::chrono::milliseconds kLockRetry(20);
 
 // Whether a rename does what LOAD DATA asks for.
 bool CanRename(const Location& file, const Location& directory) {
-  return Url::Parse(file.url).scheme == Url::Parse(directory.url).scheme &&
-         file.file_system == directory.file_system && file.file_system->has_renames();
+  return IsSameFileSystem(file, directory) && file.file_system->has_renames();
 }
 
 // Any name may be asked for, also one that no file can have.
@@ -65,21 +65,29 @@ Status Delivery::Fetch(const Incoming& incoming, const Location& staged) const {
 
 // Every statement takes its locks in one order, so none waits for another in a circle.
 Result<std::unique_ptr<Change>> Change::ToTables(const CatalogContext& context,
-                                                 std::span<const TableName> tables) {
-  std::set<std::string> database_locks;
-  std::set<std::string> table_locks;
-  for (const TableName& name : tables) {
-    database_locks.insert(LockName("database", context.DatabaseOf(name)));
-    table_locks.insert(LockName("table", context.DatabaseOf(name) + "." + name.table));
-  }
+                                                 std::span<const TableName> tables, Extent extent) {
+  const Store& store = *context.journal.store;
   auto change = std::make_unique<Change>(context);
-  for (const std::string& name : database_locks) {
-    ARROW_ASSIGN_OR_RAISE(change->locks_.emplace_back(),
-                          Lock::Take(context.journal.store->LockFile(name), Lock::Mode::kShared));
+  std::set<std::string> databases;
+  for (const TableName& name : tables) {
+    const std::string& database = context.DatabaseOf(name);
+    ARROW_ASSIGN_OR_RAISE(const bool is_private, context.catalog.IsTemporary(database, name.table));
+    if (is_private) continue;
+    databases.insert(database);
+    change->table_locks_[database + "." + name.table] = nullptr;
+    change->subjects_.push_back(SubjectOf(database, name.table));
   }
-  for (const std::string& name : table_locks) ARROW_RETURN_NOT_OK(change->Monopolise(name));
-  for (const TableName& name : tables)
-    change->subjects_.push_back(SubjectOf(context.DatabaseOf(name), name.table));
+  for (const std::string& name : databases) {
+    ARROW_ASSIGN_OR_RAISE(
+        change->locks_.emplace_back(),
+        Lock::Take(store.LockFile(LockName("database", name)), Lock::Mode::kShared));
+  }
+  for (auto& [name, lock] : change->table_locks_) {
+    ARROW_ASSIGN_OR_RAISE(lock, TableLock::Open(store.LockFile(LockName("table", name))));
+    ARROW_RETURN_NOT_OK(change->WaitUntil(
+        std::bind_front(&TableLock::TryDefinition, lock.get(), extent == Extent::kWhole)));
+    if (extent == Extent::kRows) change->shared_.insert(name);
+  }
   ARROW_RETURN_NOT_OK(change->Await());
   return change;
 }
@@ -87,10 +95,40 @@ Result<std::unique_ptr<Change>> Change::ToTables(const CatalogContext& context,
 Result<std::unique_ptr<Change>> Change::ToDatabase(const CatalogContext& context,
                                                    const std::string& database) {
   auto change = std::make_unique<Change>(context);
-  ARROW_RETURN_NOT_OK(change->Monopolise(LockName("database", database)));
+  std::unique_ptr<Lock>& lock = change->locks_.emplace_back();
+  ARROW_RETURN_NOT_OK(change->WaitUntil([&]() -> Result<bool> {
+    ARROW_ASSIGN_OR_RAISE(
+        lock, Lock::TryTake(context.journal.store->LockFile(LockName("database", database))));
+    return lock != nullptr;
+  }));
   change->subjects_.push_back(SubjectOf(database));
   ARROW_RETURN_NOT_OK(change->Await());
   return change;
+}
+
+// It gets all or none.
+Result<bool> Change::TryClaim(std::span<const Partitions> wanted) {
+  for (const auto& [table, names] : wanted) {
+    if (!shared_.contains(table)) continue;
+    TableLock& lock = *table_locks_.at(table);
+    ARROW_ASSIGN_OR_RAISE(const bool is_taken,
+                          names ? lock.TryPartitions(*names) : lock.TryAllPartitions());
+    if (is_taken) continue;
+    for (const auto& [name, each] : table_locks_) ARROW_RETURN_NOT_OK(each->ReleasePartitions());
+    return false;
+  }
+  return true;
+}
+
+Status Change::Claim(std::span<const Partitions> wanted) {
+  const auto is_shared = [&](const Partitions& some) { return shared_.contains(some.table); };
+  if (std::ranges::none_of(wanted, is_shared)) return Status::OK();
+  ARROW_RETURN_NOT_OK(WaitUntil([&] { return TryClaim(wanted); }));
+  for (const auto& [table, names] : wanted) {
+    if (!names) shared_.erase(table);
+  }
+  context_.catalog.Forget();
+  return Await();
 }
 
 // The statement that had the locks may have been killed in the middle of its commit.
@@ -100,13 +138,10 @@ Status Change::Await() {
 }
 
 // Tries again and again, since Ctrl-C could not end a wait inside the system call.
-Status Change::Monopolise(const std::string& lock_name) {
+Status Change::WaitUntil(const std::function<Result<bool>()>& attempt) const {
   while (true) {
-    ARROW_ASSIGN_OR_RAISE(auto lock, Lock::TryTake(context_.journal.store->LockFile(lock_name)));
-    if (lock != nullptr) {
-      locks_.push_back(std::move(lock));
-      return Status::OK();
-    }
+    ARROW_ASSIGN_OR_RAISE(const bool has_succeeded, attempt());
+    if (has_succeeded) return Status::OK();
     ARROW_RETURN_NOT_OK(CheckStop(context_.stop));
     std::this_thread::sleep_for(kLockRetry);
   }
@@ -145,18 +180,39 @@ Status Change::CheckEmptiable(const Location& directory) const {
                directory.url, *bystander);
 }
 
+// A metastore's steps see to the statistics of its tables.
+void Change::Record(const Table& table, const Place& place, bool overwrite) {
+  const std::string& name = place.partition.name;
+  if (table.is_in_metastore)
+    rewrites_.push_back({table.database, table.name, name, place.is_new, overwrite});
+  if (name.empty()) {
+    if (table.is_in_metastore || !HasStatistics(table.properties)) return;
+    Table after = table;
+    DropStatistics(after.properties);
+    Add(context_.catalog.Alter(table, after, {}));
+    return;
+  }
+  const bool is_outdated = place.has_new_storage || !place.partition.columns.empty() ||
+                           (!table.is_in_metastore && HasStatistics(place.partition.properties));
+  if (!place.is_new && !is_outdated) return;
+  Delivered& delivered = delivered_[table.FullName()];
+  if (delivered.table.name.empty()) delivered.table = table;
+  if (place.is_new) {
+    delivered.created.push_back(name);
+    return;
+  }
+  Partition& renewed = delivered.renewed.emplace_back(place.partition);
+  renewed.columns.clear();
+  DropStatistics(renewed.properties);
+}
+
 Result<Delivery> Change::Deliver(const Table& table, const Place& place, bool overwrite) {
   const std::string& url = place.partition.storage.location;
   const auto [entry, is_first] = overwritten_.try_emplace(url, overwrite);
   if (!is_first && (overwrite || entry->second)) {
     return Error("the statement overwrites {} and also writes to it again; use UNION ALL", url);
   }
-  rewrites_.push_back({table.database, table.name, place.partition.name, place.is_new, overwrite});
-  if (place.is_new) {
-    NewPartitions& created = created_[table.FullName()];
-    if (created.names.empty()) created.table = table;
-    created.names.push_back(place.partition.name);
-  }
+  Record(table, place, overwrite);
   Delivery delivery;
   delivery.change_ = this;
   delivery.overwrite_ = overwrite;
@@ -246,8 +302,10 @@ std::vector<Step> Change::TakeSteps() {
     }
   }
   std::ranges::move(steps_, std::back_inserter(steps));
-  for (const auto& [name, created] : created_) {
-    steps.push_back(context_.catalog.PutUsual(created.table, created.names));
+  for (const auto& [name, delivered] : delivered_) {
+    const auto& [table, created, renewed] = delivered;
+    if (!created.empty()) steps.push_back(context_.catalog.PutUsual(table, created));
+    if (!renewed.empty()) steps.push_back(context_.catalog.Alter(table, renewed));
   }
   return context_.catalog.Arrange(std::move(steps), rewrites_);
 }
@@ -269,6 +327,15 @@ Result<std::optional<std::string>> FindBystander(const CatalogContext& context,
                        tenant.partition.empty() ? "" : " partition ", tenant.partition);
   }
   return std::nullopt;
+}
+
+bool IsOf(const Table& table, const Tenant& tenant) {
+  return tenant.database == table.database && tenant.table == table.name;
+}
+
+bool IsSameFileSystem(const Location& one, const Location& other) {
+  return Url::Parse(one.url).scheme == Url::Parse(other.url).scheme &&
+         one.file_system == other.file_system;
 }
 
 Result<std::set<std::string>> NamesIn(const Location& directory) {

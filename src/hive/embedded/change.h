@@ -14,6 +14,7 @@
 #include "engine/run.h"
 #include "hive/embedded/catalog_context.h"
 #include "hive/embedded/place.h"
+#include "hive/embedded/table_lock.h"
 #include "store/lock.h"
 
 namespace ladle::hive::embedded {
@@ -65,18 +66,37 @@ class Delivery {
   std::vector<Incoming> incoming_;
 };
 
-// Statements that change one table or database take turns, so what a statement has learnt of its
-// targets holds until it commits. Destroying a change before Commit() undoes it.
+// Statements that change one partition, table or database take turns, so what a statement has
+// learnt of its targets holds until it commits. Destroying a change before Commit() undoes it.
 class Change {
  public:
+  enum class Extent {
+    kWhole,
+    kRows,  // Only those of the partitions that it goes on to Claim().
+  };
+
+  // Some of a table's partitions, or without `names` all. A table with no keys has one, named "".
+  struct Partitions {
+    std::string table;  // Its full name.
+    std::optional<std::vector<std::string>> names;
+  };
+
   static Result<std::unique_ptr<Change>> ToTables(const CatalogContext& context,
-                                                  std::span<const TableName> tables);
+                                                  std::span<const TableName> tables,
+                                                  Extent extent = Extent::kWhole);
   static Result<std::unique_ptr<Change>> ToTable(const CatalogContext& context,
-                                                 const TableName& table) {
-    return ToTables(context, {&table, 1});
+                                                 const TableName& table,
+                                                 Extent extent = Extent::kWhole) {
+    return ToTables(context, {&table, 1}, extent);
   }
   static Result<std::unique_ptr<Change>> ToDatabase(const CatalogContext& context,
                                                     const std::string& database);
+
+  // Waits until no other change has any of them. Call it before looking at them. It passes over the
+  // tables that it has whole; others can be claimed only once, so that no two changes wait for each
+  // other.
+  Status Claim(std::span<const Partitions> wanted);
+  Status Claim(const Partitions& wanted) { return Claim({&wanted, 1}); }
 
   // Makes it part of another's run, which then commits TakeSteps(). Call it before staging.
   void Join(Run& run) { run_ = &run; }
@@ -118,12 +138,15 @@ class Change {
     Location tree() const { return directory.Child("tree"); }
   };
 
-  struct NewPartitions {
+  struct Delivered {
     Table table;
-    std::vector<std::string> names;
+    std::vector<std::string> created;
+    std::vector<Partition> renewed;
   };
 
-  Status Monopolise(const std::string& lock_name);
+  Status WaitUntil(const std::function<Result<bool>()>& attempt) const;
+  Result<bool> TryClaim(std::span<const Partitions> wanted);
+  void Record(const Table& table, const Place& place, bool overwrite);
   Result<Staging*> StagingOf(const Location& served, bool renews = false);
   Status CheckEmptiable(const Location& directory) const;
   Status Stage(const Table& table, Delivery& delivery);
@@ -131,12 +154,14 @@ class Change {
 
   const CatalogContext& context_;
   std::vector<std::unique_ptr<Lock>> locks_;
+  std::map<std::string, std::unique_ptr<TableLock>> table_locks_;  // By the table's full name.
+  std::set<std::string> shared_;  // The tables that others may be changing too.
   std::vector<std::string> subjects_;
   Run own_run_;
   Run* run_ = &own_run_;
-  std::map<std::string, Staging> staging_;        // By the URL of the directory that it serves.
-  std::map<std::string, bool> overwritten_;       // For the URL of each delivery.
-  std::map<std::string, NewPartitions> created_;  // By the table's full name.
+  std::map<std::string, Staging> staging_;      // By the URL of the directory that it serves.
+  std::map<std::string, bool> overwritten_;     // For the URL of each delivery.
+  std::map<std::string, Delivered> delivered_;  // By the table's full name.
   std::vector<Rewrite> rewrites_;
   std::vector<Step> moves_;
   std::vector<std::pair<Location, Location>> replacements_;  // What is staged, and its target.
@@ -149,6 +174,11 @@ class Change {
 Result<std::optional<std::string>> FindBystander(const CatalogContext& context,
                                                  const Location& directory,
                                                  const std::function<bool(const Tenant&)>& is_own);
+
+// Whether it is the table, or one of its partitions.
+bool IsOf(const Table& table, const Tenant& tenant);
+
+bool IsSameFileSystem(const Location& one, const Location& other);
 
 // What a directory holds, hidden entries too. Nothing if it is missing.
 Result<std::set<std::string>> NamesIn(const Location& directory);

@@ -5,9 +5,10 @@
 #include <string>
 
 #include "base/status.h"
+#include "hive/embedded/attempt.h"
 #include "hive/embedded/catalog_context.h"
 #include "hive/embedded/query_rows.h"
-#include "hive/embedded/warehouse.h"
+#include "hive/embedded/temporary_tables.h"
 #include "hive/functions/functions.h"
 #include "query/scan.h"
 
@@ -18,7 +19,8 @@ struct Additions;
 struct Context : CatalogContext {
   Functions& functions;
   query::Scans& scans;
-  Results& results;
+  Attempt& results;
+  TemporaryTables& temporaries;
   Additions& additions;
 
   // These run DuckDB's SQL.

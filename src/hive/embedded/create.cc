@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include <ctime>
+#include <set>
 #include <utility>
 
 #include <arrow/type.h>
@@ -16,6 +17,7 @@
 #include "hive/catalog/storage.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/change.h"
+#include "hive/embedded/constraints.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/statements.h"
 #include "hive/embedded/storage_handler.h"
@@ -27,16 +29,6 @@ namespace ladle::hive::embedded {
 namespace {
 
 constexpr size_t kLongestName = 128;
-
-// The name becomes a directory's.
-Status CheckName(std::string_view kind, std::string_view name) {
-  const auto is_plain = [](unsigned char c) {
-    return (c < 0x80 && std::isalnum(c) != 0) || c == '_';
-  };
-  if (name.size() <= kLongestName && std::ranges::all_of(name, is_plain)) return Status::OK();
-  return Error("{} is not a valid {} name; use at most {} letters, digits and underscores",
-               Shown(name), kind, kLongestName);
-}
 
 // The LOCATION that was typed, or else `name` in the parent's directory.
 Result<Location> DirectoryFor(const CatalogContext& context,
@@ -64,23 +56,6 @@ Status CheckTypes(const std::vector<Field>& columns) {
   return Status::OK();
 }
 
-Result<std::vector<Field>> ColumnsOf(const AnalysedQuery& query) {
-  std::vector<Field> fields;
-  for (const Column& column : query.columns) {
-    if (HasNoType(column.type)) {
-      return Numbered(ErrorCode::kOther,
-                      Error("the column {} is a NULL of no type; CAST it to one", column.name));
-    }
-    if (std::ranges::count(fields, column.name, &Field::name) > 0) {
-      return Numbered(ErrorCode::kDuplicateColumn,
-                      Error("two columns are named {}; give one an alias", column.name));
-    }
-    fields.push_back({column.name, column.type, ""});
-  }
-  ARROW_RETURN_NOT_OK(CheckTypes(fields));
-  return fields;
-}
-
 Result<Storage> DefaultStorage(const CatalogContext& context, bool external) {
   const std::string managed = context.configuration.Text("hive.default.fileformat.managed");
   return StoredAs(external || EqualsIgnoringCase(managed, "none")
@@ -91,14 +66,20 @@ Result<Storage> DefaultStorage(const CatalogContext& context, bool external) {
 // LIKE takes only the properties that say how rows are stored.
 bool ConcernsStorage(std::string_view key) {
   return key.starts_with("serialization.") || key.ends_with(".delim") ||
-         key.starts_with("avro.schema.") || key.starts_with("orc.") || key == "parquet.compression";
+         key.starts_with("avro.schema.") || key.starts_with("orc.") ||
+         key == "parquet.compression" || key == "bucketing_version";
 }
 
 // All but its location, and the columns of a query.
 Result<Table> Define(const CatalogContext& context, const CreateTable& statement) {
   Table table;
   if (statement.like) {
-    ARROW_ASSIGN_OR_RAISE(table, context.RequireTable(*statement.like, Access::kRead));
+    ARROW_ASSIGN_OR_RAISE(table, context.RequireTable(*statement.like));
+    table.constraints.clear();
+    if (std::exchange(table.view, std::nullopt)) {
+      ARROW_ASSIGN_OR_RAISE(table.storage, DefaultStorage(context, statement.external));
+    }
+    ARROW_RETURN_NOT_OK(context.CheckTable(table, Access::kRead));
     std::erase_if(table.properties,
                   [](const auto& entry) { return !ConcernsStorage(entry.first); });
   } else {
@@ -108,11 +89,15 @@ Result<Table> Define(const CatalogContext& context, const CreateTable& statement
     if (!says_format) {
       ARROW_ASSIGN_OR_RAISE(table.storage, DefaultStorage(context, statement.external));
     }
+    table.storage.buckets = statement.buckets;
+    table.skew = statement.skew;
   }
   ARROW_RETURN_NOT_OK(Declare(context, statement.storage, table.storage));
+  if (statement.buckets.count > 0) table.properties["bucketing_version"] = "2";
   table.database = context.DatabaseOf(statement.name);
   table.name = statement.name.table;
-  table.is_in_metastore = NamesMetastore(context.configuration);
+  table.is_temporary = statement.temporary;
+  table.is_in_metastore = !statement.temporary && NamesMetastore(context.configuration);
   table.owner = context.settings.user;
   table.created_seconds = std::time(nullptr);
   for (const auto& [key, value] : statement.properties) table.properties[key] = value;
@@ -136,14 +121,7 @@ Status CheckDefinition(const CreateTable& statement, const Table& table) {
     return Numbered(ErrorCode::kOther,
                     Error("the partition key {} cannot be {}", key.name, ToString(key.type)));
   }
-  for (const Properties* properties : {&table.properties, &table.storage.serde_properties}) {
-    for (const auto& [key, value] : *properties) {
-      if (IsUtf8(value) || !ConcernsStorage(key)) continue;
-      return Error("the property {} = {} is not UTF-8; write a byte as its number, such as '-2'",
-                   key, Shown(value));
-    }
-  }
-  return CheckTypes(table.columns);
+  return statement.query ? Status::OK() : CheckShape(table);
 }
 
 // A table that Ladle made in its place would lack what the cluster's other users count on.
@@ -164,6 +142,7 @@ Status CheckNotTransactional(const Configuration& configuration, const Table& ta
 
 Status DeclareHandled(const CatalogContext& context, const CreateTable& statement, Table& table) {
   if (!IsInHBase(table)) return Error("of the handlers for STORED BY, only HBase's is supported");
+  if (statement.temporary) return Error("a table in HBase cannot be temporary");
   if (statement.query) return Error("a table in HBase takes no AS; create it, then INSERT");
   ARROW_RETURN_NOT_OK(DeclareInHBase(table));
   return HBaseHandler().Check(context, table);
@@ -195,9 +174,10 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
   ARROW_ASSIGN_OR_RAISE(const AnalysedQuery query, Analyse(source, tables, context.functions));
   no_commits.reset();
   if (table.avro_schema.empty()) {
-    ARROW_ASSIGN_OR_RAISE(table.columns, ColumnsOf(query));
+    ARROW_ASSIGN_OR_RAISE(table.columns, ColumnsOf(query.columns));
     ARROW_RETURN_NOT_OK(ApplyAvroSchema(table, context.file_systems));
   }
+  ARROW_RETURN_NOT_OK(CheckShape(table));
   // Hive would remove what is there.
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         context.file_systems.Resolve(table.storage.location));
@@ -215,10 +195,11 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
 
 Status Declare(const CatalogContext& context, const StorageClauses& clauses, Storage& storage) {
   if (clauses.stored_as || clauses.input_format) {
-    Properties kept = std::move(storage.serde_properties);
-    ARROW_RETURN_NOT_OK(
-        context.Beyond(StoredAs(clauses.stored_as.value_or("textfile")).Value(&storage)));
-    storage.serde_properties = std::move(kept);
+    const Result<Storage> classes = StoredAs(clauses.stored_as.value_or("textfile"));
+    ARROW_RETURN_NOT_OK(context.Beyond(classes.status()));
+    storage.serde = classes->serde;
+    storage.input_format = classes->input_format;
+    storage.output_format = classes->output_format;
   }
   storage.input_format = clauses.input_format.value_or(storage.input_format);
   storage.output_format = clauses.output_format.value_or(storage.output_format);
@@ -251,6 +232,62 @@ Status Declare(const CatalogContext& context, const StorageClauses& clauses, Sto
   return Status::OK();
 }
 
+Status CheckName(std::string_view kind, std::string_view name) {
+  const auto is_plain = [](unsigned char c) {
+    return (c < 0x80 && std::isalnum(c) != 0) || c == '_';
+  };
+  if (name.size() <= kLongestName && std::ranges::all_of(name, is_plain)) return Status::OK();
+  return Error("{} is not a valid {} name; use at most {} letters, digits and underscores",
+               Shown(name), kind, kLongestName);
+}
+
+Type Storable(const Type& type) {
+  if (type.kind == Kind::kNull) return Type::Of(Kind::kString);
+  Type storable = type;
+  for (Column& child : storable.children) child.type = Storable(child.type);
+  return storable;
+}
+
+Result<std::vector<Field>> ColumnsOf(const Schema& given) {
+  std::vector<Field> fields;
+  for (const Column& column : given) {
+    if (HasNoType(column.type)) {
+      return Numbered(ErrorCode::kOther,
+                      Error("the column {} is a NULL of no type; CAST it to one", column.name));
+    }
+    if (std::ranges::count(fields, column.name, &Field::name) > 0) {
+      return Numbered(ErrorCode::kDuplicateColumn,
+                      Error("two columns are named {}; give one an alias", column.name));
+    }
+    fields.push_back({column.name, column.type, ""});
+  }
+  ARROW_RETURN_NOT_OK(CheckTypes(fields));
+  return fields;
+}
+
+Status CheckShape(const Table& table) {
+  std::set<std::string_view> names;
+  for (const auto* fields : {&table.partition_keys, &table.columns}) {
+    for (const Field& field : *fields) {
+      if (!names.insert(field.name).second)
+        return Error("{} already has a column or a partition key {}", table.FullName(), field.name);
+    }
+  }
+  std::vector<std::string> used = table.storage.buckets.columns;
+  for (const auto& [name, ascends] : table.storage.buckets.order) used.push_back(name);
+  used.insert(used.end(), table.skew.columns.begin(), table.skew.columns.end());
+  for (const std::string& name : used)
+    ARROW_RETURN_NOT_OK(At("CLUSTERED, SORTED or SKEWED BY", IndexOfColumn(table, name)));
+  for (const Properties* properties : {&table.properties, &table.storage.serde_properties}) {
+    for (const auto& [key, value] : *properties) {
+      if (IsUtf8(value) || !ConcernsStorage(key)) continue;
+      return Error("the property {} = {} is not UTF-8; write a byte as its number, such as '-2'",
+                   key, Shown(value));
+    }
+  }
+  return CheckTypes(table.columns);
+}
+
 std::vector<Field> FieldsOf(const std::vector<ColumnDefinition>& columns) {
   std::vector<Field> fields;
   fields.reserve(columns.size());
@@ -272,6 +309,7 @@ Result<Table> DefineTable(const CatalogContext& context, const CreateTable& stat
     ARROW_RETURN_NOT_OK(context.Beyond(FormatOf(table, table.storage).status()));
     ARROW_RETURN_NOT_OK(context.Beyond(CheckNotTransactional(context.configuration, table)));
   }
+  if (statement.temporary && !statement.location) return table;
   ARROW_ASSIGN_OR_RAISE(const Location directory,
                         DirectoryFor(context, statement.location, database.location, table.name));
   if (!statement.location) ARROW_RETURN_NOT_OK(CheckNotTheClusters(context, directory));
@@ -280,9 +318,11 @@ Result<Table> DefineTable(const CatalogContext& context, const CreateTable& stat
 }
 
 Status AddTable(const CatalogContext& context, const Table& table, Change& change) {
-  ARROW_ASSIGN_OR_RAISE(const Location directory,
-                        context.file_systems.Resolve(table.storage.location));
-  change.Add(MakeDirectoryStep(directory));
+  if (!table.view) {
+    ARROW_ASSIGN_OR_RAISE(const Location directory,
+                          context.file_systems.Resolve(table.storage.location));
+    change.Add(MakeDirectoryStep(directory));
+  }
   const Step put = context.catalog.Put(table);
   change.Add(put);
   const std::optional<Step> retraction = context.catalog.Retraction(put);
@@ -315,15 +355,25 @@ Status Execute(Context& context, const CreateDatabase& statement) {
 }
 
 Status Execute(Context& context, const CreateTable& statement) {
-  ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
+  ARROW_ASSIGN_OR_RAISE(const auto change, statement.temporary
+                                               ? Change::ToTables(context, {})
+                                               : Change::ToTable(context, statement.name));
   ARROW_ASSIGN_OR_RAISE(const auto existing, context.FindEntry(statement.name));
-  if (existing) {
-    if (statement.if_not_exists) return Status::OK();
+  if (existing && statement.if_not_exists) return Status::OK();
+  if (existing && (existing->is_temporary || !statement.temporary)) {
     const Status exists = Error("Table {} already exists", existing->FullName());
     return statement.query ? Numbered(ErrorCode::kOther, exists) : exists;
   }
 
   ARROW_ASSIGN_OR_RAISE(Table table, DefineTable(context, statement));
+  for (const Constraint& constraint : statement.constraints)
+    ARROW_RETURN_NOT_OK(AddConstraint(context, constraint, table));
+  ARROW_RETURN_NOT_OK(CheckConstraints(context, table));
+  if (table.is_temporary) ARROW_RETURN_NOT_OK(context.temporaries.Admit(table.database));
+  if (table.is_temporary && !statement.location) {
+    ARROW_ASSIGN_OR_RAISE(table.storage.location,
+                          context.temporaries.NewLocation(context.file_systems));
+  }
   if (statement.query) ARROW_RETURN_NOT_OK(Fill(context, *statement.query, table, *change));
   ARROW_RETURN_NOT_OK(AddTable(context, table, *change));
   if (IsInHBase(table)) ARROW_RETURN_NOT_OK(HBaseHandler().Create(context, table));

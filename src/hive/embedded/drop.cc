@@ -122,15 +122,6 @@ class Removals {
   std::map<std::string, Location> directories_;
 };
 
-bool IsOf(const Table& table, const Tenant& tenant) {
-  return tenant.database == table.database && tenant.table == table.name;
-}
-
-Status NoSuchPartition(const Table& table, const PartitionSpec& spec) {
-  return ErrorAt(spec[0].at, ErrorCode::kNoSuchPartition,
-                 fmt::format("Partition not found: none of {} matches", table.FullName()));
-}
-
 }  // namespace
 
 Status DropInFavourOf(const CatalogContext& context, const Table& old, const Table& successor,
@@ -171,6 +162,7 @@ Status Execute(Context& context, const DropDatabase& statement) {
     if (!table || (table->view && !table->view->is_materialized)) continue;
     ARROW_RETURN_NOT_OK(CheckRows(context, *table, Access::kAlter));
     ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
+    if (table->is_temporary) change->Add(context.catalog.Drop(*table));
     if (IsInHBase(*table)) in_hbase.push_back(*table);
   }
   for (const Table& table : in_hbase) ARROW_RETURN_NOT_OK(DropFromHBase(context, table));
@@ -187,7 +179,13 @@ Status Execute(Context& context, const DropTable& statement) {
                ? Status::OK()
                : context.RequireTable(statement.name).status();
   }
-  ARROW_RETURN_NOT_OK(CheckRows(context, *table, Access::kAlter));
+  if (table->view && table->view->is_materialized) return CheckAccess(*table, Access::kAlter);
+  if (table->view.has_value() != statement.is_view) {
+    if (statement.if_exists) return Status::OK();
+    return statement.is_view ? Error("Cannot drop a base table with DROP VIEW")
+                             : Error("Cannot drop a view with DROP TABLE");
+  }
+  if (!table->view) ARROW_RETURN_NOT_OK(CheckRows(context, *table, Access::kAlter));
   Removals removals(context, [&](const Tenant& tenant) { return IsOf(*table, tenant); });
   ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
   ARROW_RETURN_NOT_OK(DropFromHBase(context, *table));
@@ -229,12 +227,7 @@ Status Execute(Context& context, const Truncate& statement) {
     return Numbered(ErrorCode::kNotManaged,
                     Error("Cannot truncate non-managed table {}", table.FullName()));
   }
-  ARROW_ASSIGN_OR_RAISE(const auto names, PartitionsMatching(context, table, statement.partition));
-  if (names.empty() && !statement.partition.empty()) {
-    return NoSuchPartition(table, statement.partition);
-  }
-  ARROW_ASSIGN_OR_RAISE(auto partitions, context.catalog.FindPartitions(table, names));
-  if (table.partition_keys.empty()) partitions.push_back({.storage = table.storage});
+  ARROW_ASSIGN_OR_RAISE(auto partitions, RequirePartitions(context, table, statement.partition));
   std::deque<Delivery> deliveries;
   std::vector<Delivery*> all;
   for (Partition& partition : partitions) {

@@ -12,6 +12,7 @@
 #include "hive/catalog/imported_table.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/change.h"
+#include "hive/embedded/insert.h"
 #include "hive/embedded/partitions.h"
 #include "hive/embedded/statements.h"
 
@@ -104,12 +105,36 @@ Result<bool> IsLeftEmpty(const Context& context, const Location& source,
          });
 }
 
+// Only rows can be put into buckets, or be held to constraints.
+Status InsertFiles(const Context& context, const LoadData& statement, const Table& table,
+                   const Place& place, const std::vector<DataFile>& files, Change& change) {
+  Table keyless = table;
+  keyless.partition_keys.clear();
+  std::vector<Partition> sources;
+  for (const DataFile& file : files) {
+    sources.push_back({.storage = place.partition.storage});
+    sources.back().storage.location = file.location.url;
+    const bool is_overwritten = statement.overwrite && file.location.url.starts_with(
+                                                           place.partition.storage.location + "/");
+    if (!statement.local && !is_overwritten) change.Add(RemoveStep(file.location));
+  }
+  TableScans tables(context);
+  ARROW_ASSIGN_OR_RAISE(const std::string rows, tables.ScanPartitions(keyless, std::move(sources)));
+  ARROW_ASSIGN_OR_RAISE(KeyValues keys, ValuesOf(context, table, statement.partition));
+  return tables.Vouch(WriteScanned(
+      context, {.table = table, .keys = std::move(keys), .overwrite = statement.overwrite}, rows,
+      change));
+}
+
 }  // namespace
 
 Status Execute(Context& context, const LoadData& statement) {
-  ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
-  ARROW_ASSIGN_OR_RAISE(const Table table, context.RequireTable(statement.name, Access::kWrite));
-  ARROW_ASSIGN_OR_RAISE(const Place place, PlaceOf(context, table, statement.partition));
+  ARROW_ASSIGN_OR_RAISE(const auto change,
+                        Change::ToTable(context, statement.name, Change::Extent::kRows));
+  ARROW_ASSIGN_OR_RAISE(const Table table, TableToFill(context, statement.name));
+  ARROW_ASSIGN_OR_RAISE(Place place, PlaceOf(context, table, statement.partition));
+  ARROW_RETURN_NOT_OK(change->Claim({table.FullName(), std::vector{place.partition.name}}));
+  ARROW_ASSIGN_OR_RAISE(place, PlaceNamed(context, table, place.partition.name));
   ARROW_RETURN_NOT_OK(CheckWritable(table, place.partition, statement.overwrite));
   ARROW_ASSIGN_OR_RAISE(const Location source,
                         statement.local ? context.file_systems.ResolveLocal(statement.path)
@@ -119,6 +144,12 @@ Status Execute(Context& context, const LoadData& statement) {
   ARROW_RETURN_NOT_OK(
       Numbered(ErrorCode::kOther, CheckFormat(*files, table, place.partition.storage)));
 
+  if (table.storage.buckets.count > 0 ||
+      std::ranges::any_of(table.constraints, &Constraint::is_enforced)) {
+    ARROW_RETURN_NOT_OK(Numbered(ErrorCode::kFailedJob,
+                                 InsertFiles(context, statement, table, place, *files, *change)));
+    return change->Commit();
+  }
   ARROW_ASSIGN_OR_RAISE(Delivery delivery, change->Deliver(table, place, statement.overwrite));
   const Location& target = delivery.directory();
   const auto manner = statement.local ? Delivery::Manner::kCopy : Delivery::Manner::kMove;

@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "files/parquet/flat_type.h"
 #include "files/parquet/reader.h"
+#include "fs/held_file.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/partitions.h"
 #include "hive/functions/call.h"
@@ -61,7 +62,7 @@ Result<std::vector<Group>> GroupFiles(const Context& context, std::span<const Pa
     Group& group = like == groups.end() ? groups.emplace_back(std::move(own)) : *like;
     ARROW_ASSIGN_OR_RAISE(const std::string path,
                           file.location.IsLocal()
-                              ? file.location.path
+                              ? DirectPath(file.location)
                               : context.scans.remote_files().Add(file.location, file.size));
     group.paths_sql.push_back(PathSql(path));
     group.partitions.push_back(partition);

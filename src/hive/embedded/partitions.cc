@@ -191,4 +191,26 @@ Result<std::vector<std::string>> PartitionsMatching(const Context& context, cons
   return PartitionsWhere(context, table, fmt::to_string(fmt::join(tests, " AND ")));
 }
 
+Status NoSuchPartition(const Table& table, const PartitionSpec& spec) {
+  return ErrorAt(spec[0].at, ErrorCode::kNoSuchPartition,
+                 fmt::format("Partition not found: none of {} matches", table.FullName()));
+}
+
+Result<std::vector<Partition>> RequirePartitions(const Context& context, const Table& table,
+                                                 const PartitionSpec& spec) {
+  ARROW_ASSIGN_OR_RAISE(const auto names, PartitionsMatching(context, table, spec));
+  if (table.partition_keys.empty()) return std::vector<Partition>{{.storage = table.storage}};
+  if (names.empty() && !spec.empty()) return NoSuchPartition(table, spec);
+  return context.catalog.FindPartitions(table, names);
+}
+
+Result<Partition> RequirePartition(const Context& context, const Table& table,
+                                   const PartitionSpec& spec) {
+  ARROW_ASSIGN_OR_RAISE(Place place, PlaceOf(context, table, spec));
+  if (!place.is_new) return std::move(place.partition);
+  // Its name may spell a value in another way, as hour=02 does.
+  ARROW_ASSIGN_OR_RAISE(auto alike, RequirePartitions(context, table, spec));
+  return std::move(alike[0]);
+}
+
 }  // namespace ladle::hive::embedded

@@ -35,4 +35,15 @@ Result<std::vector<std::string>> PartitionsWhere(const Context& context, const T
 Result<std::vector<std::string>> PartitionsMatching(const Context& context, const Table& table,
                                                     const PartitionSpec& spec);
 
+// Hive's error for a clause that matches nothing.
+Status NoSuchPartition(const Table& table, const PartitionSpec& spec);
+
+// Those that match, of which a clause must have at least one. A table without keys stands as its
+// only partition.
+Result<std::vector<Partition>> RequirePartitions(const Context& context, const Table& table,
+                                                 const PartitionSpec& spec);
+// The clause must give every key.
+Result<Partition> RequirePartition(const Context& context, const Table& table,
+                                   const PartitionSpec& spec);
+
 }  // namespace ladle::hive::embedded

@@ -29,6 +29,15 @@ bool LacksValues(const KeyValues& keys) {
   return std::ranges::any_of(keys, [](const auto& key) { return !key; });
 }
 
+Result<size_t> IndexOfColumn(const Table& table, const std::string& name) {
+  const std::vector<std::string> names = NamesOf(table.columns);
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return found - names.begin();
+  if (std::ranges::count(table.partition_keys, name, &Field::name) > 0)
+    return Error("{} is a partition key of {}, and not one of its columns", name, table.FullName());
+  return Error("{} has no column {}{}", table.FullName(), name, DidYouMean(name, names));
+}
+
 std::vector<Field> FieldsToFill(const Table& table, const KeyValues& keys) {
   std::vector<Field> fields = table.columns;
   for (size_t i = 0; i < keys.size(); ++i) {

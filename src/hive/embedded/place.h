@@ -18,12 +18,16 @@ using KeyValues = std::vector<std::optional<std::string>>;
 
 bool LacksValues(const KeyValues& keys);
 
+// Partition keys do not count.
+Result<size_t> IndexOfColumn(const Table& table, const std::string& name);
+
 // What rows supply: the table's columns, and then the keys that have no value.
 std::vector<Field> FieldsToFill(const Table& table, const KeyValues& keys);
 
 struct Place {
   Partition partition;  // For a table without keys it has no name, and the table's storage.
   bool is_new = false;  // Whether the catalog lacks the partition.
+  bool has_new_storage = false;  // Whether the catalog has it in another format.
 };
 
 // The name of the partition whose keys have `keys`, and else in turn the values of `supplied`.

@@ -7,6 +7,13 @@
 
 namespace ladle::hive::embedded {
 
+// alter_table.cc
+Status Execute(Context& context, const AlterDatabase& statement);
+Status Execute(Context& context, const AlterTable& statement);
+
+// change_rows.cc
+Status Execute(Context& context, const ChangeRows& statement);
+
 // create.cc
 Status Execute(Context& context, const CreateDatabase& statement);
 Status Execute(Context& context, const CreateTable& statement);
@@ -24,12 +31,22 @@ Status Execute(Context& context, const CreateMacro& statement);
 Status Execute(Context& context, const DropFunction& statement);
 Status Execute(Context& context, const ReloadFunctions& statement);
 
+// explain.cc
+Status Execute(Context& context, const Explain& statement);
+
+// insert.cc
+Status Execute(Context& context, const Insert& statement);
+
 // load.cc
 Status Execute(Context& context, const LoadData& statement);
 
 // queries.cc
 Status Execute(Context& context, const SelectRows& statement);
-Status Execute(Context& context, const Insert& statement);
+
+// rename.cc
+Status Execute(Context& context, const RenameTable& statement);
+Status Execute(Context& context, const RenamePartition& statement);
+Status Execute(Context& context, const ExchangePartitions& statement);
 
 // repair.cc
 Status Execute(Context& context, const RepairTable& statement);
@@ -41,5 +58,20 @@ Status Execute(Context& context, const ShowTables& statement);
 Status Execute(Context& context, const ShowPartitions& statement);
 Status Execute(Context& context, const DescribeDatabase& statement);
 Status Execute(Context& context, const DescribeTable& statement);
+
+// show_definitions.cc
+Status Execute(Context& context, const ShowCreateDatabase& statement);
+Status Execute(Context& context, const ShowCreateTable& statement);
+Status Execute(Context& context, const ShowColumns& statement);
+Status Execute(Context& context, const ShowProperties& statement);
+Status Execute(Context& context, const ShowTableExtended& statement);
+
+// upkeep.cc
+Status Execute(Context& context, const Analyze& statement);
+Status Execute(Context& context, const Concatenate& statement);
+Status Execute(Context& context, const IndexStatement& statement);
+
+// views.cc
+Status Execute(Context& context, const CreateView& statement);
 
 }  // namespace ladle::hive::embedded

@@ -1,13 +1,16 @@
 #include "hive/embedded/table_scans.h"
 
 #include <algorithm>
+#include <cctype>
 #include <memory>
+#include <ranges>
 #include <utility>
 
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
 #include "files/parquet/reader.h"
+#include "fs/held_file.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/hbase_table.h"
 #include "hive/catalog/storage.h"
@@ -163,6 +166,21 @@ Result<bool> IsLzoParquet(const Table& table, const DataFile& file) {
   return HasLzoPages(file);
 }
 
+// DuckDB knows a held file only by the path that it was given.
+Status WithOwnNames(const Status& failure, std::span<const DataFile> files) {
+  std::string message = failure.message();
+  for (const DataFile& file : failure.ok() ? files.first(0) : files) {
+    if (!file.location.IsLocal()) continue;
+    const std::string path = DirectPath(file.location);
+    const size_t at = message.find(path);
+    if (path == file.location.path || at == message.npos ||
+        std::isdigit(static_cast<unsigned char>(message[at + path.size()])) != 0)
+      continue;
+    return failure.WithMessage(message.replace(at, path.size(), file.location.url));
+  }
+  return failure;
+}
+
 }  // namespace
 
 Result<TableShape> TableScans::Find(const TableName& name) {
@@ -190,6 +208,13 @@ Result<std::string> TableScans::Scan(const TableShape& shape, const std::string&
     return Error("{} is in HBase, and so has no INPUT__FILE__NAME", table.FullName());
   }
   ARROW_ASSIGN_OR_RAISE(auto partitions, PartitionsToRead(table, condition));
+  Result<std::string> sql = ScanPartitions(table, std::move(partitions), shape.with_file_name);
+  return sql.ok() ? sql : Vouch(sql.status());
+}
+
+Result<std::string> TableScans::ScanPartitions(const Table& table,
+                                               std::vector<Partition> partitions,
+                                               bool with_file_name) {
   std::vector<std::string> selects;
   auto rest = partitions.begin();
   do {
@@ -202,12 +227,10 @@ Result<std::string> TableScans::Scan(const TableShape& shape, const std::string&
       stored.columns = own;
       ARROW_RETURN_NOT_OK(CheckAccess(stored, Access::kRead));
     }
-    ARROW_ASSIGN_OR_RAISE(std::string select,
-                          ScanAlike(stored, {alike, rest}, shape.with_file_name));
-    ARROW_ASSIGN_OR_RAISE(selects.emplace_back(),
-                          own.empty()
-                              ? std::move(select)
-                              : Converted(context_, table, own, select, shape.with_file_name));
+    ARROW_ASSIGN_OR_RAISE(std::string select, ScanAlike(stored, {alike, rest}, with_file_name));
+    ARROW_ASSIGN_OR_RAISE(
+        selects.emplace_back(),
+        own.empty() ? std::move(select) : Converted(context_, table, own, select, with_file_name));
   } while (rest != partitions.end());
   return fmt::to_string(fmt::join(selects, " UNION ALL "));
 }
@@ -243,11 +266,14 @@ Result<std::string> TableScans::ScanAlike(const Table& table, std::span<const Pa
                                           bool with_file_name) {
   TextScan text(context_, table, with_file_name);
   std::vector<ParquetFile> parquet;
-  ARROW_ASSIGN_OR_RAISE(const auto listings, FilesIn(context_, partitions));
+  ARROW_ASSIGN_OR_RAISE(auto listings, FilesIn(context_, partitions));
+  for (DataFile& file : listings | std::views::join) {
+    if (!Hold(file.location)) context_.results.RiskReplacement();
+    listed_.push_back(file);
+  }
   for (auto listing = listings.begin(); const Partition& partition : partitions) {
     ARROW_ASSIGN_OR_RAISE(const Format format, FormatToRead(context_, table, partition));
     const std::vector<DataFile>& files = *listing++;
-    listed_.insert(listed_.end(), files.begin(), files.end());
     if (!std::holds_alternative<Parquet>(format)) {
       text.Add(partition.name, files, format);
       continue;
@@ -279,9 +305,13 @@ Result<std::vector<Partition>> TableScans::PartitionsToRead(const Table& table,
 
 Status TableScans::Vouch(const Status& outcome) const {
   if (outcome.IsCancelled()) return outcome;
-  ARROW_RETURN_NOT_OK(CheckUnchanged(listed_));
+  if (Status unchanged = CheckUnchanged(listed_); !unchanged.ok()) {
+    if (!unchanged.IsIOError()) context_.results.MeetReplacement();
+    return unchanged;
+  }
+  const Status named = WithOwnNames(outcome, listed_);
   // In Hive a program always takes a job.
-  return runs_programs_ ? Numbered(ErrorCode::kFailedJob, outcome) : outcome;
+  return runs_programs_ ? Numbered(ErrorCode::kFailedJob, named) : named;
 }
 
 }  // namespace ladle::hive::embedded

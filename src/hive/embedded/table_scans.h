@@ -14,7 +14,7 @@
 namespace ladle::hive::embedded {
 
 // Analyse all of a statement's queries under one HoldCommits(), so that they see one point in time.
-class TableScans final : public Tables {
+class TableScans : public Tables {
  public:
   explicit TableScans(const Context& context)
       : context_(context), custom_functions_(context, *this) {}
@@ -35,8 +35,13 @@ class TableScans final : public Tables {
 
   CustomFunctions& custom_functions() { return custom_functions_; }
 
-  // Files are read by name, long after they were listed. This passes on how a query ended, unless
-  // another command has replaced one of them since, so that its rows may be of two points in time.
+  // Like Scan(), for partitions that have been found. Their locations may be files.
+  Result<std::string> ScanPartitions(const Table& table, std::vector<Partition> partitions,
+                                     bool with_file_name = false);
+
+  // Local files are held open, but others are read by name, long after they were listed. This
+  // passes on how a query ended, unless one has changed since, so that its rows may be of two
+  // points in time.
   Status Vouch(const Status& outcome) const;
 
  private:

@@ -86,9 +86,27 @@ Result<std::unique_ptr<TableSink>> TableSink::Claim(std::shared_ptr<CatalogSessi
   return sink;
 }
 
-Status TableSink::FindTable() {
-  ARROW_ASSIGN_OR_RAISE(change_, Change::ToTable(context_, load_.name));
+// Loads of different partitions go side by side. False if this one needs all of the table.
+Result<bool> TableSink::ClaimPartition() {
+  if (load_.partition.empty() || load_.if_exists == TableLoad::IfExists::kReplace) return false;
+  ARROW_ASSIGN_OR_RAISE(change_, Change::ToTable(context_, load_.name, Change::Extent::kRows));
   ARROW_ASSIGN_OR_RAISE(found_, FindTarget(context_, load_));
+  if (!found_) return false;
+  const Result<KeyValues> keys = SpellKeys(*found_, load_.partition, context_.rules);
+  if (!keys.ok() || LacksValues(*keys)) return false;
+  ARROW_RETURN_NOT_OK(
+      change_->Claim({found_->FullName(), std::vector{PartitionWith(*found_, *keys)}}));
+  return true;
+}
+
+Status TableSink::FindTable() {
+  ARROW_ASSIGN_OR_RAISE(const bool has_partition, ClaimPartition());
+  if (!has_partition) {
+    change_.reset();
+    context_.catalog.Forget();
+    ARROW_ASSIGN_OR_RAISE(change_, Change::ToTable(context_, load_.name));
+    ARROW_ASSIGN_OR_RAISE(found_, FindTarget(context_, load_));
+  }
   target_.is_new = !found_ || load_.if_exists == TableLoad::IfExists::kReplace;
   if (!found_ || (load_.only_defines && !target_.is_new)) return Status::OK();
   return context_.CheckTable(*found_, target_.is_new ? Access::kAlter : Access::kWrite);
@@ -120,6 +138,9 @@ Status TableSink::ChooseTable(const Schema& rows) {
   if (target_.is_new) {
     ARROW_ASSIGN_OR_RAISE(CreateTable statement, load_.define(rows));
     statement.name = load_.name;
+    if (statement.buckets.count > 0 && !load_.only_defines)
+      return context_.Beyond(
+          Error("an import cannot fill buckets; import into another table, and INSERT from that"));
     ARROW_ASSIGN_OR_RAISE(target_.table, DefineTable(context_, statement));
     if (IsInHBase(target_.table))
       return Error("an import cannot create a Hive table in HBase; use --hbase-table");

@@ -75,6 +75,7 @@ class TableSink final : public Sink {
   TableSink(std::shared_ptr<CatalogSession> session, TableLoad load);
 
  private:
+  Result<bool> ClaimPartition();
   Status FindTable();
   Status ChooseTable(const Schema& rows);
   Result<RowFitter> MakeFitter(const Schema& rows) const;

@@ -1,6 +1,7 @@
 #include "hive/embedded/table_writer.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/strings.h"
@@ -17,6 +18,8 @@ namespace {
 
 // A staged file's name is what makes it unique, this, and the name that it is to have.
 constexpr char kBeforeName = '+';
+
+std::string BucketFileName(int bucket) { return fmt::format("{:06}_0", bucket); }
 
 Result<Codec> ParquetCodec(const CatalogContext& context, const Table& table) {
   const auto declared = table.properties.find("parquet.compression");
@@ -153,8 +156,15 @@ Result<std::unique_ptr<TableFiles>> TableFiles::Begin(const CatalogContext& cont
 Result<Place> TableFiles::PlaceOf(const std::string& partition) {
   const std::scoped_lock lock(catalog_mutex_);
   ARROW_ASSIGN_OR_RAISE(Place place, target_.PlaceOf(context_, partition));
-  if (!place.is_new)
-    ARROW_RETURN_NOT_OK(CheckWritable(target_.table, place.partition, target_.overwrite));
+  if (place.is_new || partition.empty()) return place;
+  const bool overwrite = target_.Overwrites(partition);
+  // As in Hive, that gives a partition the format which the table has now.
+  if (overwrite) {
+    Storage storage = target_.table.storage;
+    storage.location = place.partition.storage.location;
+    place.has_new_storage = std::exchange(place.partition.storage, storage) != storage;
+  }
+  ARROW_RETURN_NOT_OK(CheckWritable(target_.table, place.partition, overwrite));
   return place;
 }
 
@@ -170,7 +180,7 @@ Result<Delivery*> TableFiles::DeliveryFor(const std::string& partition) {
   ARROW_RETURN_NOT_OK(CheckCount(deliveries_.size() + 1));
   ARROW_ASSIGN_OR_RAISE(const Place place, PlaceOf(partition));
   ARROW_ASSIGN_OR_RAISE(Delivery delivery,
-                        change_.Deliver(target_.table, place, target_.overwrite));
+                        change_.Deliver(target_.table, place, target_.Overwrites(partition)));
   return &deliveries_.emplace(partition, std::move(delivery)).first->second;
 }
 
@@ -186,12 +196,22 @@ Status TableFiles::CheckCount(size_t partitions) const {
 
 Result<std::string> TableFiles::Deliver(std::span<const Receipt> receipts) {
   int64_t rows = 0;
+  std::map<std::string, std::vector<std::string_view>> staged;
+  for (const std::string& partition : target_.replaced) staged.try_emplace(partition);
   for (const Receipt& receipt : receipts) {
     rows += receipt.rows;
     const std::vector<std::string_view> words = SplitOn(receipt.staged, '\0');
-    for (size_t i = 0; i + 1 < words.size(); i += 2) {
-      ARROW_ASSIGN_OR_RAISE(Delivery * delivery, DeliveryFor(std::string(words[i])));
-      const std::string_view file = words[i + 1];
+    for (size_t i = 0; i + 1 < words.size(); i += 2)
+      staged[std::string(words[i])].push_back(words[i + 1]);
+  }
+  if (is_dynamic()) {
+    const auto names = std::views::keys(staged);
+    ARROW_RETURN_NOT_OK(
+        change_.Claim({target_.table.FullName(), std::vector(names.begin(), names.end())}));
+  }
+  for (const auto& [partition, files] : staged) {
+    ARROW_ASSIGN_OR_RAISE(Delivery * delivery, DeliveryFor(partition));
+    for (const std::string_view file : files) {
       delivery->Add(Delivery::Manner::kAdopt, staging_.Child(file),
                     std::string(file.substr(file.find(kBeforeName) + 1)));
     }
@@ -219,20 +239,44 @@ Result<std::unique_ptr<TableWriter>> TableWriter::Open(TableFiles& files, std::s
                                                        std::string attempt) {
   auto writer = std::make_unique<TableWriter>(files, std::move(name), std::move(attempt));
   // As in Hive, there is a file even if there are no rows.
-  if (!files.is_dynamic()) ARROW_RETURN_NOT_OK(writer->OpenFile({}));
+  if (files.is_dynamic()) return writer;
+  ARROW_RETURN_NOT_OK(writer->OpenFile(files.bucket_count() > 0 ? KeyTexts{"0"} : KeyTexts()));
   return writer;
 }
 
 Status TableWriter::OpenFile(const KeyTexts& supplied) {
   ARROW_RETURN_NOT_OK(CloseFile());
   open_keys_ = supplied;
-  opened_.insert(supplied);
+  const bool is_bucketed = files_.bucket_count() > 0;
+  opened_.emplace(supplied.begin(), supplied.end() - (is_bucketed ? 1 : 0));
   ARROW_RETURN_NOT_OK(files_.CheckCount(opened_.size()));
-  open_partition_ = PartitionWith(files_.target_.table, files_.target_.keys, supplied);
+  std::string partition = PartitionWith(files_.target_.table, files_.target_.keys, supplied);
+  if (partition != open_partition_ || !next_bucket_) {
+    ARROW_RETURN_NOT_OK(FillBucketsUpTo(files_.bucket_count()));
+    open_partition_ = std::move(partition);
+    next_bucket_ = 0;
+  }
+  if (!is_bucketed) return OpenNamed(name_);
+  const int bucket = std::stoi(supplied.back());
+  ARROW_RETURN_NOT_OK(FillBucketsUpTo(bucket));
+  next_bucket_ = bucket + 1;
+  return OpenNamed(BucketFileName(bucket));
+}
+
+Status TableWriter::OpenNamed(const std::string& name) {
   return files_
-      .Open(open_partition_, fmt::format("{}.{}{}{}", attempt_, file_count_++, kBeforeName, name_),
+      .Open(open_partition_, fmt::format("{}.{}{}{}", attempt_, file_count_++, kBeforeName, name),
             closer_)
       .Value(&file_);
+}
+
+// Hive finds a bucket by its place among the files, so an empty one needs a file too.
+Status TableWriter::FillBucketsUpTo(int end) {
+  for (int bucket = next_bucket_.value_or(end); bucket < end; ++bucket) {
+    ARROW_RETURN_NOT_OK(OpenNamed(BucketFileName(bucket)));
+    ARROW_RETURN_NOT_OK(CloseFile());
+  }
+  return Status::OK();
 }
 
 // The receipt lists a partition's name and a file's, over and over, each ending in NUL.
@@ -258,18 +302,21 @@ Status TableWriter::Write(const arrow::RecordBatch& batch) {
   arrow::ArrayDataVector columns = batch.column_data();
   columns.resize(arrow_schema_->num_fields());
   const Batch rows = arrow::RecordBatch::Make(arrow_schema_, batch.num_rows(), std::move(columns));
-  if (!files_.is_dynamic()) return file_->Write(*rows);
+  if (batch.num_columns() == rows->num_columns()) return file_->Write(*rows);
   for (const Stretch& stretch : StretchesOf(batch, arrow_schema_->num_fields())) {
     if (stretch.keys != open_keys_) ARROW_RETURN_NOT_OK(OpenFile(stretch.keys));
     // The rows may have been sorted, so their numbers would mean nothing to the user.
     const Status written = file_->Write(*rows->Slice(stretch.first, stretch.rows));
-    if (!written.ok()) return At("partition " + open_partition_, written).WithDetail(nullptr);
+    if (written.ok()) continue;
+    return (open_partition_.empty() ? written : At("partition " + open_partition_, written))
+        .WithDetail(nullptr);
   }
   return Status::OK();
 }
 
 Result<Receipt> TableWriter::Finish() {
   ARROW_RETURN_NOT_OK(CloseFile());
+  ARROW_RETURN_NOT_OK(FillBucketsUpTo(files_.bucket_count()));
   ARROW_RETURN_NOT_OK(closer_.Wait());
   return std::move(receipt_);
 }

@@ -39,6 +39,12 @@ struct TableTarget {
   FileStyle style;
   // For each of the table's columns, the kind that its values first had. May be empty.
   std::vector<Kind> origins;
+  // Partitions that are overwritten in any case, even if they get no rows.
+  std::set<std::string> replaced = {};
+
+  bool Overwrites(const std::string& partition) const {
+    return overwrite || replaced.contains(partition);
+  }
 
   Result<Place> PlaceOf(const CatalogContext& context, const std::string& partition) const {
     return (is_new ? UsualPlace : PlaceNamed)(context, table, partition);
@@ -65,6 +71,7 @@ class TableFiles {
 
   const TableTarget& target() const { return target_; }
   bool is_dynamic() const { return LacksValues(target_.keys); }
+  int bucket_count() const { return target_.table.storage.buckets.count; }
 
   TableFiles(const CatalogContext& context, Change& change, TableTarget target);
 
@@ -89,6 +96,8 @@ class TableFiles {
 
 // Takes the table's columns, and then the text of each key that rows supply. It has one file open
 // at a time, however many partitions there are, so each one's rows should come together.
+// For a bucketed table the text of the bucket's number comes last, and must not fall within a
+// partition.
 class TableWriter final : public Writer {
  public:
   // Each file is to be called `name`, with its extension. `attempt` is unique among the writers.
@@ -107,6 +116,8 @@ class TableWriter final : public Writer {
   using KeyTexts = std::vector<std::string>;
 
   Status OpenFile(const KeyTexts& supplied);
+  Status OpenNamed(const std::string& name);
+  Status FillBucketsUpTo(int end);
   Status CloseFile();
 
   TableFiles& files_;
@@ -117,6 +128,7 @@ class TableWriter final : public Writer {
   int64_t file_count_ = 0;
   KeyTexts open_keys_;
   std::string open_partition_;
+  std::optional<int> next_bucket_;  // Of that partition.
   Closer closer_;
   std::unique_ptr<Writer> file_;
   Receipt receipt_;

@@ -21,6 +21,8 @@
 namespace ladle::hive {
 namespace {
 
+constexpr int kMostAttempts = 10;
+
 // A directory for what outgrows memory, under Ladle's home. It belongs to whoever holds its lock.
 struct SpillDirectory {
   std::filesystem::path path;
@@ -60,23 +62,8 @@ Status CheckDelegable(std::string_view text, const Status& failure) {
 
 template <typename One>
 Status ExecuteIfBuilt(embedded::Context& context, const One& one) {
-  bool is_built = true;
-  if constexpr (std::is_same_v<One, CreateTable>) {
-    is_built = !one.temporary && one.buckets.count == 0 && one.constraints.empty() &&
-               one.skew.columns.empty();
-  } else if constexpr (std::is_same_v<One, Insert>) {
-    is_built = std::ranges::none_of(one.branches, [](auto& b) { return b.directory.has_value(); });
-  } else if constexpr (std::is_same_v<One, DropTable>) {
-    is_built = !one.is_view;
-  } else if constexpr (std::is_same_v<One, RepairTable>) {
-    is_built = !one.drops && !one.only_reports && one.partition.empty();
-  } else if constexpr (std::is_same_v<One, ShowTables>) {
-    is_built = !one.only_views;
-  } else if constexpr (std::is_same_v<One, DescribeTable>) {
-    is_built = one.partition.empty() && one.column.empty();
-  }
   if constexpr (requires { embedded::Execute(context, one); }) {
-    if (is_built) return embedded::Execute(context, one);
+    return embedded::Execute(context, one);
   }
   return context.Beyond(NotSupported({}, "this statement"));
 }
@@ -87,6 +74,13 @@ bool CallsTemporaryFunction(std::string_view text, const embedded::Additions& ad
   return std::ranges::adjacent_find(tokens, [&](const Token& name, const Token& next) {
            return additions.temporary_functions.contains(name.text) && next.text == "(";
          }) != tokens.end();
+}
+
+// The server would take the name for that of another table.
+bool NamesTemporaryTable(std::string_view text, const embedded::TemporaryTables& tables) {
+  return std::ranges::any_of(Tokenize(text).ValueOr(std::vector<Token>()), [&](const Token& token) {
+    return tables.Has(token.text).ValueOr(true);
+  });
 }
 
 Status PassOn(ServerResult& result, Results& results) {
@@ -108,8 +102,10 @@ Status PassOn(ServerResult& result, Results& results) {
 }  // namespace
 
 struct Warehouse::Engine {
-  explicit Engine(SpillDirectory directory)
-      : spill(std::move(directory)), session({.temp_directory = spill.path}) {}
+  Engine(SpillDirectory directory, const Journal& journal)
+      : spill(std::move(directory)),
+        session({.temp_directory = spill.path}),
+        temporaries(journal) {}
 
   Status LimitMemory(int64_t megabytes) {
     if (std::exchange(memory_megabytes, megabytes) == megabytes) return Status::OK();
@@ -132,6 +128,7 @@ struct Warehouse::Engine {
   SpillDirectory spill;
   query::Session session;
   query::Scans scans{session};
+  embedded::TemporaryTables temporaries;
   int64_t memory_megabytes = 0;
 };
 
@@ -141,13 +138,23 @@ Warehouse::Warehouse(const Surroundings& surroundings)
 Warehouse::~Warehouse() = default;
 
 Status Warehouse::Execute(const Statement& statement, Results& results,
-                          std::shared_ptr<Summary> summary, std::stop_token stop) {
+                          const std::shared_ptr<Summary>& summary, const std::stop_token& stop) {
+  for (int count = 1;; ++count) {
+    embedded::Attempt attempt(results);
+    Status status = Try(statement, attempt, summary, stop);
+    if (status.ok()) return attempt.Finish();
+    if (!attempt.may_start_over() || count == kMostAttempts) return status;
+  }
+}
+
+Status Warehouse::Try(const Statement& statement, embedded::Attempt& attempt,
+                      std::shared_ptr<Summary> summary, std::stop_token stop) {
   const Configuration& configuration = surroundings_.configuration;
   if (engine_ == nullptr) {
     ARROW_ASSIGN_OR_RAISE(SpillDirectory spill, ClaimSpillDirectory(surroundings_.settings,
                                                                     *surroundings_.journal.store));
     additions_->scratch = spill.path;
-    engine_ = std::make_unique<Engine>(std::move(spill));
+    engine_ = std::make_unique<Engine>(std::move(spill), surroundings_.journal);
   }
   FileSystems file_systems =
       engine_->FileSystemsWith(configuration.FileSystemSettings(), surroundings_.file_systems);
@@ -156,8 +163,9 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
   AddFileStepHandlers(file_systems, journal);
   ARROW_RETURN_NOT_OK(engine_->LimitMemory(configuration.Count("ladle.query.memory.mb")));
   ARROW_ASSIGN_OR_RAISE(
-      const auto catalog,
+      auto shared_catalog,
       embedded::OpenCatalog(surroundings_.settings, configuration, file_systems, journal, stop));
+  const auto catalog = engine_->temporaries.Over(std::move(shared_catalog));
   const Rules rules = {.allowed = surroundings_.allowed, .summary = std::move(summary)};
   Functions functions(engine_->session, rules.zone);
   functions.UseDatabase(database_);
@@ -171,7 +179,8 @@ Status Warehouse::Execute(const Statement& statement, Results& results,
                                 .stop = std::move(stop)},
                                functions,
                                engine_->scans,
-                               results,
+                               attempt,
+                               engine_->temporaries,
                                *additions_};
   Status status =
       std::visit([&](const auto& one) { return ExecuteIfBuilt(context, one); }, statement);
@@ -189,13 +198,14 @@ Status Warehouse::AddFile(std::string_view typed) {
 }
 
 Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Results& results,
-                      std::shared_ptr<Summary> summary, const std::stop_token& stop) {
-  Status own = parsed.ok() ? Execute(*parsed, results, std::move(summary), stop) : parsed.status();
+                      const std::shared_ptr<Summary>& summary, const std::stop_token& stop) {
+  Status own = parsed.ok() ? Execute(*parsed, results, summary, stop) : parsed.status();
   const bool lacks_function = ErrorNumber(own) == static_cast<int>(ErrorCode::kNoSuchFunction);
   if ((parsed.ok() && !NeedsServer(own) && !lacks_function) ||
       !embedded::HasDelegate(surroundings_.settings, surroundings_.configuration))
     return own;
   ARROW_RETURN_NOT_OK(CheckDelegable(text, own));
+  if (engine_ != nullptr && NamesTemporaryTable(text, engine_->temporaries)) return own;
   if (CallsTemporaryFunction(text, *additions_)) return own;
   if (delegate_ == nullptr) {
     delegate_ =

@@ -22,6 +22,7 @@ namespace ladle::hive {
 
 namespace embedded {
 struct Additions;
+class Attempt;
 class Delegate;
 }  // namespace embedded
 
@@ -54,13 +55,13 @@ class Warehouse {
   ~Warehouse();
 
   // Makes all of the statement's changes, or none. A failure may carry Hive's error number.
-  Status Execute(const Statement& statement, Results& results, std::shared_ptr<Summary> summary,
-                 std::stop_token stop);
+  Status Execute(const Statement& statement, Results& results,
+                 const std::shared_ptr<Summary>& summary, const std::stop_token& stop);
 
   // The same for `text`, of which `parsed` is the outcome. With a metastore, what Ladle cannot
   // parse or do goes to HiveServer2, if the settings name one.
   Status Run(std::string_view text, const Result<Statement>& parsed, Results& results,
-             std::shared_ptr<Summary> summary, const std::stop_token& stop);
+             const std::shared_ptr<Summary>& summary, const std::stop_token& stop);
 
   // ADD FILE. A bare path is on this machine.
   Status AddFile(std::string_view typed);
@@ -69,6 +70,9 @@ class Warehouse {
 
  private:
   struct Engine;
+
+  Status Try(const Statement& statement, embedded::Attempt& attempt,
+             std::shared_ptr<Summary> summary, std::stop_token stop);
 
   Surroundings surroundings_;
   std::string database_ = "default";

@@ -6,9 +6,10 @@
 #include <fmt/ranges.h>
 
 #include "hive/catalog/hbase_table.h"
+#include "hive/catalog/storage.h"
+#include "hive/embedded/constraints.h"
 #include "hive/embedded/storage_handler.h"
 #include "hive/embedded/table_writer.h"
-#include "hive/functions/literals.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -86,6 +87,46 @@ Status WriteByKeys(const Context& context, const WritePlan& plan, TableWriter& w
                               [&](const arrow::RecordBatch& batch) { return writer.Write(batch); });
 }
 
+// Hive's own rule. A table from before Hive 3 has no version, and the older hash.
+Result<std::string> BucketSql(const Context& context, const Table& table) {
+  const Buckets& buckets = table.storage.buckets;
+  std::vector<Expression> keys;
+  for (const std::string& name : buckets.columns) {
+    ARROW_ASSIGN_OR_RAISE(const size_t index, IndexOfColumn(table, name));
+    keys.push_back({.type = table.columns[index].type, .sql = fmt::format("c{}", index)});
+  }
+  const bool is_murmur = FindProperty(table, table.storage, "bucketing_version") == "2";
+  ARROW_ASSIGN_OR_RAISE(const Expression hash,
+                        context.functions.Call(is_murmur ? "murmur_hash" : "hash", keys));
+  return fmt::format("({} & 2147483647) % {}", hash.sql, buckets.count);
+}
+
+Status WriteBuckets(const Context& context, const WritePlan& plan, TableWriter& writer) {
+  const Table& table = plan.destination.table;
+  std::vector<std::string> names;
+  std::vector<std::string> terms;
+  for (size_t i = 0; i < plan.schema.size(); ++i) {
+    names.push_back(fmt::format("c{}", i));
+    if (i >= table.columns.size()) terms.push_back(names.back());
+  }
+  ARROW_ASSIGN_OR_RAISE(const std::string bucket, BucketSql(context, table));
+  terms.emplace_back("bucket");
+  for (const auto& [name, ascends] : table.storage.buckets.order) {
+    ARROW_ASSIGN_OR_RAISE(const size_t index, IndexOfColumn(table, name));
+    ARROW_ASSIGN_OR_RAISE(
+        const std::string key,
+        context.functions.SortKey({.type = plan.schema[index].type, .sql = names[index]}));
+    terms.push_back(key + (ascends ? " ASC NULLS FIRST" : " DESC NULLS LAST"));
+  }
+  Schema schema = plan.schema;
+  schema.push_back({.name = "bucket", .type = Type::Of(Kind::kString)});
+  return context.ForEachBatch(
+      fmt::format("SELECT {0}, CAST(bucket AS VARCHAR) FROM (SELECT *, {1} AS bucket FROM ({2}) AS "
+                  "fitted({0})) ORDER BY {3}, row_number() OVER ()",
+                  fmt::join(names, ", "), bucket, plan.sql, fmt::join(terms, ", ")),
+      schema, [&](const arrow::RecordBatch& batch) { return writer.Write(batch); });
+}
+
 }  // namespace
 
 Result<WritePlan> PlanWrite(const Context& context, Destination destination,
@@ -102,10 +143,12 @@ Result<WritePlan> PlanWrite(const Context& context, Destination destination,
   std::vector<std::string> items;
   for (const Field& field : fields) {
     const size_t source = std::ranges::find(filled, field.name) - filled.begin();
-    const Expression value =
-        source == filled.size()
-            ? NullLiteral()
-            : Expression{.type = query.columns[source].type, .sql = OutputName(source)};
+    Expression value;
+    if (source == filled.size()) {
+      ARROW_ASSIGN_OR_RAISE(value, DefaultValue(context, plan.destination.table, field.name));
+    } else {
+      value = {.type = query.columns[source].type, .sql = OutputName(source)};
+    }
     const bool is_key = items.size() >= plan.destination.table.columns.size();
     ARROW_ASSIGN_OR_RAISE(
         const Expression stored,
@@ -115,6 +158,8 @@ Result<WritePlan> PlanWrite(const Context& context, Destination destination,
     plan.schema.push_back({.name = field.name, .type = is_key ? stored.type : field.type});
   }
   plan.sql = fmt::format("SELECT {} FROM ({})", fmt::join(items, ", "), query.sql);
+  ARROW_ASSIGN_OR_RAISE(plan.sql,
+                        Constrained(context, plan.destination.table, plan.schema, plan.sql));
   return plan;
 }
 
@@ -125,16 +170,20 @@ Status Write(const Context& context, const WritePlan& plan, Change& change) {
       return context.ForEachBatch(plan.sql, plan.schema, take);
     });
   }
-  ARROW_ASSIGN_OR_RAISE(
-      const auto files,
-      TableFiles::Begin(context, change,
-                        {.table = to.table, .keys = to.keys, .overwrite = to.overwrite}));
+  ARROW_ASSIGN_OR_RAISE(const auto files, TableFiles::Begin(context, change,
+                                                            {.table = to.table,
+                                                             .keys = to.keys,
+                                                             .overwrite = to.overwrite,
+                                                             .replaced = to.replaced}));
   ARROW_ASSIGN_OR_RAISE(const auto writer, TableWriter::Open(*files, "000000_0", /*attempt=*/"0"));
   const auto write = [&](const arrow::RecordBatch& batch) { return writer->Write(batch); };
-  ARROW_RETURN_NOT_OK(files->is_dynamic() ? WriteByKeys(context, plan, *writer)
-                                          : context.ForEachBatch(plan.sql, plan.schema, write));
+  ARROW_RETURN_NOT_OK(files->bucket_count() > 0 ? WriteBuckets(context, plan, *writer)
+                      : files->is_dynamic() ? WriteByKeys(context, plan, *writer)
+                                            : context.ForEachBatch(plan.sql, plan.schema, write));
   ARROW_ASSIGN_OR_RAISE(const Receipt receipt, writer->Finish());
   ARROW_ASSIGN_OR_RAISE(std::string report, files->Deliver({&receipt, 1}));
+  if (to.is_directory)
+    report = fmt::format("Wrote {} row(s) to {}", receipt.rows, to.table.storage.location);
   context.results.Report(std::move(report));
   return Status::OK();
 }

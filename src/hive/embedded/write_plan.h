@@ -1,6 +1,7 @@
 // Fits a query's columns to a table's, and writes its rows there.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Destination {
   // What the query's columns are for. Empty for all the table's, and then those keys.
   std::vector<std::string> columns;
   bool overwrite = false;
+  std::set<std::string> replaced = {};  // As in TableTarget.
+  bool is_directory = false;            // Whether the table only stands for its location.
 };
 
 // A query with the conversions that its destination needs.
@@ -28,6 +31,7 @@ struct WritePlan {
   Schema schema;  // The table's columns, then the text of each key that rows supply.
 };
 
+// The table must have its constraints loaded.
 Result<WritePlan> PlanWrite(const Context& context, Destination destination,
                             const AnalysedQuery& query);
 

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "hive/catalog/statistics.h"
 #include "hive/remote/metastore_records.h"
 
 namespace ladle::hive {
@@ -21,12 +22,7 @@ Forgotten Forget(Value& parameters, Files files) {
   const auto accuracy = pairs.find("COLUMN_STATS_ACCURATE");
   Forgotten forgotten = {.columns = accuracy != pairs.end() &&
                                     accuracy->second.find("COLUMN_STATS") != std::string::npos};
-  forgotten.rows = std::erase_if(pairs, [](const auto& pair) {
-                     const std::string& key = pair.first;
-                     return key == "COLUMN_STATS_ACCURATE" || key == "numRows" ||
-                            key == "rawDataSize" || key.starts_with("spark.sql.statistics.") ||
-                            key.starts_with("impala_intermediate_stats");
-                   }) > 0;
+  forgotten.rows = std::erase_if(pairs, [](const auto& pair) { return IsOfRows(pair.first); }) > 0;
   if (files != Files::kAboutToChange) {
     for (const char* renewed : {"numFiles", "totalSize", "transient_lastDdlTime"})
       pairs.erase(renewed);

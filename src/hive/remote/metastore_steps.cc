@@ -320,7 +320,8 @@ Step MetastoreSteps::Create(const Table& table) const {
   return Make(kCreateTable, std::move(detail));
 }
 
-Step MetastoreSteps::Retract(const Step& creation) const {
+std::optional<Step> MetastoreSteps::Retract(const Step& creation) const {
+  if (creation.kind != kCreateTable) return std::nullopt;
   return Make(kRetractTable, creation.detail);
 }
 

@@ -1,6 +1,7 @@
 // The steps by which a commit changes a metastore. None of them removes a file.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,7 +19,8 @@ class MetastoreSteps {
   // Both fail if another command has taken the name meanwhile.
   Step Create(const Database& database) const;
   Step Create(const Table& table) const;
-  Step Retract(const Step& creation) const;
+  // Nothing for a step of another catalog.
+  std::optional<Step> Retract(const Step& creation) const;
   // `locations` has one for each name, or none if they are the usual ones.
   Step Add(const Table& table, std::span<const std::string> partitions,
            std::span<const std::string> locations) const;

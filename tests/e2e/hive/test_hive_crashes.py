@@ -113,26 +113,3 @@ def test_a_write_that_finds_no_room_changes_nothing(hive, statement, code):
     with files_limited_to(1_000_000):
         assert "cannot write" in hive.fails(statement, code=code)
     assert hive("select * from t; show tables") == [*OLD, "many", "t"]
-
-
-def test_statements_on_one_table_take_turns(hive):
-    step = (
-        "insert overwrite table t select a + 1, k from t where k = 1; insert into t values (0, 2);"
-    )
-    processes = [hive.start(step * 3) for _ in range(3)]
-    assert [(process.communicate()[1], process.returncode) for process in processes] == [
-        ("", 0)
-    ] * 3
-    assert hive("select k, sum(a), count(*) from t group by k order by k") == [
-        "1\t10\t1",
-        "2\t2\t10",
-    ]
-
-
-def test_a_query_does_not_mix_old_files_with_new(hive):
-    hive("insert overwrite table t partition (k=1) select n from many")
-    reader = hive.start("select * from t")
-    assert reader.stdout.readline()
-    hive("insert overwrite table t values (5, 1), (6, 2)")
-    assert "replaced or removed while it was being read" in reader.communicate()[1]
-    assert reader.returncode == 1

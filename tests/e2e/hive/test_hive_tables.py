@@ -34,7 +34,6 @@ def test_what_exists_is_kept(hive):
         ("create table t (a int) stored as kudu", 1, "STORED AS KUDU is not supported"),
         ("create table t (a int) row format serde 'my.SerDe'", 1, "my.SerDe"),
         ("create table t (a int) row format delimited lines terminated by ';'", 64, "LINES"),
-        ("create table t (a int) tblproperties ('transactional'='true')", 1, "transactional"),
         ("create table t (a int) partitioned by (k array<int>)", 64, "cannot be array<int>"),
         ("create table t (a int) location 'ftp://master/t'", 1, "no ftp: file system"),
         ("create table t (a int) location ''", 1, "the path is empty"),
@@ -43,7 +42,7 @@ def test_what_exists_is_kept(hive):
         ("create table t as select named_struct('a`b', 1)", 64, "plainer names"),
         ("create table t (s struct<`a``b`:int>)", 64, "plainer names"),
         ("create table t partitioned by (k int) as select 1", 64, "cannot make partitions"),
-        ("create view v as select 1", 64, "not supported yet"),
+        ("create materialized view v as select 1", 64, "not supported yet"),
     ],
 )
 def test_a_table_that_cannot_work_is_refused(hive, statement, code, words):

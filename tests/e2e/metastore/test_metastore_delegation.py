@@ -17,7 +17,8 @@ def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
     assert shared("select reflect('java.lang.Math', 'abs', -3)") == ["3"]
     (ladle.folder / "rows").touch()
     assert "leave out LOCAL" in shared.fails("load data local inpath 'rows' into table t")
-    assert "not supported" in shared.fails("create temporary table u (a int)", code=64)
+    hidden = "create temporary table u (a int); insert into u select a from t"
+    assert "is transactional" in shared.fails(hidden, code=25)
     assert "HiveServer2 at" in shared.fails("select c from t", code=20)
 
 

@@ -52,8 +52,7 @@ def test_views_are_expanded(shared):
     assert shared(f"use default; select * from {shared.name}.w where y = 2") == ["3\t2\t2"]
     assert "VIRTUAL_VIEW" in "".join(shared("describe formatted v"))
     assert "cannot be expanded" in shared.fails("select * from odd", code=NEEDS_SERVER)
-    for statement in ("insert into v values (1, 2)", "drop table v"):
-        assert "is a view" in shared.fails(statement, code=NEEDS_SERVER)
+    assert "is a view" in shared.fails("insert into v values (1, 2)", code=106)
 
 
 def test_tables_beyond_ladle_are_described_but_never_misread(shared, pets):
@@ -82,8 +81,11 @@ def test_tables_beyond_ladle_are_described_but_never_misread(shared, pets):
         assert reason in message
         assert "[hive-servers]" in message
         assert shared(f"describe {table}")[0].startswith("id ")
-    for table, reason in (reasons | {"buckets": "is bucketed", "strict": "NOT NULL"}).items():
         assert reason in shared.fails(f"insert into {table} select 1", code=NEEDS_SERVER)
+    for table, reason in {"buckets": "is bucketed", "strict": "NOT NULL"}.items():
+        assert reason in pets(
+            "import", "--hive-import", "--hive-table", f"{shared.name}.{table}", fails=True
+        )
     assert shared("select count(*) from buckets") == ["0"]
     assert "[Order(col:id, order:1)]" in "".join(shared("describe formatted buckets"))
     hcatalog = ["--hcatalog-database", shared.name, "--hcatalog-table", "acid"]
