@@ -11,12 +11,9 @@ Result<Codec> CodecIn(const Forms& to) {
                                        : choice);
 }
 
-// A name that is itself made of variables may come out as env.NAME.
-bool ReadsEnvironment(std::string_view value) {
-  for (size_t at = 0; (at = value.find("${", at)) != value.npos;) {
-    at += 2;
-    const std::string_view name = value.substr(at, value.find('}', at) - at);
-    if (name.starts_with("env.") || name.find('$') != name.npos) return true;
+bool HasVariable(std::string_view value) {
+  for (size_t at = 0; (at = value.find("${", at)) != value.npos; ++at) {
+    if (!value.substr(at).starts_with("${user.name}")) return true;
   }
   return false;
 }

@@ -28,7 +28,8 @@ inline bool IsOn(const Forms& forms, std::string_view input) {
 // Of the TO forms of an HDFS link.
 Result<Codec> CodecIn(const Forms& to);
 
-// Whether Hadoop would expand a setting with this value from the environment, or might.
-bool ReadsEnvironment(std::string_view value);
+// Whether the value of one of Hadoop's settings has a variable other than ${user.name}. That could
+// bring the server's environment, or a secret setting, into an address or a message.
+bool HasVariable(std::string_view value);
 
 }  // namespace ladle::sqoop2

@@ -35,12 +35,11 @@ Result<Properties> ReadConfDir(const std::filesystem::path& folder) {
   if (error) return Error("cannot read {}: {}; update the link", folder.native(), error.message());
   Properties site;
   for (const std::filesystem::path& file : files) {
-    ARROW_RETURN_NOT_OK(CheckReachable(file));
     ARROW_RETURN_NOT_OK(ReadHadoopConfiguration(file, site));
   }
   // Such a caller may have written the files.
   if (CurrentReach() == Reach::kRoots)
-    std::erase_if(site, [](const auto& setting) { return ReadsEnvironment(setting.second); });
+    std::erase_if(site, [](const auto& setting) { return HasVariable(setting.second); });
   return site;
 }
 

@@ -196,10 +196,9 @@ void CheckHdfsLink(Review& review) {
   CheckNotMasked(review, hdfs::kUri);
   CheckNotMasked(review, hdfs::kOverrides);
   for (const auto& [key, value] : MapIn(review.forms(), hdfs::kOverrides)) {
-    if (!ReadsEnvironment(value)) continue;
-    review.Refuse(
-        hdfs::kOverrides,
-        fmt::format("{} would read the server's environment; give its value itself", key));
+    if (!HasVariable(value)) continue;
+    review.Refuse(hdfs::kOverrides,
+                  fmt::format("{} would read the server's own settings; write its value out", key));
   }
   if (review.IsClean()) CheckUri(review);
 }

@@ -64,7 +64,7 @@ TEST(Sqoop2Validation, RefusesALinkThatCannotWork) {
   EXPECT_THAT(OfHdfs({{hdfs::kUri, "hfds://localhost:1"}}),
               StartsWith("WARNING There is no hfds:"));
   EXPECT_THAT(OfHdfs({{hdfs::kConfDir, "/no/such"}}), StartsWith("ERROR Directory doesn't exists"));
-  for (const char* value : {"${env.HOME}", "x${${other}}"})
+  for (const char* value : {"${env.HOME}", "${user.name}${fs.s3a.secret.key}"})
     EXPECT_THAT(OfHdfs({{hdfs::kOverrides, MapValue{{"a", value}}}}),
                 StartsWith("ERROR a would read"));
 }

@@ -40,7 +40,7 @@ def test_sqoop_reads_ladles_files(ladle, server, postgres, form, codec):
     target = writing(f"file:{directory}", outputFormat=form, compression=codec)
     jobs(table(jobs.database(postgres), "the things"), target).run()
 
-    real, name = Rest(RealServer()), uuid.uuid4().hex
+    real, name = Rest(RealServer()), uuid.uuid4().hex[:12]
     with alone_with("using-sqoop2"):
         real.create(real.jdbc_body(f"{name}db", postgres.url, username="ladle", password="ladle"))
         real.create(real.link_body(f"{name}fs", HDFS, uri="file:///", confDir=directory))
