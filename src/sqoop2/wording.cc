@@ -35,6 +35,7 @@ constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_
   {"; close it, or check --input-optionally-enclosed-by and --input-escaped-by", "; close it"},
   {"double any encloser inside a field, or check --input-fields-terminated-by and --input-escaped-by", "write a quote inside a field as \\'"},
   {"choose the embedded one with -fs ladle:/", "give the link another URI"},
+  {"and the NULL marker", "and the Null value"},
   {"--allow ", "the allowance "},
   {"this export", "this job"},
 });

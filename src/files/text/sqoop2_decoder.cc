@@ -3,6 +3,7 @@
 
 #include <simdutf.h>
 
+#include "base/strings.h"
 #include "files/text/decoder.h"
 #include "files/text/dump_forms.h"
 #include "values/constraints.h"
@@ -23,6 +24,11 @@ std::string_view Unescaped(std::string_view text, Scratch& scratch) {
     *out++ = letter == text.npos ? text[i] : kMySqlControls[letter];
   }
   return scratch.Keep(out);
+}
+
+// Sqoop would load the quotes as part of the text.
+bool IsQuotedInSpaces(std::string_view cell) {
+  return cell.starts_with(' ') && Trim(cell).starts_with('\'') && Trim(cell).ends_with('\'');
 }
 
 // Gives each line as it is, whatever its bytes.
@@ -51,6 +57,11 @@ class Sqoop2Decoder final : public ColumnDecoder {
       }
       const bool is_quoted = cell.starts_with('\'');
       if (is_quoted) cell = cell.substr(1, cell.size() - 2);
+      if (!is_quoted && IsQuotedInSpaces(cell)) [[unlikely]] {
+        ARROW_RETURN_NOT_OK(
+            Reject({&cell - cells.data(), column_.name, cell, "has a space before its quote",
+                    "remove the space, or put it inside the quotes", std::nullopt}));
+      }
       if (FindEither(cell, '\\', '\\') >= cell.size()) [[likely]]
         continue;
       // Sqoop would load it as the letter N.

@@ -34,8 +34,9 @@ class RealServer(Server):
 )
 def test_sqoop_reads_ladles_files(ladle, server, postgres, form, codec):
     create_things(postgres)
-    # Sqoop cannot load bytes.
-    postgres.execute(*(f"ALTER TABLE {name} DROP bytes" for name in ('"the things"', "back")))
+    # Sqoop does not find a field of Parquet whose name it has changed itself.
+    for which in '"the things"', "back":
+        postgres.execute(f'ALTER TABLE {which} RENAME "odd name" TO name')
     jobs, directory = Jobs(server), ladle.folder / "out"
     target = writing(f"file:{directory}", outputFormat=form, compression=codec)
     jobs(table(jobs.database(postgres), "the things"), target).run()

@@ -156,6 +156,7 @@ def test_a_bad_line_is_named_and_nothing_is_loaded(ladle, jobs, sqlite):
         "2,'a'b'": "write a quote inside a field as \\'",
         "x,'a'": 'column id: "x" is not a number',
         ",'a'": 'column id: "" is not a number',
+        "2, 'a'": "has a space before its quote",
         "2,\\N": "set Override null value",
     }.items():
         ladle.write("/in/f.txt", f"1,'fine'\n{line}\n")
