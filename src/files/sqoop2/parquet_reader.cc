@@ -135,7 +135,7 @@ class MillisReader final : public Reader {
 
   Result<Batch> Next() override {
     ARROW_ASSIGN_OR_RAISE(const Batch stored, inner_->Next());
-    if (stored == nullptr) return stored;
+    if (stored == nullptr) return nullptr;
     arrow::ArrayDataVector columns = stored->column_data();
     for (size_t i = 0; i < columns.size(); ++i) {
       if (!decoders_[i]) continue;

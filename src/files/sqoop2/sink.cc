@@ -48,10 +48,9 @@ class DirectorySink final : public Sink {
     }
     if (target_.container == Container::kParquet) ARROW_RETURN_NOT_OK(ChooseTimes(old));
     // There the files get the directory's own group and ACL, and need no right to its parent.
-    const bool goes_inside = info.exists() && !directory.IsLocal();
     ARROW_ASSIGN_OR_RAISE(
         const Location staging,
-        MakeStagingDirectory(goes_inside ? directory.Child("files") : directory, run));
+        MakeStagingDirectory(info.exists() ? directory.Child("files") : directory, run));
     staged_ = staging.Child("output");
     ARROW_RETURN_NOT_OK(staged_.MakeDirectory());
     return Stage{run.id(),

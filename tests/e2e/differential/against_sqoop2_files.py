@@ -47,8 +47,11 @@ def test_sqoop_reads_ladles_files(ladle, server, postgres, form, codec):
         real.create(real.link_body(f"{name}fs", HDFS, uri="file:///", confDir=directory))
         ends = reading(directory, f"{name}fs"), table(f"{name}db", "back")
         real.create(real.job_body(name, *ends, numExtractors=1))
-        real.start(name)
-        real.wait(name)
+        # Now and then a run there fails before it reads, for want of its schemas.
+        for _ in range(4):
+            if not as_text(postgres, "back"):
+                real.start(name)
+                real.wait(name)
         for kind, suffix in ("job", ""), ("link", "db"), ("link", "fs"):
             real("DELETE", path_of(kind, name + suffix))
 

@@ -90,7 +90,8 @@ def test_digits_and_microseconds_are_kept(jobs, postgres, form):
     postgres.execute(
         f"CREATE TABLE t {columns}",
         f"CREATE TABLE back {columns}",
-        "INSERT INTO t SELECT i, 9.99 * i / 7, '2020-03-29 02:30'::timestamp + i * interval '1.000001s', "
+        "INSERT INTO t SELECT i, 9.99 * i / 7, "
+        "'2020-03-29 02:30'::timestamp + i * interval '1.000001s', "
         "'2020-07-01 Z'::timestamptz + i * interval '0.00001s', '23:59:59.999999', "
         "gen_random_uuid(), '{\"a\": \"b''c\"}' FROM generate_series(1, 20000) i",
     )

@@ -81,7 +81,8 @@ def test_a_kill_as_the_database_commits_is_left_to_the_user(jobs, postgres, sqli
     )
     job = jobs(source_table(jobs, sqlite), table(jobs.database(postgres), "u"))
     process = job.start()
-    held = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()"
+    held = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'advisory' "
+    held += "AND datname = current_database()"
     [(backend,)] = wait_for(lambda: postgres.rows(held))
     assert "DRIVER_0002" in job.fails()
     process.kill()

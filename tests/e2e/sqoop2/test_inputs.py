@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import cluster
 import pytest
-from sqoop2_jobs import as_text, create_things, reading, table, writing
+from sqoop2_jobs import Jobs, as_text, create_things, reading, table, writing
+from sqoop2_rest import Rest, path_of
 
 from devtools.cluster import hdfs
 from devtools.jvm import write_site
@@ -140,7 +141,7 @@ def test_parquet_is_copied_by_its_own_columns(ladle, jobs, postgres):
     assert as_text(postgres, "back") == as_text(postgres, "the things")
 
 
-@pytest.mark.parametrize("kind", ["ladle", "hdfs"])
+@pytest.mark.parametrize("kind", ["ladle", "hdfs", "s3a"])
 def test_a_directory_is_missing_or_empty_unless_the_job_appends(jobs, folder_on, kind):
     folder = folder_on(kind)
     folder.write("in/f", "1\n")
@@ -185,3 +186,19 @@ def test_a_uri_can_be_mapped_to_the_embedded_file_system(ladle, jobs):
     ladle.write("/in/f", "1\n")
     jobs(reading("/in", link), writing("out", link)).run()
     assert ladle.text("/user/etl/out") == "1\n"
+
+
+def test_a_job_reaches_no_further_than_whoever_last_saved_its_parts(ladle, server_with):
+    root, outside = ladle.folder / "root", ladle.folder / "outside"
+    root.mkdir()
+    ladle.write("/in/f", "1\n")
+    jobs = Jobs(server_with("--root", root))
+    beyond = jobs(reading("/in"), writing(f"file:{outside}", appendMode=True))
+    within = jobs(reading("/in"), writing(f"file:{root}"))
+    jobs.rest.run(beyond.name)
+
+    guest = Rest(jobs.rest.server, jobs.rest.server.token())
+    guest("PUT", path_of("link", "files"), guest("GET", path_of("link", "files")))
+    assert str(outside) in jobs.rest.run_fails(beyond.name)
+    jobs.rest.run(within.name)
+    assert [len(list(folder.iterdir())) for folder in (outside, root)] == [1, 1]
