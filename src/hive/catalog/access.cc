@@ -51,10 +51,11 @@ Status CheckStorage(const Table& table, const Storage& storage, std::string_view
     // The rest of that message is advice for CREATE TABLE.
     return LeaveToServer(fmt::format("{}: {}", name, SplitOn(known.message(), ';')[0]));
   }
-  if (access == Access::kWrite && storage.buckets.count > 0)
-    return LeaveToServer(
-        fmt::format("{} is bucketed, and Ladle fills buckets only by HiveQL", name));
-  return Status::OK();
+  if (access != Access::kWrite || storage.buckets.count == 0) return Status::OK();
+  const std::string reason =
+      fmt::format("{} is bucketed, and Ladle fills buckets only by HiveQL", name);
+  return table.is_in_metastore ? LeaveToServer(reason)
+                               : Error("{}; INSERT from another table", reason);
 }
 
 }  // namespace

@@ -301,7 +301,7 @@ Result<std::vector<std::string>> FindTouched(const Context& context, const Table
             "keep one of them, say with row_number()",
             matches, table.FullName());
       }
-      if (!column(keys).Get<bool>(row)) continue;
+      if (!column(keys).Boolean(row)) continue;
       std::vector<std::string> texts;
       while (texts.size() < keys)
         texts.push_back(query::SqlString(column(texts.size()).Bytes(row)));

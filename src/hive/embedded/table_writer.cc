@@ -163,6 +163,11 @@ Result<Place> TableFiles::PlaceOf(const std::string& partition) {
     Storage storage = target_.table.storage;
     storage.location = place.partition.storage.location;
     place.has_new_storage = std::exchange(place.partition.storage, storage) != storage;
+  } else if (const Storage& now = place.partition.storage;
+             joined_.try_emplace(partition, now).first->second != now) {
+    // A dynamic partition is claimed only after its files have been written.
+    return Error("another command has just changed the format of the partition {}; try again",
+                 partition);
   }
   ARROW_RETURN_NOT_OK(CheckWritable(target_.table, place.partition, overwrite));
   return place;

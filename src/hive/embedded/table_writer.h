@@ -91,6 +91,7 @@ class TableFiles {
   Schema schema_;
   Location staging_;
   std::map<std::string, Delivery> deliveries_;
+  std::map<std::string, Storage> joined_;  // Of the partitions that are added to, as first seen.
   std::mutex catalog_mutex_;
 };
 

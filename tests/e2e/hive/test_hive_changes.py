@@ -90,6 +90,11 @@ def test_seeded_changes_agree_with_sqlite(hive, layout):
     assert sorted(hive(script)) == sorted(expected)
 
 
+def test_an_import_does_not_break_buckets(hive, pets):
+    hive("create table t (id int, name string, age int) clustered by (id) into 2 buckets")
+    assert "INSERT from another table" in pets.fails("--hive-import")
+
+
 def test_each_bucket_is_a_sorted_file_even_if_it_is_empty(hive, ladle):
     hive("""create table b (id int, v string) partitioned by (k int)
         clustered by (id) sorted by (v desc) into 4 buckets tblproperties ('bucketing_version'='1');

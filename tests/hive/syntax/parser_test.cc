@@ -117,6 +117,16 @@ TEST(HiveParser, ReadsTheSmallStatements) {
   EXPECT_EQ(Parsed<DescribeTable>("desc formatted t").detail, DescribeTable::Detail::kFormatted);
 }
 
+TEST(HiveParser, KeepsTheTextOfAViewAndOfAConstraint) {
+  EXPECT_EQ(Parsed<CreateView>("create view v as Select 'a;' /* b */ c -- d\n;").text,
+            "Select 'a;' /* b */ c");
+  const auto table = Parsed<CreateTable>(
+      "create table t (check int default -1 comment 'c', check (check > 0) disable)");
+  EXPECT_EQ(table.constraints[0].expression, "-1");
+  EXPECT_EQ(table.constraints[1].expression, "(check > 0)");
+  EXPECT_FALSE(table.constraints[1].is_enforced);
+}
+
 TEST(HiveParser, NamesWhatIsNotBuilt) {
   for (const auto& [text, name] : std::vector<std::pair<std::string, std::string>>{
            {"create materialized view v as select 1", "CREATE MATERIALIZED VIEW"},
@@ -160,6 +170,15 @@ RC_GTEST_PROP(HiveParser, AnswersAnyTokensWithATreeOrANumberedError, ()) {
       "stored as parquet tblproperties ( 'a' = 'b' )",
       "insert into t ( a ) values ( case a when 1 then cast ( `b` as char ( 1 ) ) else date 'x' "
       "end )",
+      "explain merge into t x using s on x . a = s . a when matched and b then update set x . b = "
+      "default "
+      "when matched then delete when not matched then insert ( a ) values ( 1 )",
+      "create temporary table t ( a int not null disable , b int default 1 , constraint c foreign "
+      "key ( a ) "
+      "references u ( a ) disable ) clustered by ( a ) sorted by ( b desc ) into 2 buckets skewed "
+      "by ( a , b ) on ( ( 1 , 2 ) )",
+      "create or replace view v ( a comment 'c' ) as select * from t",
+      "alter table t partition ( p = 1 ) change column a b int check ( b > 0 ) after c cascade",
       "alter table t drop if exists partition ( a < 1 ) , partition ( b = true ) ;"};
   const auto all = SplitOn(*rc::gen::elementOf(statements), ' ');
   std::vector<std::string_view> words = all;
