@@ -119,6 +119,38 @@ def test_a_link_is_corrected_kept_secret_and_deleted(console, postgres):
     console.sees("No links yet")
 
 
+def test_a_job_is_corrected_renamed_disabled_and_deleted(console, server, ladle, sqlite):
+    answers = {"Driver class": "org.sqlite.JDBC", "Connection String": make_people(sqlite).url}
+    console.add_link("db", "Generic JDBC Connector", answers)
+    console.click("Save link")
+    console.sees("Saved db")
+    console.add_link("lake", "HDFS Connector", {})
+    console.click("Save link")
+    console.sees("Saved lake")
+    console.open("edit-job")
+    console.fill("Name", "first")
+    console.choose("Link", "db", "From")
+    console.choose("Link", "lake", "To")
+    console.fill("Output directory", "/a b+c&d")
+    console.click("Save job")
+    console.sees("Either table name or SQL must be specified")
+    console.fill("Table name", "people")
+    console.fill("Column names", "name\nid\n")
+    console.click("Save job")
+    console.click("Edit")
+    console.fill("Name", "second")
+    console.click("Save job")
+    console.click("Start second")
+    console.sees("Succeeded", "name, id")
+    assert sorted(ladle.text("/a b+c&d").splitlines()) == ["'Ann',1", "'张伟',2"]
+    console.click("Disable")
+    console.sees("Disabled")
+    console.click("Delete")
+    console.sees("Delete second?")
+    console.click("Delete")
+    console.sees("No jobs yet")
+
+
 def test_markup_in_names_and_data_stays_text(console, ladle, sqlite):
     def shows_text():
         console.sees(MARKUP)

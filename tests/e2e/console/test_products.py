@@ -1,6 +1,9 @@
 """examples/products, clicked through."""
 
 from decimal import Decimal
+from pathlib import Path
+
+EXAMPLE = Path(__file__).resolve().parents[3] / "examples" / "products"
 
 
 def start_and_see_succeed(console, job):
@@ -14,7 +17,8 @@ def test_products_go_both_ways_with_their_prices(ladle, postgres, request):
         "CREATE TABLE products (product_no integer PRIMARY KEY, name text, price numeric)",
         "INSERT INTO products VALUES (1, 'Cheese', 9.99)",
     )
-    ladle.write("/hdfs2jdbc/products.txt", "2,'laoganma',13.5\n")
+    ladle("fs", "-mkdir", "/hdfs2jdbc")
+    ladle("fs", "-put", EXAMPLE / "products.csv", "/hdfs2jdbc")
     (ladle.home / "settings.toml").write_text(
         '[file-systems]\n"hdfs://localhost:9000" = "ladle:/"\n'
     )

@@ -58,11 +58,13 @@ type Text = Partial<Ties> & {
 };
 
 export function TextInput({ onValue, secret, ...rest }: Text & { secret?: boolean }): VNode {
+  const kind = secret
+    ? ({ type: "password", autocomplete: "new-password", list: undefined } as const)
+    : ({ type: "text", autocomplete: "off" } as const);
   return (
     <input
       {...rest}
-      type={secret ? "password" : "text"}
-      autocomplete={secret ? "new-password" : "off"}
+      {...kind}
       autocapitalize="off"
       spellcheck={false}
       onInput={(event) => onValue(event.currentTarget.value)}
