@@ -30,24 +30,36 @@ class CsvDecoder final : public FieldsDecoder {
     return at == line.size() || IsAt(line, at, csv_.separator);
   }
 
-  // Each takes the field at `at`, and leaves `at` at its end.
-
-  // NULL unless it is bare, or all within one pair of quotes, and has no escape.
-  std::string_view TakeUsual(std::string_view line, size_t& at, size_t next_special) const {
-    const bool is_quoted = IsAt(line, at, csv_.quote);
-    const size_t begin = at + (is_quoted ? csv_.quote.size() : 0);
-    const std::string_view rest = line.substr(begin);
-    const size_t size = std::min(is_quoted ? FindEither(rest, csv_.quote[0], csv_.escape[0])
-                                           : FindEither(rest, csv_.separator[0], csv_.separator[0]),
-                                 rest.size());
-    if (is_quoted ? !IsAt(rest, size, csv_.quote) : next_special < begin + size) return {};
-    const size_t end = begin + size + (is_quoted ? csv_.quote.size() : 0);
-    if (!EndsField(line, end)) return {};
-    at = end;
-    return rest.substr(0, size);
+  // Takes fields from `next` on while they are bare, or all within one pair of quotes, and have no
+  // escape. Moves `next` past them, and returns the new count.
+  size_t TakeUsual(std::string_view line, size_t& next, size_t count, Cells fields) const {
+    if (csv_.separator.size() + csv_.quote.size() > 2) return count;
+    const char separator = csv_.separator[0];
+    const char quote = csv_.quote[0];
+    const char escape = csv_.escape[0];
+    size_t at = next;
+    for (size_t special = 0; at < line.size() && count < fields.size(); ++count) {
+      const char* const begin = line.data() + at;
+      const size_t left = line.size() - at;
+      if (*begin == quote) {
+        const size_t size = FindEither({begin + 1, left - 1}, quote, escape);
+        if (size + 2 > left || begin[size + 1] != quote) break;
+        if (size + 2 < left && begin[size + 2] != separator) break;
+        fields[count] = {begin + 1, size};
+        at += size + 3;
+      } else {
+        if (special <= at) special = at + FindEither({begin, left}, quote, escape);
+        const size_t size = std::min(FindEither({begin, left}, separator, separator), left);
+        if (special < at + size) break;
+        fields[count] = {begin, size};
+        at += size + 1;
+      }
+    }
+    next = at;
+    return count;
   }
 
-  // NULL if the line ends within quotes.
+  // Takes the field at `at`, and leaves `at` at its end. NULL if the line ends within quotes.
   std::string_view TakeAny(std::string_view line, size_t& at, Scratch& scratch) const {
     char* const begin = scratch.Reserve(line.size() - at);
     char* out = begin;
@@ -90,12 +102,10 @@ class CsvDecoder final : public FieldsDecoder {
                        Scratch& scratch) override {
     if (line.empty()) return 0;
     size_t count = 0;
-    for (size_t at = 0, next_special = 0; at <= line.size(); at += csv_.separator.size()) {
-      if (count == fields.size() && count < column_count()) break;
-      if (next_special <= at && !IsAt(line, at, csv_.quote))
-        next_special = at + FindEither(line.substr(at), csv_.quote[0], csv_.escape[0]);
-      std::string_view field = TakeUsual(line, at, next_special);
-      if (IsNull(field)) field = TakeAny(line, at, scratch);
+    for (size_t at = 0; at <= line.size(); at += csv_.separator.size()) {
+      count = TakeUsual(line, at, count, fields);
+      if (at > line.size() || (count == fields.size() && count < column_count())) break;
+      const std::string_view field = TakeAny(line, at, scratch);
       if (IsNull(field)) {
         ARROW_RETURN_NOT_OK(Object(row, "a quote is not closed", "the rest of the line is NULL"));
         return std::max(count, column_count());

@@ -1,6 +1,7 @@
 // The JSON SerDes, reading. Only the wanted columns are converted, but the syntax of the others is
 // checked, so that which lines are malformed does not depend on the query.
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <utility>
@@ -8,6 +9,7 @@
 #include <simdjson.h>
 
 #include "base/strings.h"
+#include "base/unaligned.h"
 #include "files/serde/cell_tree.h"
 #include "files/serde/json_syntax.h"
 #include "files/serde/kinds.h"
@@ -26,6 +28,36 @@ static_assert(text::kPadding >= simdjson::SIMDJSON_PADDING);
 constexpr int kDeepest = 1000;
 constexpr size_t kMostRememberedKeys = 1024;
 
+// A key as it is written, with its closing quote, which is compared without finding its end.
+class SeenKey {
+ public:
+  SeenKey() = default;
+  // One that is too long is never recognised.
+  SeenKey(std::string_view key, int part) : part_(part) {
+    if (key.size() >= sizeof(words_)) return;
+    std::memcpy(words_.data(), key.data(), key.size() + 1);
+    std::memset(masks_.data(), 0xFF, key.size() + 1);
+    count_ = key.size() / sizeof(uint64_t) + 1;
+  }
+
+  // `text` is padded.
+  bool Starts(const char* text) const {
+    const auto difference = [&](size_t i) {
+      return (LoadBytes<uint64_t>(text + i * sizeof(uint64_t)) ^ words_[i]) & masks_[i];
+    };
+    uint64_t all = difference(0) | difference(1);
+    for (size_t i = 2; i < count_; ++i) all |= difference(i);
+    return all == 0 && count_ > 0;
+  }
+  int part() const { return part_; }
+
+ private:
+  int part_ = 0;
+  size_t count_ = 0;
+  std::array<uint64_t, text::kPadding / sizeof(uint64_t)> words_{};
+  decltype(words_) masks_{};
+};
+
 // Which part of a row or a struct a key belongs to, at each depth of a column.
 struct Keys {
   static constexpr int kUnwanted = -1;
@@ -33,7 +65,7 @@ struct Keys {
   std::map<std::string, int, std::less<>> parts;
   std::vector<int> by_position;
   // The keys of the latest object, in order, which the next is likely to repeat.
-  std::vector<std::pair<std::string, int>> latest;
+  std::vector<SeenKey> latest;
   std::vector<Keys> children;
 };
 
@@ -143,17 +175,19 @@ class JsonDecoder final : public RowDecoder {
     return keys;
   }
 
-  [[gnu::noinline]] int LookUp(Keys& keys, size_t place, std::string_view key) const {
+  [[gnu::noinline]] Fault LookUp(Keys& keys, size_t place, ondemand::field& field, int& part) {
+    const std::string_view written = field.escaped_key();
+    std::string_view key;
+    SIMDJSON_TRY(TakeKey(field, key));
     std::string name = Folded(key);
     if (json_.dots_in_keys && !keys.parts.contains(name)) std::ranges::replace(name, '.', '_');
     const auto found = keys.parts.find(name);
-    const int part = found == keys.parts.end() ? Keys::kUnwanted : found->second;
+    part = found == keys.parts.end() ? Keys::kUnwanted : found->second;
     if (place < kMostRememberedKeys) {
       if (place == keys.latest.size()) keys.latest.emplace_back();
-      keys.latest[place].first = key;
-      keys.latest[place].second = part;
+      keys.latest[place] = {written, part};
     }
-    return part;
+    return simdjson::SUCCESS;
   }
 
   void DropRow() {
@@ -219,10 +253,12 @@ class JsonDecoder final : public RowDecoder {
     for (size_t place = 0; auto next : object.value_unsafe()) {
       SIMDJSON_TRY(next.error());
       ondemand::field& field = next.value_unsafe();
-      std::string_view key;
-      SIMDJSON_TRY(TakeKey(field, key));
-      const bool repeats = place < keys.latest.size() && keys.latest[place].first == key;
-      const int part = repeats ? keys.latest[place].second : LookUp(keys, place, key);
+      int part = Keys::kUnwanted;
+      if (place < keys.latest.size() && keys.latest[place].Starts(field.key().raw())) {
+        part = keys.latest[place].part();
+      } else {
+        SIMDJSON_TRY(LookUp(keys, place, field, part));
+      }
       ++place;
       if (part == Keys::kUnwanted) {
         SIMDJSON_TRY(Check(field.value(), 1));

@@ -46,6 +46,16 @@ TEST_F(JsonFiles, MatchKeysInAnyCaseAndOrder) {
             (TextRows{{"1", "x"}, {"2", kNull}, {kNull, "by place"}}));
 }
 
+TEST_F(JsonFiles, TellApartKeysThatStartAlike) {
+  for (const size_t size : {1, 7, 8, 16, 62, 63, 64, 200}) {
+    const std::string key(size, 'k');
+    const std::string lines =
+        fmt::format("{{\"{0}\" :1}}\n{{\"{0}k\":2}}\n{{\"{0}\":3}}\n{{\"{0}\\\"\":4}}", key);
+    EXPECT_EQ(Must(Read(lines, kHives, {{.name = key, .type = kInt}})),
+              (TextRows{{"1"}, {kNull}, {"3"}, {kNull}}));
+  }
+}
+
 TEST_F(JsonFiles, ConvertValuesAsHiveDoes) {
   const Type money = Type::Decimal(4, 2);
   for (const auto& [type, json, expected] :
