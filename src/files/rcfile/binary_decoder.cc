@@ -54,7 +54,7 @@ std::optional<Scaled> TakeDecimal(std::string_view& bytes, int scale) {
 // The bytes of a flat value inside a nested one.
 std::optional<std::string_view> TakeFlat(std::string_view& bytes, Kind kind) {
   if (HasBytes(kind)) return writables::TakeText(bytes);
-  const char* const begin = bytes.data();
+  const char* const begin = bytes.begin();
   int64_t seconds = 0;
   const bool is_there = kind == Kind::kBoolean || kind == Kind::kInt8
                             ? TakeRun(bytes, 1).has_value()
@@ -64,7 +64,7 @@ std::optional<std::string_view> TakeFlat(std::string_view& bytes, Kind kind) {
                         : kind == Kind::kDecimal   ? TakeDecimal(bytes, 0).has_value()
                         : kind == Kind::kTimestamp ? TakeNanos(bytes, seconds).has_value()
                                                    : TakeVint(bytes).has_value();
-  return is_there ? std::optional(std::string_view(begin, bytes.data())) : std::nullopt;
+  return is_there ? std::optional(std::string_view(begin, bytes.begin())) : std::nullopt;
 }
 
 class FixedDecoder final : public text::ColumnDecoder {

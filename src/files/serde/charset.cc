@@ -22,8 +22,8 @@ std::optional<std::string_view> Convert(UConverter* converter, Direction directi
   char* out = scratch.Reserve(room);
   UErrorCode status = U_ZERO_ERROR;
   out += direction == Direction::kToUtf8
-             ? ucnv_toAlgorithmic(UCNV_UTF8, converter, out, room, row.data(), size, &status)
-             : ucnv_fromAlgorithmic(converter, UCNV_UTF8, out, room, row.data(), size, &status);
+             ? ucnv_toAlgorithmic(UCNV_UTF8, converter, out, room, row.begin(), size, &status)
+             : ucnv_fromAlgorithmic(converter, UCNV_UTF8, out, room, row.begin(), size, &status);
   return U_FAILURE(status) != 0 ? std::nullopt : std::optional(scratch.Keep(out));
 }
 

@@ -359,7 +359,7 @@ class JsonDecoder final : public RowDecoder {
     if (text != "{" && text != "[") return simdjson::SUCCESS;
     const char* end = nullptr;
     SIMDJSON_TRY(value.current_location().get(end));
-    text = Trim({text.data(), end});
+    text = Trim({text.begin(), end});
     return simdjson::SUCCESS;
   }
 

@@ -147,8 +147,8 @@ class RegexEncoder final : public RowEncoder {
 Decoder MakeDecoder(const RegexRows& regex, const Reading& reading) {
   ARROW_ASSIGN_OR_RAISE(const Regex compiled, CompileWhole(regex));
   const size_t columns = reading.schema.size();
-  // A table that is created from a query has no columns at first.
-  const bool must_agree = (!regex.is_contrib || reading.format.strict) && columns > 0;
+  // Not in a check of the table, since ALTER changes the pattern and the columns one by one.
+  const bool must_agree = (!regex.is_contrib || reading.format.strict) && !reading.wanted.empty();
   if (must_agree && compiled.group_count() != columns) {
     return Error("input.regex has {} groups for {} columns; write any other group as (?:...)",
                  compiled.group_count(), columns);

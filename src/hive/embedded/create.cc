@@ -67,7 +67,10 @@ Result<Storage> DefaultStorage(const CatalogContext& context, bool external) {
 bool ConcernsStorage(std::string_view key) {
   return key.starts_with("serialization.") || key.ends_with(".delim") ||
          key.starts_with("avro.schema.") || key.starts_with("orc.") ||
-         key == "parquet.compression" || key == "bucketing_version";
+         key == "parquet.compression" || key == "bucketing_version" ||
+         key.starts_with("input.regex") || key.starts_with("hive.serialization.") ||
+         key == "timestamp.formats" || key == "separatorChar" || key == "quoteChar" ||
+         key == "escapeChar";
 }
 
 // All but its location, and the columns of a query.

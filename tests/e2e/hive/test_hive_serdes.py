@@ -165,7 +165,6 @@ def test_the_default_serdes_rarer_properties_apply(hive):
     [
         (f"row format serde '{SERDE2}.RegexSerDe'", "needs the property input.regex"),
         (f"{REGEX} ('input.regex'='(a')", "input.regex: the regular expression"),
-        (f"{REGEX} ('input.regex'='(a)(b)')", "2 groups for 1 columns"),
         (REGEX.replace("hive.", "hive.contrib.") + "('input.regex'='(a)')", "only strings"),
         (f"row format serde '{SERDE2}.MultiDelimitSerDe'", "field.delim"),
         (f"row format serde '{SERDE2}.OpenCSVSerDe'", f"use {SERDE2}.OpenCSVSerde"),
@@ -204,6 +203,16 @@ def test_a_regex_table_is_loaded_and_exported_but_not_inserted_into(mover, hive)
     assert "output.format.string" in hive.fails("insert into r values (2, 'c')", code=2)
     mover.create("id INT, note TEXT", [])
     assert "log line 2: input.regex" in mover.fails("--hcatalog-table", "r", tool="export")
+
+
+def test_a_regex_table_gains_a_column_in_two_steps(hive):
+    hive(f"create table r (a int) {REGEX} ('input.regex'='(.).*')")
+    hive.write("r/log", "12\n")
+    hive("alter table r add columns (b int)")
+    assert "1 groups for 2 columns" in hive.fails("select a from r")
+    hive("alter table r set tblproperties ('input.regex'='(.)(.)')")
+    hive("create external table s like r location '/user/hive/warehouse/r'")
+    assert hive("select * from s") == ["1\t2"]
 
 
 def test_load_data_tells_rcfiles_from_text(hive):
