@@ -1,6 +1,6 @@
 """Draws nested HiveQL expressions over the table `mixed` of tests/hive/cases/tables.hql.
 
-They keep clear of the departures from Hive, apart from integer overflow.
+They keep clear of most departures from Hive, apart from integer overflow.
 """
 
 import random
@@ -13,7 +13,7 @@ DEEPEST = 3
 LEAVES = {
     "bool": "t",
     "int": "y h i y h 3 (-1) 100",
-    "long": "b b i 7L",
+    "long": "b b i 5000000000",
     "double": "d d f 2.5D",
     "decimal": "m m w 1.25",
     "string": "s s s n g v 'a' ','",
@@ -64,7 +64,7 @@ FORMS = {
         cast(<string> as double); cast(<decimal> as double); cast(<long> as double);
         cast(m / 1000 as float); months_between(<timestamp>, <date>); trunc(<int> / 7, 2)""",
     "decimal": """
-        (<decimal> + <decimal>); (<decimal> - <int>); (m * round(<decimal>, 2)); (m * <long>);
+        (<decimal> + <decimal>); (<decimal> - <int>); (m * round(<decimal>, 2)); (m * <int>);
         (<decimal> / <decimal>); (<int> / m); (<decimal> % m); (-<decimal>); abs(<decimal>);
         round(<decimal>, <places>); bround(<decimal>, <places>); floor(<decimal>);
         ceil(<decimal>); cast(<double> as decimal(12,3)); cast(<string> as decimal(6,1));

@@ -23,9 +23,15 @@ Hash Fold(uint64_t bits) { return static_cast<Hash>(bits ^ bits >> 32); }
 Hash HashBytes(std::string_view bytes, Hash hash) {
   const auto at = [&](size_t i) { return static_cast<Hash>(static_cast<int8_t>(bytes[i])); };
   size_t i = 0;
-  // Four at a time, so that only one product waits for the last.
-  for (; i + 4 <= bytes.size(); i += 4) {
-    hash = 923'521 * hash + (29'791 * at(i) + 961 * at(i + 1) + 31 * at(i + 2) + at(i + 3));
+  // Eight at a time, in lanes: pairs of bytes, and then pairs of pairs.
+  for (uint64_t word = 0; i + sizeof(word) <= bytes.size(); i += sizeof(word)) {
+    std::memcpy(&word, &bytes[i], sizeof(word));
+    if ((word & 0x8080808080808080) != 0) break;  // A lane holds no sign.
+    word = 31 * (word & 0x00FF00FF00FF00FF) + (word >> 8 & 0x00FF00FF00FF00FF);
+    word = 961 * (word & 0x0000FFFF0000FFFF) + (word >> 16 & 0x0000FFFF0000FFFF);
+    constexpr Hash kFourth = 961 * 961;
+    hash = kFourth * kFourth * hash + kFourth * static_cast<Hash>(word) +
+           static_cast<Hash>(word >> 32);
   }
   for (; i < bytes.size(); ++i) hash = 31 * hash + at(i);
   return hash;
