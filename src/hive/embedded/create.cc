@@ -254,6 +254,12 @@ Type Storable(const Type& type) {
 Result<std::vector<Field>> ColumnsOf(const Schema& given) {
   std::vector<Field> fields;
   for (const Column& column : given) {
+    if (column.type.kind == Kind::kTime) {
+      return Numbered(
+          ErrorCode::kOther,
+          Error("the column {} is an interval, which no table can store; CAST it to string",
+                column.name));
+    }
     if (HasNoType(column.type)) {
       return Numbered(ErrorCode::kOther,
                       Error("the column {} is a NULL of no type; CAST it to one", column.name));

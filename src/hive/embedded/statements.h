@@ -25,6 +25,10 @@ Status Execute(Context& context, const DropTable& statement);
 Status Execute(Context& context, const DropPartitions& statement);
 Status Execute(Context& context, const Truncate& statement);
 
+// function_listings.cc
+Status Execute(Context& context, const ShowFunctions& statement);
+Status Execute(Context& context, const DescribeFunction& statement);
+
 // function_statements.cc
 Status Execute(Context& context, const CreateFunction& statement);
 Status Execute(Context& context, const CreateMacro& statement);

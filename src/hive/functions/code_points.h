@@ -22,6 +22,7 @@ constexpr std::string_view TakeCharacter(std::string_view& text) {
 inline int32_t CodePointOf(std::string_view text) {
   int32_t code = 0xFFFD;
   size_t at = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): in ICU's macro.
   if (!text.empty()) U8_NEXT_OR_FFFD(text, at, text.size(), code);
   return code;
 }

@@ -166,11 +166,12 @@ MaybeText Charset::Convert(Text from, bool encodes) {
   out_.resize(kMostGrowth * (from.size() + 2));
   const auto room = static_cast<int32_t>(out_.size());
   const auto size = static_cast<int32_t>(from.size());
+  const char* const source = from.begin();
   UErrorCode error = U_ZERO_ERROR;
   const int32_t made = encodes ? ucnv_fromAlgorithmic(converter_.get(), UCNV_UTF8, out_.data(),
-                                                      room, from.data(), size, &error)
+                                                      room, source, size, &error)
                                : ucnv_toAlgorithmic(UCNV_UTF8, converter_.get(), out_.data(), room,
-                                                    from.data(), size, &error);
+                                                    source, size, &error);
   return U_FAILURE(error) ? MaybeText() : Text(out_.data(), made);
 }
 

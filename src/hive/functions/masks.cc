@@ -122,7 +122,7 @@ Result<Type> WidenString(Call& call) {
     ARROW_ASSIGN_OR_RAISE(call[0], call.functions.Cast(call[0], Type::Of(Kind::kBinary)));
   }
   call.arguments.resize(1);
-  if (from.length == 0) return from;
+  if (from.length == 0) return Type::Of(Kind::kString);
   return Type{.kind = Kind::kString, .length = from.padded ? kMaxCharLength : kMaxVarcharLength};
 }
 

@@ -127,7 +127,7 @@ Result<Expression> ToWhole(Call& call) {
 
 Result<Expression> TruncateNumber(Call& call) {
   if (call.size() > 1) ARROW_RETURN_NOT_OK(Fit(call, 1, Takes::kBigint));
-  ARROW_ASSIGN_OR_RAISE(const Expression cut, Round<Rounding::kTowardsZero>(call));
+  ARROW_ASSIGN_OR_RAISE(Expression cut, Round<Rounding::kTowardsZero>(call));
   if (cut.type.kind != Kind::kDecimal) return cut;
   return call.functions.Cast(cut, Type::Decimal(kMaxPrecision, 18));
 }
