@@ -93,7 +93,8 @@ def test_partitions_are_renamed_and_exchanged_with_their_directories(hive):
 )
 def test_a_refused_change_leaves_the_catalog(hive, mover, statement, code, reason):
     hive(
-        "create table u (z int); create external table inside (z int) location '/user/hive/warehouse/t/in'"
+        "create table u (z int); create external table inside (z int) "
+        "location '/user/hive/warehouse/t/in'"
     )
     hive.write("taken/file", "")
     before = mover.catalog()
@@ -117,7 +118,8 @@ def test_msck_reports_adds_and_drops(hive):
 def test_counts_last_until_the_rows_change(hive):
     hive("create table u stored as orc as select a from t; insert into u values (3)")
     hive(
-        "analyze table t partition (k) compute statistics; analyze table u compute statistics for columns a"
+        "analyze table t partition (k) compute statistics; "
+        "analyze table u compute statistics for columns a"
     )
     assert facts(hive, "t partition (k=1)")["numRows"] == "1"
     assert (facts(hive, "u")["numRows"], facts(hive, "u")["numFiles"]) == ("3", "2")
@@ -127,7 +129,8 @@ def test_counts_last_until_the_rows_change(hive):
 
 
 def test_new_rows_are_held_to_constraints(hive, ladle):
-    hive("""create table c (id int not null, n int default 7, s string constraint short check (length(s) < 3),
+    hive("""create table c (id int not null, n int default 7,
+        s string constraint short check (length(s) < 3),
         primary key (id) disable novalidate rely, foreign key (n) references t (a) disable);
         insert into c (id) values (1); insert into c values (2, default, 'ab'), (3, null, null);
         insert into c select if(a = 2, 4, null), 0, b from t where a = 2""")
@@ -151,7 +154,8 @@ def test_an_index_changes_nothing(hive):
 def test_show_create_table_is_hives_and_can_be_run(hive):
     hive(r"""create external table s (id int comment 'the id', m map<string,int>) comment 'it\'s'
         partitioned by (day string) clustered by (id) sorted by (id desc) into 4 buckets
-        skewed by (id) on (1, 2) row format delimited fields terminated by '\t' tblproperties ('k'='v;')""")
+        skewed by (id) on (1, 2) row format delimited fields terminated by '\t'
+        tblproperties ('k'='v;')""")
     lines = hive("show create table default.s")
     assert lines == [
         "CREATE EXTERNAL TABLE `default.s`(",
@@ -206,7 +210,8 @@ def test_the_small_forms_of_show_and_describe(hive):
 def test_explain_tells_what_is_read_and_written_and_runs_nothing(hive):
     before = hive.files("/")
     assert hive(
-        "explain insert overwrite table t partition (k=3) select a, '' from (select * from t) s where k = 2"
+        "explain insert overwrite table t partition (k=3) select a, '' from (select * "
+        "from t) s where k = 2"
     ) == [
         "Reads default.t, at ladle:/user/hive/warehouse/t",
         "  columns: 1 of 2: a",

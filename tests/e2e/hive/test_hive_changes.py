@@ -30,13 +30,15 @@ def test_only_the_partitions_that_change_are_written(hive, table):
 
 def test_merge_updates_deletes_and_inserts(hive, table):
     hive("""create table s (id int, v string, k int);
-        insert into s values (1, 'new', 1), (2, null, 1), (6, 'f', 1), (7, 'g', 3), (8, 'h', 9), (9, null, 9);
+        insert into s values (1, 'new', 1), (2, null, 1), (6, 'f', 1), (7, 'g', 3),
+          (8, 'h', 9), (9, null, 9);
         merge into t x using s on x.id = s.id
         when matched and s.v is null then delete
         when matched then update set v = s.v
         when not matched and s.v is not null then insert values (s.id, s.v, s.k)""")
     assert hive(
-        "select concat_ws('', collect_list(concat(id, nvl(v, '-'), nvl(k, 0)))) from (select * from t order by id limit 99) s"
+        "select concat_ws('', collect_list(concat(id, nvl(v, '-'), nvl(k, 0)))) "
+        "from (select * from t order by id limit 99) s"
     ) == ["1new13c24-35e06f17g38h9"]
 
 
@@ -44,7 +46,8 @@ def test_merge_updates_deletes_and_inserts(hive, table):
     ("statement", "code", "reason"),
     [
         (
-            "merge into t using (select 1 id union all select 1) s on t.id = s.id when matched then delete",
+            "merge into t using (select 1 id union all select 1) s on t.id = s.id "
+            "when matched then delete",
             2,
             "Cardinality Violation",
         ),
@@ -56,7 +59,8 @@ def test_merge_updates_deletes_and_inserts(hive, table):
 )
 def test_a_failing_change_leaves_the_rows(hive, statement, code, reason):
     hive(
-        "create table t (id int, v string) partitioned by (k int); insert into t values (1, 'a', 1), (2, 'b', 2)"
+        "create table t (id int, v string) partitioned by (k int); "
+        "insert into t values (1, 'a', 1), (2, 'b', 2)"
     )
     assert reason in hive.fails(statement, code=code)
 

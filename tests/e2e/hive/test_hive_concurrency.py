@@ -20,7 +20,8 @@ def held_writer(hive, ladle, target, row):
     os.mkfifo(gate)
     columns = "a" if "=" in target else "a, k"
     process = hive.start(
-        f"insert overwrite table t partition ({target}) select transform(1) using 'cat {gate}' as {columns}"
+        f"insert overwrite table t partition ({target}) select transform(1) "
+        f"using 'cat {gate}' as {columns}"
     )
     pipe = gate.open("w")  # It opens once the statement runs.
     pipe.write(row + "\n")
@@ -31,7 +32,8 @@ def test_writers_of_different_partitions_run_side_by_side(hive, ladle):
     held = [held_writer(hive, ladle, "k=1", "5"), held_writer(hive, ladle, "k", "6\t3")]
     ladle.write("/in/rows", "8\n")
     hive(
-        "insert overwrite table t values (7, 2); load data inpath '/in' into table t partition (k=4)"
+        "insert overwrite table t values (7, 2); load data inpath '/in' into table t "
+        "partition (k=4)"
     )
     assert hive("select a from t") == ["0", "7", "8"]
     for _, pipe in held:

@@ -59,7 +59,8 @@ def test_a_wrong_view_is_refused_with_hives_code(hive, statement, code, reason):
 
 def test_a_temporary_table_hides_another_until_the_session_ends(hive):
     before = hive.files("/")
-    script = """use d; create temporary table t as select a + 1 as n from t; insert into t values (5);
+    script = """use d; create temporary table t as select a + 1 as n from t;
+        insert into t values (5);
         alter table t add columns (m int); select * from t;
         create temporary table u (a int) partitioned by (k int); insert into u values (3, 4);
         alter table u rename to v; select * from v; show tables; drop table t; select * from t"""

@@ -5,7 +5,8 @@ import pytest
 
 def test_hive_reads_the_views_of_ladle(shared):
     shared("""create table t (a int, b string); insert into t values (1, 'x');
-        create view v as select 0; alter view v as select * from t; alter table t add columns (c int);
+        create view v as select 0; alter view v as select * from t;
+        alter table t add columns (c int);
         create view u (n, m) as with s as (select * from v) select a + 1, b from s;
         alter view u rename to w; create view gone as select 1; drop view gone""")
     queries = f"use default; select * from {shared.name}.v; select n, m from {shared.name}.w"
@@ -31,7 +32,8 @@ def test_hive_follows_each_alteration(shared):
     assert shared("show create table u") == shared.real("show create table u")
     assert "incompatible" in shared.fails("alter table v change b b int")
     shared(
-        "set hive.metastore.disallow.incompatible.col.type.changes=false; alter table v change b b int"
+        "set hive.metastore.disallow.incompatible.col.type.changes=false; "
+        "alter table v change b b int"
     )
     shared(f"alter database {shared.name} set dbproperties ('a'='1')")
     assert shared.real(f"describe database extended {shared.name}")[0].endswith("{a=1}")
@@ -40,7 +42,8 @@ def test_hive_follows_each_alteration(shared):
 def test_constraints_are_shared(shared):
     shared("""create table t (id int not null, n int default 7, s string check (s <> 'no'),
         primary key (id) disable novalidate);
-        create table u (id int, foreign key (id) references t (id) disable novalidate, unique (id) disable)""")
+        create table u (id int, foreign key (id) references t (id) disable novalidate,
+        unique (id) disable)""")
     described = "".join(shared.real("describe formatted t; describe formatted u"))
     for kind in (
         "Primary Key",
@@ -60,7 +63,8 @@ def test_constraints_are_shared(shared):
 @pytest.mark.parametrize("version", [1, 2])
 def test_rows_go_to_the_buckets_that_hive_looks_in(shared, version):
     columns = "id int, s string, l bigint, d date, m decimal(5,2), v varchar(9)"
-    layout = f"clustered by (id, s, l, d, m, v) sorted by (id) into 3 buckets tblproperties ('bucketing_version'='{version}')"
+    layout = f"""clustered by (id, s, l, d, m, v) sorted by (id) into 3 buckets
+        tblproperties ('bucketing_version'='{version}')"""
     shared(f"""create table src as select p - 9 as id, concat('é', p) as s, p * 4000000000 as l,
           date_add('2020-01-01', p) as d, p / 4 as m, if(p = 3, null, repeat('x', p % 9)) as v
           from (select posexplode(split(space(19), ' ')) as (p, z)) x;
@@ -80,7 +84,7 @@ def test_rows_go_to_the_buckets_that_hive_looks_in(shared, version):
 def test_a_bucket_join_of_hive_finds_every_match(shared):
     layout = "(id int) clustered by (id) sorted by (id) into 4 buckets"
     shared(f"""create table a {layout}; create table b {layout} stored as orc;
-        insert into a select posexplode_pos from (select posexplode(split(space(49), ' ')) as (posexplode_pos, z)) x;
+        insert into a select p from (select posexplode(split(space(49), ' ')) as (p, z)) x;
         insert into b values (7), (40), (99)""")
     join = """set hive.auto.convert.sortmerge.join=true; set hive.optimize.bucketmapjoin=true;
         set hive.optimize.bucketmapjoin.sortedmerge=true; set hive.auto.convert.join=false;
@@ -93,7 +97,8 @@ def test_changed_rows_directories_and_temporary_tables_on_a_cluster(shared):
     shared.real("create table t (a int) partitioned by (k int)")
     shared(f"""create temporary table m as select 1 as a union all select 2;
         insert into t select a, a from m; update t set a = 5 where k = 2; delete from t where a = 1;
-        insert overwrite directory '{shared.path}/t/k=3' select max(a) + 1 from m; msck repair table t""")
+        insert overwrite directory '{shared.path}/t/k=3' select max(a) + 1 from m;
+        msck repair table t""")
     assert shared.real("select * from t; show tables") == ["5\t2", "3\t3", "t"]
     assert "would remove" in shared.fails(f"insert overwrite directory '{shared.path}' select 1")
 

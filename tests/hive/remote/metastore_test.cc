@@ -35,6 +35,7 @@ RC_GTEST_PROP(MetastoreRecords, GiveBackATable,
                const std::vector<std::pair<std::string, bool>>& order, bool external)) {
   Table table = Orders();
   table.external = external;
+  table.is_in_metastore = true;
   table.properties = table.storage.serde_properties = properties;
   table.storage.buckets = {static_cast<int>(buckets.size()), buckets, order};
   RC_ASSERT(records::ToTable(records::RecordOf(table), FileSystems()) == table);
