@@ -115,7 +115,7 @@ Result<std::vector<Schedule>> ReadSchedules(Store& store) { return ReadWhere(sto
 
 Result<std::vector<Schedule>> ReadActiveSchedules(Store& store, int64_t now) {
   return ReadWhere(store,
-                   fmt::format("NOT is_paused AND (next_at BETWEEN 1 AND {} OR run_id > 0)", now));
+                   fmt::format("NOT is_paused AND (next_at BETWEEN 1 AND {} OR run_id != 0)", now));
 }
 
 Result<bool> SaveState(Store& store, const Schedule& read, const Schedule::State& state) {
@@ -140,7 +140,7 @@ Turn TakeTurn(const Schedule& schedule, const std::optional<PastRun>& latest, in
     const auto recent = NextTimes(schedule.cron, schedule.zone, now - kGraceSeconds - 1, 1);
     const bool is_on_time = recent.ok() && recent->times[0] <= now;
     if (!is_busy && (is_on_time || schedule.catches_up))
-      return {{.next_at = state.next_at, .retries_left = schedule.retries}, true};
+      return {{.next_at = state.next_at, .run_id = -1, .retries_left = schedule.retries}, true};
   }
   if (state.run_id == 0 || is_busy) return {state};
   // A run that someone started since has taken the retry's place.
@@ -148,7 +148,7 @@ Turn TakeTurn(const Schedule& schedule, const std::optional<PastRun>& latest, in
     return {{.next_at = state.next_at}};
   if (state.retry_at == 0) state.retry_at = now + schedule.retry_delay_seconds;
   if (state.retry_at > now) return {state};
-  return {{.next_at = state.next_at, .retries_left = state.retries_left - 1}, true};
+  return {{.next_at = state.next_at, .run_id = -1, .retries_left = state.retries_left - 1}, true};
 }
 
 }  // namespace ladle

@@ -32,7 +32,8 @@ struct Schedule {
   // What the server keeps track of. SaveSchedule() does not read these.
   struct State {
     int64_t next_at = 0;  // 0 if the expression has no later time.
-    int64_t run_id = 0;   // Of its latest run, until that needs no retry any more. Otherwise 0.
+    // Of its latest run, until that needs no retry any more; -1 while it is being submitted.
+    int64_t run_id = 0;
     int retries_left = 0;
     int64_t retry_at = 0;  // 0 unless that run has failed.
 
