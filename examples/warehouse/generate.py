@@ -5,12 +5,12 @@ import argparse
 import json
 import random
 from collections import defaultdict
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-FIRST_DAY = datetime(2024, 2, 28, tzinfo=timezone.utc)
+FIRST_DAY = datetime(2024, 2, 28, tzinfo=UTC)
 REGIONS = {"华东": ["上海", "浙江", "江苏"], "华北": ["北京", "河北"], "西南": ["四川", "云南"]}
 CATEGORIES = ["tea", "kettles", "cups & saucers", "点心"]
 BRANDS = ["Anvil", "Birch's", "Céleste", "大山", "Ember"]
