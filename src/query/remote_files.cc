@@ -1,4 +1,4 @@
-// The one user of DuckDB's C++ API, as the C one cannot add a file system.
+// Through DuckDB's C++ API, as the C one cannot add a file system.
 #include "query/remote_files.h"
 
 #include <map>

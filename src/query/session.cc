@@ -12,6 +12,7 @@
 #include "query/errors.h"
 #include "query/function.h"
 #include "query/handles.h"
+#include "query/join_filters.h"
 #include "query/result_reader.h"
 #include "query/sql_text.h"
 
@@ -95,6 +96,7 @@ struct Session::State {
       return Error("cannot connect to the query engine");
     }
     connection.reset(connected);
+    KeepJoinFiltersSafe(connected);
     return RegisterDistinctValues(connected);
   }
 
