@@ -1,4 +1,4 @@
-"""Runs the tests that need real Sqoop or Spark."""
+"""Runs the tests that need real Sqoop or Spark, or real Hive for long."""
 
 import os
 import subprocess
@@ -11,6 +11,7 @@ from devtools.real_sqoop import sqoop_programs
 
 FOLDER = ROOT / "tests" / "e2e" / "differential"
 SPARK_SERVER = FOLDER.parent / "beeline" / "against_spark_server.py"
+WAREHOUSE = FOLDER.parent / "warehouse" / "against_hive.py"
 RECORDED_SEEDS = 60
 
 
@@ -29,6 +30,7 @@ def compare(seeds: int, chosen: str) -> bool:
         str(FOLDER / "against_sqoop2.py"),
         str(FOLDER / "against_sqoop2_files.py"),
         str(SPARK_SERVER),
+        str(WAREHOUSE),
     ]
     return _passes(
         [*others, "--numprocesses=auto", "-k", chosen],
@@ -42,7 +44,7 @@ def record() -> bool:
     recording = FOLDER / "recorded.jsonl"
     recording.write_text("")
     return _passes(
-        ["-k", "writes_sqoops_files"],
+        [str(WAREHOUSE), "-k", "writes_sqoops_files or same_rows_in_hive"],
         LADLE_TEST_SEEDS=str(RECORDED_SEEDS),
         LADLE_TEST_RECORDING=str(recording),
     )

@@ -22,7 +22,7 @@ select common.mid, common.uid, common.ch, page.page_id, page.last_page_id, page.
        concat(common.mid, '-', last_value(if(page.last_page_id is null, ts, null), true)
                                over (partition by common.mid order by ts)),
        ts
-from ods_events where dt='${day}' and page is not null;
+from ods_events where dt='${day}' and page.page_id is not null;
 
 insert overwrite table dwd_error partition(dt='${day}')
 select code, msg, get_json_object(line, '$.err.frames[0].at'),

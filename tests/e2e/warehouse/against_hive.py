@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import cluster
 from program import PROGRAM, Ladle
@@ -19,6 +20,14 @@ SETTINGS = [
 ]
 
 
+def rows_of(ladle, server, table):
+    rows = ask_hive(ladle, server, f"select * from {table}", "shop")
+    # beeline prints a whole second with a fraction, and hive without.
+    if "timestamp" in "".join(ask_hive(ladle, server, f"describe {table}", "shop")):
+        rows = [re.sub(r"(:\d\d)\.0\t", r"\1\t", row) for row in rows]
+    return sorted(rows)
+
+
 def rows_in_hive(ladle, database, names):
     server = cluster.service(hive.hive)
     join_cluster(ladle, server)
@@ -31,9 +40,7 @@ def rows_in_hive(ladle, database, names):
     settings = " ".join(f"--hiveconf {setting}" for setting in SETTINGS)
     beeline = f"{PROGRAM} beeline -u {server_url(server)} -n hive {settings}"
     run_three_days(ladle, database, hive=f'#!/bin/sh\nexec {beeline} "$@"\n')
-    return {
-        name: sorted(ask_hive(ladle, server, f"select * from {name}", "shop")) for name in names
-    }
+    return {name: rows_of(ladle, server, name) for name in names}
 
 
 def test_the_warehouse_has_the_same_rows_in_hive(ladle, database_on):
