@@ -31,7 +31,7 @@ Result<std::string> SelectOf(Tables& tables, const analysis::Scan& scan,
   ScriptRun run = *scan.script;
   run.input_sql = WithScans(run.input_sql, earlier);
   const Position at = run.transform.at;
-  return analysis::Located(at, tables.ScanOutput(std::move(run)), ErrorCode::kOther);
+  return analysis::Located(at, tables.ScanOutput(run), ErrorCode::kOther);
 }
 
 // Each as an item of a FROM.

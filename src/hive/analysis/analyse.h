@@ -63,7 +63,7 @@ class Tables {
   virtual Result<std::string> Scan(const TableShape& table, const std::string& condition) = 0;
 
   // Like Scan(), for the rows that a program prints.
-  virtual Result<std::string> ScanOutput(ScriptRun /*script*/) {
+  virtual Result<std::string> ScanOutput(const ScriptRun& /*script*/) {
     return Error("no program can run here");
   }
 

@@ -47,7 +47,7 @@ class Survey final : public TableScans {
     return StandIn(all, &read);
   }
 
-  Result<std::string> ScanOutput(ScriptRun script) override {
+  Result<std::string> ScanOutput(const ScriptRun& script) override {
     programs_.push_back(script.transform.command);
     ARROW_RETURN_NOT_OK(Note(script.input_sql));
     return StandIn(script.output, nullptr);

@@ -106,7 +106,7 @@ Result<Batch> LineDecoder::Next() {
   }
   for (size_t row = 0; last_takes_rest_ && row < rows; ++row) {
     std::string_view& last = columns.back()[row];
-    if (!text::IsNull(last)) last = {last.data(), text_.data() + records[row].end};
+    if (!text::IsNull(last)) last = {last.begin(), text_.data() + records[row].end};
   }
   scratch_.Clear();
   arrow::ArrayDataVector values;

@@ -235,9 +235,9 @@ Result<std::string> TableScans::ScanPartitions(const Table& table,
   return fmt::to_string(fmt::join(selects, " UNION ALL "));
 }
 
-Result<std::string> TableScans::ScanOutput(ScriptRun script) {
+Result<std::string> TableScans::ScanOutput(const ScriptRun& script) {
   runs_programs_ = true;
-  return ScanScript(context_, std::move(script));
+  return ScanScript(context_, script);
 }
 
 Result<int64_t> TableScans::SizeOf(const TableShape& shape) {

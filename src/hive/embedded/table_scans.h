@@ -21,7 +21,7 @@ class TableScans : public Tables {
 
   Result<TableShape> Find(const TableName& name) override;
   Result<std::string> Scan(const TableShape& shape, const std::string& condition) override;
-  Result<std::string> ScanOutput(ScriptRun script) override;
+  Result<std::string> ScanOutput(const ScriptRun& script) override;
   Result<int64_t> SizeOf(const TableShape& shape) override;
   Result<CustomFunctionPtr> FindFunction(const std::string& name,
                                          const std::string& database) override {

@@ -45,7 +45,7 @@ class Mentions final : public TableScans {
     return "";
   }
 
-  Result<std::string> ScanOutput(ScriptRun /*script*/) override { return ""; }
+  Result<std::string> ScanOutput(const ScriptRun& /*script*/) override { return ""; }
 
   bool IsBare(Position at) const { return bare_.contains(SpotOf(at)); }
 

@@ -15,7 +15,9 @@ def sales(hive, stored):
 def test_each_row_knows_its_file(hive, sales):
     rows = hive("select s.input__file__name, count(*) from sales s group by input__file__name")
     files = sorted(f"ladle:/user/hive/warehouse/sales/{name}" for name in hive.files("sales"))
-    assert sorted(rows) == [f"{file}\t{count}" for file, count in zip(files, (2, 1, 1))]
+    assert sorted(rows) == [
+        f"{file}\t{count}" for file, count in zip(files, (2, 1, 1), strict=True)
+    ]
     assert hive("select * from sales where input__file__name like '%day=b%'") == ["4\tcap\tb"]
     hidden = "select input__file__name from (select * from sales) q"
     assert "no column" in hive.fails(hidden, code=10004 % 256)
