@@ -47,7 +47,7 @@ def test_views_are_expanded(shared):
     shared.real(
         "create view v (x, y) as select a + 1, k from t where a > 0; "
         "create view w as select v.*, t.a from v join t on v.y = t.k; "
-        "create view odd as select reflect('java.lang.Math', 'abs', a) as r from t"
+        "create view odd as select reflect('java.util.Objects', 'toString', a) as r from t"
     )
     assert shared(f"use default; select * from {shared.name}.w where y = 2") == ["3\t2\t2"]
     assert "VIRTUAL_VIEW" in "".join(shared("describe formatted v"))
