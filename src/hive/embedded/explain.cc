@@ -149,6 +149,7 @@ std::string Described(const Destination& to) {
   const Table& table = to.table;
   if (to.is_directory) return "Overwrites the directory " + table.storage.location;
   std::vector<std::string> keys;
+  keys.reserve(to.keys.size());
   for (size_t i = 0; i < to.keys.size(); ++i)
     keys.push_back(table.partition_keys[i].name +
                    (to.keys[i] ? "=" + *to.keys[i] : " from each row"));

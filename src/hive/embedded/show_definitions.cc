@@ -25,6 +25,7 @@ Status ShowLines(Context& context, const char* header, std::string_view text) {
 // Hive spells these types as Thrift does.
 std::string ThriftText(const Type& type) {
   std::vector<std::string> parts;
+  parts.reserve(type.children.size());
   for (const Column& child : type.children)
     parts.push_back((type.kind == Kind::kStruct ? child.name + ":" : "") + ThriftText(child.type));
   switch (type.kind) {

@@ -80,16 +80,17 @@ Result<std::string> Expanded(const Context& context, const CreateView& statement
   const bool wraps =
       (HasStar(tokens) || !statement.columns.empty()) && names.size() == given.size();
   std::string text;
-  const char* copied = statement.text.data();
+  size_t copied = 0;
   for (const Token& token : std::span(tokens).first(tokens.size() - 1)) {
-    text.append(copied, token.written.data());
-    copied = token.written.data();
+    const size_t start = token.written.data() - statement.text.data();
+    text.append(statement.text, copied, start - copied);
+    copied = start;
     // That is after the WITH, which Hive takes only at the very start.
     if (wraps && SpotOf(token.at) == SpotOf(statement.query->at))
       text += fmt::format("SELECT {} FROM (", fmt::join(items, ", "));
     if (mentions.IsBare(token.at)) text += QuotedName(context.database) + ".";
   }
-  text.append(copied, statement.text.data() + statement.text.size());
+  text.append(statement.text, copied);
   return wraps ? fmt::format("{}) {}", text, QuotedName(statement.name.table)) : text;
 }
 

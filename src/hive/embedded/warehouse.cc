@@ -60,14 +60,6 @@ Status CheckDelegable(std::string_view text, const Status& failure) {
       "cluster with fs -put, and leave out LOCAL");
 }
 
-template <typename One>
-Status ExecuteIfBuilt(embedded::Context& context, const One& one) {
-  if constexpr (requires { embedded::Execute(context, one); }) {
-    return embedded::Execute(context, one);
-  }
-  return context.Beyond(NotSupported({}, "this statement"));
-}
-
 // The server's session does not have those.
 bool CallsTemporaryFunction(std::string_view text, const embedded::Additions& additions) {
   const std::vector<Token> tokens = Tokenize(text).ValueOr(std::vector<Token>());
@@ -183,7 +175,7 @@ Status Warehouse::Try(const Statement& statement, embedded::Attempt& attempt,
                                engine_->temporaries,
                                *additions_};
   Status status =
-      std::visit([&](const auto& one) { return ExecuteIfBuilt(context, one); }, statement);
+      std::visit([&](const auto& one) { return embedded::Execute(context, one); }, statement);
   engine_->scans.Clear();
   return status;
 }

@@ -157,6 +157,7 @@ TEST(HiveParser, TakesLongFlatLists) {
 
 // Damaged statements get further into the grammar than random ones would.
 RC_GTEST_PROP(HiveParser, AnswersAnyTokensWithATreeOrANumberedError, ()) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the statements are longer than a line.
   static const std::vector<std::string_view> statements = {
       "with w as ( select * from d . t ) from w a lateral view outer explode ( a . b [ 0 ] ) e as "
       "x "
@@ -180,6 +181,7 @@ RC_GTEST_PROP(HiveParser, AnswersAnyTokensWithATreeOrANumberedError, ()) {
       "create or replace view v ( a comment 'c' ) as select * from t",
       "alter table t partition ( p = 1 ) change column a b int check ( b > 0 ) after c cascade",
       "alter table t drop if exists partition ( a < 1 ) , partition ( b = true ) ;"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   const auto all = SplitOn(*rc::gen::elementOf(statements), ' ');
   std::vector<std::string_view> words = all;
   for (int round = 0; round < 20; ++round) {
