@@ -12,7 +12,7 @@ namespace ladle::sqoop2_files {
 //
 // Time alone would miss files: one that is moved in, as by a commit, keeps the time at which it was
 // written. So once a run has seen the directory, a file is new unless it was there with the same
-// size and time, under its name or one that has gone.
+// size and time, under its name or, with the same identity, under one that has gone.
 Watermark KeepNewFiles(std::vector<Entry>& files, const Watermark& last);
 
 }  // namespace ladle::sqoop2_files
