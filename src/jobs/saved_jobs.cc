@@ -231,7 +231,8 @@ void AddSavedJobStepHandlers(Journal& journal) {
     return store->Transact([&] {
       return store->Execute(
           "UPDATE sqoop2_jobs SET from_values = json_patch(from_values, ?), seen_files = "
-          "NULLIF(?, ''), unsure_value = NULL WHERE id = ?",
+          "NULLIF(?, ''), unsure_value = NULL, "
+          "updated_at = max(updated_at + 1, round(unixepoch('subsec') * 1000)) WHERE id = ?",
           {detail.at("values").dump(), detail.at("seen_files").get<std::string>(),
            detail.at("job").dump()});
     });

@@ -261,6 +261,18 @@ Result<std::string> LeaveOut(const std::string& option, Input& input, Purpose pu
   return fmt::format("--{} was not given, so it is now empty.\n", option);
 }
 
+// Runs have moved that date on. Without it, the next would read every file again.
+Status CheckKeepsLastDate(const std::string& option, const Input& left_out, const Given& given) {
+  if (option != "from-incremental-lastImportedDate" || left_out.is_null() ||
+      given.Get("from-incremental-incrementalType") != "NEW_FILES") {
+    return Status::OK();
+  }
+  return Error(
+      "The job would read its old files again. Give --{0} {1} to go on from there, or --{0} \"\" "
+      "to start over. Nothing was saved.",
+      option, std::get<int64_t>(left_out.value));
+}
+
 // Gives notes for after the save.
 Result<std::string> FillFromOptions(Draft& draft, std::span<const std::string> words,
                                     StoredSecrets secrets) {
@@ -277,6 +289,8 @@ Result<std::string> FillFromOptions(Draft& draft, std::span<const std::string> w
   std::string notes;
   for (const auto& [name, input] : inputs) {
     if (!given.Has(name)) {
+      if (draft.purpose == Purpose::kUpdate)
+        ARROW_RETURN_NOT_OK(CheckKeepsLastDate(name, *input, given));
       ARROW_ASSIGN_OR_RAISE(const std::string note, LeaveOut(name, *input, draft.purpose, secrets));
       notes += note;
     } else if (const Status set = ParseValue(*input, given[name]).Value(&input->value); !set.ok()) {

@@ -124,6 +124,29 @@ std::filesystem::path LockFileOf(const Store& store, const Job& job) {
   return store.LockFile(fmt::format("sqoop2-job-{}", job.id));
 }
 
+// A form carries the update date of the job that it was filled from, and moving a watermark counts
+// as an update. An older form would put the watermark back, and rows would be read twice.
+std::optional<Validation> RefusalOfOldWatermark(const Job& job, int64_t form_date,
+                                                const Job& stored) {
+  if (form_date == 0 || form_date >= stored.audit.update_date) return std::nullopt;
+  const Forms& forms = job.from.forms;
+  const bool reads_files = TextIn(forms, hdfs::kIncrementalType) == "NEW_FILES";
+  if (!reads_files && TextIn(forms, jdbc::kCheckColumn).empty()) return std::nullopt;
+  const std::string_view name = reads_files ? hdfs::kLastDate : jdbc::kLastValue;
+  const Input* present = stored.from.forms.Find(name);
+  if (present == nullptr || present->is_null() || *present == *forms.Find(name))
+    return std::nullopt;
+  const std::string value = reads_files ? std::to_string(std::get<int64_t>(present->value))
+                                        : std::get<std::string>(present->value);
+  Validation refusal = Validate(job);
+  refusal.parts[0][std::string(name)].push_back(
+      {Severity::kError,
+       fmt::format("This has moved to {} since the form was opened, and an older value would "
+                   "repeat rows; give the new one, or open the job again",
+                   value)});
+  return refusal;
+}
+
 }  // namespace
 
 Result<std::vector<Link>> Repository::Links() { return ReadAll(store_, kSelectLinks, LinkOf); }
@@ -296,6 +319,8 @@ Result<Validation> Repository::UpdateJob(std::string_view name, const Job& poste
   ARROW_ASSIGN_OR_RAISE(const Job settled, FindJob(name));
   // Whoever filled in the form has not seen a watermark that has moved only now.
   if (job.from == shown.from) job.from = settled.from;
+  if (auto refusal = RefusalOfOldWatermark(job, posted.audit.update_date, settled))
+    return *std::move(refusal);
   const auto is_same = [&](std::string_view input) {
     const Input* own = job.from.forms.Find(input);
     return own != nullptr && *own == *settled.from.forms.Find(input);

@@ -28,7 +28,8 @@ struct ClaimedJob {
 // is kNoSuchEntity, and forms that are not the connector's are kInvalidRequest.
 //
 // Of what is posted only the name, the forms, and the connector or the links count; and `enabled`,
-// on creation. Nothing is saved if the validation has an error. Links come out without secrets.
+// on creation, and a job's update date, on an update. Nothing is saved if the validation has an
+// error. Links come out without secrets.
 class Repository {
  public:
   explicit Repository(Workspace& workspace) : workspace_(workspace), store_(*workspace.store) {}

@@ -6,7 +6,9 @@ import sqlite3
 
 import pytest
 from ladle_server import wait_for
+from shells import run_script
 from sqoop2_jobs import reading, table, writing
+from sqoop2_rest import inputs_of, path_of
 
 NEW_FILES = {"incrementalType": "NEW_FILES"}
 
@@ -125,3 +127,51 @@ def test_new_files_go_to_a_table(jobs, folder_on, postgres, kind):
         folder.write(f"in/{number}", f"{number}\n")
         job.run()
     assert postgres.rows("SELECT * FROM u ORDER BY 1") == [(1,), (2,)]
+
+
+def test_a_new_file_is_not_taken_for_a_removed_one_of_its_time_and_size(ladle, jobs):
+    put(ladle, "a", 1, 2000)
+    job = jobs(reading("/in", **NEW_FILES), writing("/out", appendMode=True))
+    job.run()
+    put(ladle, "b", 2, 2000)
+    ladle.path("/in/a").unlink()
+    job.run()
+    put(ladle, "restored", 2, 2000)
+    ladle.path("/in/restored").replace(ladle.path("/in/b"))
+    job.run()
+    assert numbers(ladle) == [1, 2]
+
+
+@pytest.mark.parametrize("name, moved", [("lastValue", "2"), ("lastImportedDate", "2000000")])
+def test_a_form_opened_before_a_run_does_not_put_the_watermark_back(
+    ladle, jobs, sqlite, name, moved
+):
+    put(ladle, "a", 1, 1000)
+    put(ladle, "b", 2, 2000)
+    source = source_table(jobs, sqlite) if name == "lastValue" else reading("/in", **NEW_FILES)
+    job = jobs(source, writing("/out", appendMode=True))
+    path = path_of("job", job.name)
+    form = jobs.rest("GET", path)
+    job.run()
+    [[complaint]] = jobs.rest("PUT", path, form)["validation-result"][0].values()
+    assert complaint["status"] == "ERROR" and f"has moved to {moved} " in complaint["message"]
+
+    inputs_of(form["jobs"][0]["from-config-values"])[name]["value"] = moved
+    assert jobs.rest("PUT", path, form)["validation-result"] == [{}] * 3
+    job.run()
+    assert numbers(ladle) == [1, 2]
+
+
+def test_a_script_does_not_drop_the_last_date_by_leaving_it_out(ladle, server, jobs):
+    put(ladle, "a", 1, 2000)
+    job = jobs(reading("/in", **NEW_FILES), writing("/out", appendMode=True))
+    job.run()
+    update = (
+        f"update job -n {job.name} -- --from-fromJobConfig-inputDirectory /in "
+        "--from-incremental-incrementalType NEW_FILES --to-toJobConfig-outputDirectory /other"
+    )
+    date = "--from-incremental-lastImportedDate"
+    assert f"Give {date} 2000000" in run_script(ladle, server.port, update).stderr
+    assert job.value("lastImportedDate") == "2000000"
+    assert run_script(ladle, server.port, f'{update} {date} ""').returncode == 0
+    assert job.value("lastImportedDate") is None
