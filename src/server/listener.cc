@@ -147,6 +147,12 @@ Descriptor ReserveOnIpv6(int port) {
   return reserved;
 }
 
+// What a client on this machine calls it. "Any address" is none that a client could use.
+std::string HostOf(const std::string& bind) {
+  if (bind == "0.0.0.0" || bind == "::") return "localhost";
+  return bind.find(':') != std::string::npos ? "[" + bind + "]" : bind;
+}
+
 class HttplibListener final : public Listener {
  public:
   HttplibListener(std::unique_ptr<httplib::Server> server, std::string url, Descriptor reserved)
@@ -228,12 +234,11 @@ Result<std::unique_ptr<Listener>> Listener::Bind(const ServerSettings& settings)
         SystemError(fmt::format("cannot listen on port {} of {}", settings.port, settings.bind));
     return Error("{}; choose another with {}", failure.message(), flag);
   }
-  const bool is_six = settings.bind.find(':') != std::string::npos;
   return std::make_unique<HttplibListener>(
       std::move(server),
-      fmt::format("{}://{}:{}/", has_tls ? "https" : "http",
-                  is_six ? "[" + settings.bind + "]" : settings.bind, port),
-      settings.bind == "127.0.0.1" ? ReserveOnIpv6(port) : Descriptor());
+      fmt::format("{}://{}:{}/", has_tls ? "https" : "http", HostOf(settings.bind), port),
+      settings.bind == "127.0.0.1" || settings.bind == "0.0.0.0" ? ReserveOnIpv6(port)
+                                                                 : Descriptor());
 }
 
 }  // namespace ladle::server

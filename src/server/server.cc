@@ -105,7 +105,7 @@ Status Serve(const Settings& settings, const ServerSettings& own,
   Dispatcher dispatcher(settings, LoginName(), AllRoutes(traffic), *runner, traffic);
   ARROW_RETURN_NOT_OK(AnnounceServer(listener->url()));
   on_ready(listener->url());
-  Log(fmt::format("Ladle {} listens on {}", Version(), listener->url()));
+  Log(fmt::format("Ladle {} listens on {}, bound to {}", Version(), listener->url(), own.bind));
 
   std::future<Status> served = std::async(std::launch::async, [&] {
     return listener->Serve(std::bind_front(&Dispatcher::Respond, &dispatcher), interrupts.token());

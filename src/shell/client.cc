@@ -184,8 +184,9 @@ Result<std::string> Client::Call(std::string method, std::string_view path, cons
   if (IsTransient(response.status())) {
     return Throw(fmt::format(
         "{}. If no server runs at {}, start one with 'sqoop2-server start' or 'ladle server "
-        "start', or choose another with 'set server'",
-        response.status().message(), address.Url()));
+        "start', or choose another with 'set server'{}",
+        response.status().message(), address.Url(),
+        address.protocol == "http" ? ". One that speaks HTTPS needs 'set server --tls'" : ""));
   }
   if (!response.ok()) return Throw(response.status().message());
   if (response->status != 200) return Refusal(*response, *this);

@@ -2,6 +2,9 @@
 
 import os
 import signal
+import ssl
+import struct
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -187,3 +190,23 @@ def test_a_token_goes_over_tls(ladle, server_with):
     wrong = run_script(ladle, 1, trusting, env={"LADLE_TOKEN": "ladle_wrong"})
     assert "does not know this token" in wrong.stderr
     assert "Created by token:ann" in run_script(ladle, 1, trusting, "--token-file", "token").stdout
+
+
+@pytest.mark.parametrize("kind", ["JKS", "PKCS12"])
+def test_javas_trust_stores_are_read(ladle, server_with, kind):
+    authority = Path(os.environ["LADLE_TEST_CA"])
+    certificate, key = authority.with_name("server.pem"), authority.with_name("server.key")
+    server = server_with("--tls-certificate", certificate, "--tls-key", key)
+    assert "set server --tls" in run_script(ladle, server.port, "show link").stderr
+
+    store = ladle.folder / "store"
+    if kind == "JKS":
+        der = ssl.PEM_cert_to_DER_cert(authority.read_text())
+        entry = struct.pack(">IH2sQH5sI", 2, 2, b"ca", 0, 5, b"X.509", len(der)) + der
+        store.write_bytes(struct.pack(">III", 0xFEEDFEED, 2, 1) + entry)
+    else:
+        export = ["openssl", "pkcs12", "-export", "-nokeys", "-passout", "pass:s3 cret"]
+        subprocess.run([*export, "-in", authority, "-out", store], check=True)
+    trust = 'set truststore --truststore store --truststore-password-generator "echo s3 cret"'
+    result = run_script(ladle, server.port, f"set server --tls\n{trust}\nshow link")
+    assert result.returncode == 0 and "cret" not in result.stdout, result.stderr
