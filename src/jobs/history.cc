@@ -1,6 +1,7 @@
 #include "jobs/history.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include <nlohmann/json.hpp>
 #include <unistd.h>
@@ -40,7 +41,6 @@ PastRun RunOf(Store::Row row) {
 // Its texts are the parameters 1 to 3.
 std::string ConditionOf(const RunFilter& filter) {
   std::string sql = "true";
-  if (filter.id) sql += fmt::format(" AND id = {}", *filter.id);
   if (filter.before_id) sql += fmt::format(" AND id < {}", *filter.before_id);
   if (filter.job_key)
     sql += fmt::format(" AND {} = {}", filter.job_key->column(), filter.job_key->id);
@@ -54,7 +54,20 @@ std::string ConditionOf(const RunFilter& filter) {
   return sql;
 }
 
+// `id` is an expression of SQL.
+Result<std::optional<PastRun>> RunWithId(Store& store, std::string_view id) {
+  ARROW_RETURN_NOT_OK(MarkKilledRuns(store));
+  ARROW_ASSIGN_OR_RAISE(
+      auto rows, store.Query(fmt::format("SELECT {} FROM runs WHERE id = {}", kColumns, id)));
+  if (rows.empty()) return std::nullopt;
+  return std::optional(RunOf(std::move(rows[0])));
+}
+
 }  // namespace
+
+int64_t MillisNow() {
+  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+}
 
 std::optional<double> PastRun::Fraction() const {
   if (outcome == "succeeded") return 1;
@@ -101,11 +114,16 @@ Result<std::vector<PastRun>> ReadRuns(Store& store, const RunFilter& filter) {
   return runs;
 }
 
-Result<std::optional<PastRun>> LatestRun(Store& store, RunFilter filter) {
-  filter.limit = 1;
-  ARROW_ASSIGN_OR_RAISE(std::vector<PastRun> runs, ReadRuns(store, filter));
-  if (runs.empty()) return std::nullopt;
-  return std::optional(std::move(runs[0]));
+Result<std::optional<PastRun>> FindRun(Store& store, int64_t id) {
+  return RunWithId(store, std::to_string(id));
+}
+
+Result<std::optional<PastRun>> CurrentRun(Store& store, JobKey job) {
+  return RunWithId(store,
+                   fmt::format("coalesce((SELECT id FROM runs WHERE +{0} = {1} AND outcome IN "
+                               "('queued', 'running') ORDER BY +id), "
+                               "(SELECT max(id) FROM runs WHERE {0} = {1}))",
+                               job.column(), job.id));
 }
 
 Result<RunDetails> ReadRunDetails(Store& store, int64_t id) {

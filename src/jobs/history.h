@@ -22,6 +22,9 @@ inline constexpr int64_t kRunsKept = 100'000;
 inline constexpr std::array<std::string_view, 6> kOutcomes = {"queued", "running",     "succeeded",
                                                               "failed", "interrupted", "killed"};
 
+// On the clock of a run's times.
+int64_t MillisNow();
+
 // What a run is called. None of it may hold a password.
 struct RunLabel {
   std::string job;  // Its name then. Empty unless it is a saved one or Sqoop 2's.
@@ -59,7 +62,6 @@ struct PastRun {
 
 // Each part that is set must hold.
 struct RunFilter {
-  std::optional<int64_t> id;
   std::optional<int64_t> before_id;
   std::optional<JobKey> job_key;
   std::optional<JobKey::Kind> job_kind;
@@ -72,7 +74,10 @@ struct RunFilter {
 
 // The latest first.
 Result<std::vector<PastRun>> ReadRuns(Store& store, const RunFilter& filter);
-Result<std::optional<PastRun>> LatestRun(Store& store, RunFilter filter);
+Result<std::optional<PastRun>> FindRun(Store& store, int64_t id);
+// The job's run that is not over, or else its latest. One from the command line can overtake one
+// that is queued.
+Result<std::optional<PastRun>> CurrentRun(Store& store, JobKey job);
 
 struct RunDetails {
   // Milliseconds since the start, and the rows read by then. At most 200, evenly spread.

@@ -1,7 +1,5 @@
 #include "jobs/schedules.h"
 
-#include <chrono>
-
 #include "base/strings.h"
 #include "jobs/cron_crate.h"
 
@@ -32,7 +30,8 @@ Result<std::vector<Schedule>> ReadWhere(Store& store, std::string_view condition
       const auto rows,
       store.Query(fmt::format(
           "SELECT job_id, sqoop2_job_id, cron, zone, retries, retry_delay_seconds, catches_up, "
-          "is_paused, user, next_at, run_id, retries_left, retry_at FROM schedules "
+          "is_paused, user, next_at, run_id, retries_left, retry_at, "
+          "(SELECT NOT enabled FROM sqoop2_jobs j WHERE j.id = sqoop2_job_id) FROM schedules "
           "WHERE {} ORDER BY next_at",
           condition)));
   std::vector<Schedule> schedules;
@@ -46,6 +45,7 @@ Result<std::vector<Schedule>> ReadWhere(Store& store, std::string_view condition
                          .catches_up = row[6] == "1",
                          .is_paused = row[7] == "1",
                          .user = row[8],
+                         .is_job_disabled = row[13] == "1",
                          .state = {.next_at = std::stoll(row[9]),
                                    .run_id = std::stoll(row[10]),
                                    .retries_left = std::stoi(row[11]),
@@ -81,9 +81,7 @@ Result<CronTimes> NextTimes(const std::string& cron, const std::string& zone, in
       Shown(cron), reason);
 }
 
-int64_t SecondsNow() {
-  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::seconds(1);
-}
+int64_t SecondsNow() { return MillisNow() / 1000; }
 
 Status SaveSchedule(Store& store, const Schedule& schedule) {
   ARROW_ASSIGN_OR_RAISE(const CronTimes next,
@@ -132,10 +130,15 @@ Result<bool> SaveState(Store& store, const Schedule& read, const Schedule::State
 Turn TakeTurn(const Schedule& schedule, const std::optional<PastRun>& latest, int64_t now) {
   Schedule::State state = schedule.state;
   const bool is_busy = latest && !latest->is_over();
-  if (state.next_at != 0 && state.next_at <= now) {
-    if (is_busy && schedule.catches_up) return {state};
+  const bool is_due = state.next_at != 0 && state.next_at <= now;
+  const auto next_time = [&] {
     const auto next = NextTimes(schedule.cron, schedule.zone, now, 1);
-    state.next_at = next.ok() ? next->times[0] : 0;
+    return next.ok() ? next->times[0] : 0;
+  };
+  if (schedule.is_job_disabled) return {{.next_at = is_due ? next_time() : state.next_at}};
+  if (is_due) {
+    if (is_busy && schedule.catches_up) return {state};
+    state.next_at = next_time();
     // After a long absence, it is the latest time that may still be kept.
     const auto recent = NextTimes(schedule.cron, schedule.zone, now - kGraceSeconds - 1, 1);
     const bool is_on_time = recent.ok() && recent->times[0] <= now;

@@ -29,7 +29,9 @@ struct Schedule {
   // Who set it. Its runs are theirs.
   std::string user;
 
-  // What the server keeps track of. SaveSchedule() does not read these.
+  // SaveSchedule() reads nothing from here on.
+  bool is_job_disabled = false;
+  // What the server keeps track of.
   struct State {
     int64_t next_at = 0;  // 0 if the expression has no later time.
     // Of its latest run, until that needs no retry any more; -1 while it is being submitted.
@@ -67,7 +69,7 @@ struct Turn {
   bool starts_run = false;
 };
 
-// What a schedule does at `now`. `latest` is the job's latest run, whoever started it.
+// What a schedule does at `now`. `latest` is the job's CurrentRun(), whoever started it.
 Turn TakeTurn(const Schedule& schedule, const std::optional<PastRun>& latest, int64_t now);
 
 }  // namespace ladle

@@ -27,10 +27,12 @@ void KeepEnd(std::string& log) {
   log.erase(0, line_end < log.size() - 1 ? line_end + 1 : log.size() - kLogBytes);
 }
 
-// The last line, without the time and the logger that Sqoop's format puts first.
+// The last line, without the command, or the time and the logger, that come first.
 std::string_view LastWords(std::string_view log) {
   std::string_view line = SplitOn(Trim(log), '\n').back();
-  if (const size_t level = line.find(" ERROR "); level != line.npos) {
+  if (constexpr std::string_view kCommand = "server: "; line.starts_with(kCommand)) {
+    line.remove_prefix(kCommand.size());
+  } else if (const size_t level = line.find(" ERROR "); level != line.npos) {
     if (const size_t colon = line.find(": ", level); colon != line.npos)
       line.remove_prefix(colon + 2);
   }
@@ -96,7 +98,7 @@ Result<PastRun> Runner::Start(Store& store, const Order& order) {
   };
   const auto patience = std::chrono::steady_clock::now() + kLongestWaitToBegin;
   while (true) {
-    ARROW_ASSIGN_OR_RAISE(std::optional<PastRun> run, LatestRun(store, {.id = id}));
+    ARROW_ASSIGN_OR_RAISE(std::optional<PastRun> run, FindRun(store, id));
     if (!run) return Error("the job has been deleted");
     if (run->is_over() || run->rows_read || must_queue() ||
         std::chrono::steady_clock::now() > patience) {
@@ -127,7 +129,7 @@ void Runner::Work() {
 
 // The failure counts only if no process took the run over.
 Status Runner::Run(Store& store, const Waiting& waiting) {
-  ARROW_ASSIGN_OR_RAISE(const auto run, LatestRun(store, {.id = waiting.run_id}));
+  ARROW_ASSIGN_OR_RAISE(const auto run, FindRun(store, waiting.run_id));
   if (!run || run->is_over()) return Status::OK();
   const Order& order = waiting.order;
   ARROW_ASSIGN_OR_RAISE(const std::string name, order.job.Name(store));

@@ -9,7 +9,7 @@ namespace ladle::server {
 namespace {
 
 Status Attend(Schedule schedule, int64_t now, Store& store, Runner& runner) {
-  ARROW_ASSIGN_OR_RAISE(const auto latest, LatestRun(store, {.job_key = schedule.job}));
+  ARROW_ASSIGN_OR_RAISE(const auto latest, CurrentRun(store, schedule.job));
   Turn turn = TakeTurn(schedule, latest, now);
   if (turn.state == schedule.state) return Status::OK();
   // The time is spent first, so that no crash makes it start two runs.

@@ -18,10 +18,6 @@ using sqoop2::Submission;
 
 constexpr std::chrono::seconds kLongestWaitToStop{5};
 
-int64_t MillisNow() {
-  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-}
-
 RunState StateOf(const PastRun& run) {
   if (!run.is_over()) return run.rows_read ? RunState::kRunning : RunState::kBooting;
   if (run.outcome == "succeeded") return RunState::kSucceeded;
@@ -85,7 +81,7 @@ Result<Submission> StartSubmission(Store& store, Runner& runner, const sqoop2::J
 
 Result<Submission> StopSubmission(Store& store, const std::string& job) {
   ARROW_ASSIGN_OR_RAISE(const JobKey key, KeyOf(store, job));
-  ARROW_ASSIGN_OR_RAISE(std::optional<PastRun> run, LatestRun(store, {.job_key = key}));
+  ARROW_ASSIGN_OR_RAISE(std::optional<PastRun> run, CurrentRun(store, key));
   if (!run || run->is_over()) {
     return Failure(ErrorCode::kNotRunning,
                    fmt::format("Job with name {} is not running hence cannot stop", job));
@@ -95,14 +91,14 @@ Result<Submission> StopSubmission(Store& store, const std::string& job) {
   const auto patience = std::chrono::steady_clock::now() + kLongestWaitToStop;
   while (run && !run->is_over() && std::chrono::steady_clock::now() < patience) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    ARROW_ASSIGN_OR_RAISE(run, LatestRun(store, {.id = id}));
+    ARROW_ASSIGN_OR_RAISE(run, FindRun(store, id));
   }
   return run ? SubmissionOf(*run, job) : Submission{.job = job};
 }
 
 Result<Submission> LatestSubmission(Store& store, const std::string& job) {
   ARROW_ASSIGN_OR_RAISE(const JobKey key, KeyOf(store, job));
-  ARROW_ASSIGN_OR_RAISE(const auto run, LatestRun(store, {.job_key = key}));
+  ARROW_ASSIGN_OR_RAISE(const auto run, CurrentRun(store, key));
   if (run) return SubmissionOf(*run, job);
   const int64_t now = MillisNow();
   return Submission{.job = job, .creation_date = now, .update_date = now};

@@ -1,8 +1,6 @@
 // Starting, stopping and watching the runs of jobs.
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 #include <string>
 
 #include "base/interrupt.h"
@@ -29,20 +27,21 @@ void SayOutcome(const Session& session, const Submission& run) {
           : Header(run, session.client.address.Url(), session.verbose) + ProgressLine(run));
 }
 
-Status Pause(std::chrono::milliseconds time) {
-  const InterruptScope interrupt;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, interrupt.token(), time, [] { return false; });
-  return CheckStop(interrupt.token());
+// A schedule may have started the job again since the last look.
+Result<Submission> LookAgain(const Client& client, const Submission& run) {
+  ARROW_ASSIGN_OR_RAISE(Submission latest, client.AskOfJob(run.job, "status"));
+  if (latest.external_id == run.external_id) return latest;
+  ARROW_ASSIGN_OR_RAISE(const auto all, client.GetSubmissions(run.job));
+  const auto same = std::ranges::find(all, run.external_id, &Submission::external_id);
+  return same != all.end() ? *same : latest;
 }
 
 // Prints once for each poll-timeout, but looks more often, so that a short job ends soon.
 Status Await(const Session& session, Submission& run) {
   auto said = Clock::now();
   for (auto pause = 20ms; true; pause = std::min(pause * 3 / 2, 1000ms)) {
-    ARROW_RETURN_NOT_OK(Pause(std::min(pause, session.poll_timeout)));
-    ARROW_ASSIGN_OR_RAISE(run, session.client.AskOfJob(run.job, "status"));
+    ARROW_RETURN_NOT_OK(Pause(std::min(pause, session.poll_timeout), InterruptScope().token()));
+    ARROW_ASSIGN_OR_RAISE(run, LookAgain(session.client, run));
     if (!IsRunning(run.state)) return Status::OK();
     if (Clock::now() - said < session.poll_timeout) continue;
     said = Clock::now();

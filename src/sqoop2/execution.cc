@@ -31,8 +31,8 @@ class Execution {
  public:
   explicit Execution(Workspace& workspace) : workspace_(workspace), repository_(workspace) {}
 
-  Result<JobResult> Run(std::string_view name, std::stop_token stop) {
-    ARROW_ASSIGN_OR_RAISE(claimed_, repository_.Claim(name));
+  Result<JobResult> Run(Result<ClaimedJob> claimed, std::stop_token stop) {
+    ARROW_ASSIGN_OR_RAISE(claimed_, std::move(claimed));
     for (const Audit* audit : {&claimed_.job.audit, &claimed_.from.audit, &claimed_.to.audit})
       NarrowProcessTo(audit->update_user.value_or(""));
     // Commits resolve their places through the workspace, and so does finishing the last one.
@@ -73,6 +73,11 @@ class Execution {
   std::optional<std::string> next_value_;
 };
 
+Status Explained(const Status& failure) {
+  if (CodeOf(failure) == ErrorCode::kOther) return Reworded(failure);
+  return Error("{}", ExceptionOf(failure).ToString());
+}
+
 void Report(const JobResult& result, const std::function<void(std::string_view)>& report) {
   for (const std::string& line : result.summary) report(Reworded(line));
   if (result.transferred.was_skipped()) return report("Nothing is new since the last run.");
@@ -90,14 +95,16 @@ Status Execute(Workspace& workspace, std::string_view name,
                           .source = Described(job.from),
                           .target = Described(job.to),
                           .job_key = JobKey{JobKey::Kind::kSqoop2, job.id}};
+  Result<ClaimedJob> claimed = Repository(workspace).Claim(name);
+  // Recorded, it would pass for the job's latest run, and hide how the real one ends.
+  if (CodeOf(claimed.status()) == ErrorCode::kAlreadyRunning) return Explained(claimed.status());
   const InterruptScope interrupt;
   Moved moved;
   const auto work = [&]() -> Status {
     // The job is free again before the run is recorded as over.
-    const Result<JobResult> result = Execution(workspace).Run(name, interrupt.token());
-    if (CodeOf(result.status()) != ErrorCode::kOther)
-      return Error("{}", ExceptionOf(result.status()).ToString());
-    if (!result.ok()) return Reworded(result.status());
+    const Result<JobResult> result =
+        Execution(workspace).Run(std::move(claimed), interrupt.token());
+    if (!result.ok()) return Explained(result.status());
     moved = {result->transferred.rows, result->transferred.bytes};
     Report(*result, report);
     return Status::OK();

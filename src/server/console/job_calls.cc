@@ -29,7 +29,7 @@ json ScheduleJson(const Schedule& schedule) {
                  {"retry_delay_seconds", schedule.retry_delay_seconds},
                  {"catches_up", schedule.catches_up},
                  {"paused", schedule.is_paused}};
-  if (schedule.is_paused) return answer;
+  if (schedule.is_paused || schedule.is_job_disabled) return answer;
   if (schedule.state.next_at != 0) answer["next"] = 1000 * schedule.state.next_at;
   if (schedule.state.retry_at != 0) answer["retry"] = 1000 * schedule.state.retry_at;
   return answer;
@@ -56,7 +56,7 @@ json JobJson(const SavedJob& job) {
 
 Status AddState(Store& store, JobKey key, const std::vector<Schedule>& schedules, json& job) {
   job["kind"] = NameOf(key.kind);
-  ARROW_ASSIGN_OR_RAISE(const auto run, LatestRun(store, {.job_key = key}));
+  ARROW_ASSIGN_OR_RAISE(const auto run, CurrentRun(store, key));
   if (run) job["last_run"] = RunJson(*run);
   const auto schedule = std::ranges::find(schedules, key, &Schedule::job);
   if (schedule != schedules.end()) job["schedule"] = ScheduleJson(*schedule);

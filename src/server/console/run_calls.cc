@@ -1,6 +1,5 @@
 // The history, a page at a time.
 #include <algorithm>
-#include <chrono>
 
 #include <fmt/ranges.h>
 
@@ -49,7 +48,7 @@ Result<Response> ListRuns(Call& call) {
 
 Result<Response> ShowRun(Call& call) {
   ARROW_ASSIGN_OR_RAISE(const int64_t id, RunNumber(call.arguments[0]));
-  ARROW_ASSIGN_OR_RAISE(const std::optional<PastRun> run, LatestRun(call.store, {.id = id}));
+  ARROW_ASSIGN_OR_RAISE(const std::optional<PastRun> run, FindRun(call.store, id));
   if (!run) {
     return ErrorResponse(404,
                          fmt::format("there is no run {}; the latest {} are kept", id, kRunsKept));
@@ -73,11 +72,9 @@ Result<Response> StopRun(Call& call) {
 }
 
 std::optional<int64_t> MillisOf(const PastRun& run) {
-  using std::chrono::system_clock;
   if (run.ended_at_millis) return *run.ended_at_millis - run.started_at_millis;
   if (run.outcome != "running") return std::nullopt;
-  return system_clock::now().time_since_epoch() / std::chrono::milliseconds(1) -
-         run.started_at_millis;
+  return MillisNow() - run.started_at_millis;
 }
 
 }  // namespace
