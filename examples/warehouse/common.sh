@@ -6,5 +6,5 @@ source "$here/../login.sh"
 full_tables=(region province category brand sku sku_attr cart)
 added_tables=(order_detail status_log payment refund)
 changed_tables=(user_info order_info)
-reports=(ads_traffic:dt,recent_days,channel ads_area_sales:dt,region,province
-  ads_top_sku:dt,category,place ads_retention:dt,joined)
+reports=("ads_traffic:dt,recent_days,channel" "ads_area_sales:dt,region,province"
+  "ads_top_sku:dt,category,place" "ads_retention:dt,joined")
