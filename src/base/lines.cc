@@ -11,6 +11,7 @@
 #include <fmt/ranges.h>
 #include <histedit.h>
 #include <langinfo.h>
+#include <poll.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -150,15 +151,22 @@ class Terminal final : public Lines {
   }
 
   static unsigned char OnTab(EditLine* editor, int /*key*/) {
-    if (Of(editor).is_completing_) return Of(editor).Complete();
+    if (Of(editor).is_completing_ && !Of(editor).IsTabText()) return Of(editor).Complete();
     el_insertstr(editor, "\t");  // Pasted SQL has tabs.
     return CC_REFRESH;
+  }
+
+  bool IsTabText() const {
+    const LineInfo* line = el_line(editor_.get());
+    pollfd more_keys = {.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
+    return options_.takes_tabs &&
+           (Trim({line->buffer, line->cursor}).empty() || poll(&more_keys, 1, 0) > 0);
   }
 
   unsigned char Complete() {
     const LineInfo* line = el_line(editor_.get());
     const std::string before(line->buffer, line->cursor);
-    const Completions found = options_.complete(before);
+    const Completions found = options_.complete(before, {line->cursor, line->lastchar});
     if (found.words.empty()) return CC_ERROR;
     const std::string_view typed = std::string_view(before).substr(found.start);
     const std::string common =

@@ -47,8 +47,10 @@ struct TerminalOptions {
   std::filesystem::path history_file;
   // Such a line is not remembered.
   std::function<bool(std::string_view line)> is_secret;
-  // Tab calls it with the text before the cursor. Without it, a tab is only a tab.
-  std::function<Completions(std::string_view before)> complete;
+  // Tab calls it with the text on each side of the cursor. Without it, a tab is only a tab.
+  std::function<Completions(std::string_view before, std::string_view after)> complete;
+  // Whether it is also only a tab where it indents a line, or comes amid pasted text.
+  bool takes_tabs = false;
 };
 
 // With editing and history. Ctrl-C abandons the line.

@@ -71,10 +71,11 @@ Result<std::unique_ptr<Lines>> LinesFor(const Session& session) {
     });
   }
   ARROW_ASSIGN_OR_RAISE(const Settings settings, Settings::Load());
-  return TerminalLines(
-      {.history_file = settings.home / "shell_history",
-       .is_secret = MayHoldSecret,
-       .complete = [&](std::string_view before) { return Complete(session.client, before); }});
+  return TerminalLines({.history_file = settings.home / "shell_history",
+                        .is_secret = MayHoldSecret,
+                        .complete = [&](std::string_view before, std::string_view /*after*/) {
+                          return Complete(session.client, before);
+                        }});
 }
 
 // From a pipe, whether every command succeeded.

@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "cli/commands.h"
+#include "cli/fs/command_line.h"
 #include "cli/fs/commands.h"
 #include "cli/generic_options.h"
 
@@ -305,6 +306,10 @@ void PrintHelp(const Command& command) {
   }
 }
 
+bool AsksForHelp(std::string_view word) {
+  return word == "-help" || word == "--help" || word == "-usage";
+}
+
 // `word` is -help or -usage.
 int Help(std::string_view word, Arguments names) {
   for (const std::string& name : names) {
@@ -366,14 +371,23 @@ Result<fs_shell::Call> Parse(const Command& command, Arguments words) {
 
 }  // namespace
 
+Status CheckFsCommand(Arguments arguments) {
+  ARROW_RETURN_NOT_OK(TakeGenericOptions(arguments));
+  if (arguments.empty()) return Error("No command given");
+  const std::string& word = arguments.front();
+  if (AsksForHelp(word)) return Status::OK();
+  const Command* command = FindCommand(word);
+  if (command == nullptr || !word.starts_with('-'))
+    return Error("{}: Unknown command; -usage lists them", word);
+  return At(word, Parse(*command, arguments.subspan(1)).status());
+}
+
 int FsCommand(Arguments arguments) {
   const Result<Properties> properties = TakeGenericOptions(arguments);
   if (!properties.ok()) return RefuseCommandLine(properties.status().message());
   if (arguments.empty()) return RefuseCommandLine("No command given");
   const std::string& word = arguments.front();
-  if (word == "-help" || word == "--help" || word == "-usage") {
-    return Help(word, arguments.subspan(1));
-  }
+  if (AsksForHelp(word)) return Help(word, arguments.subspan(1));
   const Command* command = FindCommand(word);
   if (command == nullptr || !word.starts_with('-')) return RefuseCommand(word);
 

@@ -1,13 +1,18 @@
 // `ladle hive`.
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include <unistd.h>
 
 #include "base/lines.h"
+#include "base/secret_names.h"
 #include "base/strings.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "cli/hive/check.h"
+#include "cli/hive/completion.h"
 #include "cli/hive/options.h"
 #include "cli/hive/script.h"
 #include "cli/hive/session_commands.h"
@@ -18,12 +23,25 @@ namespace ladle {
 namespace hive_cli {
 namespace {
 
+bool SetsSecret(std::string_view line) {
+  const std::vector<std::string> names = NamesIn(line.substr(0, line.rfind('=')));
+  return line.find('=') != line.npos && std::ranges::count(names, "set") > 0 &&
+         std::ranges::any_of(names, IsSecretName);
+}
+
 // As in Hive, a failure does not end the session, and the exit code is the last statement's.
 int Converse(Shell& shell, const Settings& settings) {
   const bool is_terminal = isatty(STDIN_FILENO) != 0;
-  const auto lines =
-      is_terminal ? TerminalLines({.history_file = settings.home / "hive_history"}) : EchoedLines();
+  if (is_terminal && isatty(STDOUT_FILENO) != 0) shell.UseScreen();
   Script script;
+  const auto complete = [&](std::string_view before, std::string_view after) {
+    return Complete(shell.warehouse(), script.pending(), before, after);
+  };
+  const auto lines = is_terminal ? TerminalLines({.history_file = settings.home / "hive_history",
+                                                  .is_secret = SetsSecret,
+                                                  .complete = complete,
+                                                  .takes_tabs = true})
+                                 : EchoedLines();
   int code = 0;
   while (!shell.has_quit()) {
     std::string prompt = shell.Prompt();
@@ -45,13 +63,16 @@ int Converse(Shell& shell, const Settings& settings) {
 }
 
 Result<int> Run(const Options& options) {
+  if (const auto& directory = options.configuration_directory)
+    setenv("HIVE_CONF_DIR", directory->c_str(), 1);
   for (const auto& [name, value] : options.settings) WarnIfUnknown(name);
   ARROW_ASSIGN_OR_RAISE(auto configuration, hive::Configuration::Load(options.settings));
   ARROW_ASSIGN_OR_RAISE(const auto workspace, Workspace::Open());
+  if (options.check) return Check(options, *workspace, configuration);
   Shell shell(options, *workspace, std::move(configuration));
   if (const int code = shell.Initialise(); code != 0) return code;
-  if (options.statements) return shell.RunScript(*options.statements);
-  if (options.file) return shell.RunFile(*options.file);
+  if (options.statements) return shell.RunAll(PiecesOf(*options.statements));
+  if (!options.files.empty()) return shell.RunFile(options.files[0]);
   return Converse(shell, workspace->settings);
 }
 
@@ -59,6 +80,8 @@ Result<int> Run(const Options& options) {
 }  // namespace hive_cli
 
 int HiveCommand(Arguments arguments) {
+  if (arguments.size() >= 2 && arguments[0] == "--service" && arguments[1] == "beeline")
+    return BeelineCommand(arguments.subspan(2));
   const Result<hive_cli::Options> options = hive_cli::ParseOptions(arguments);
   if (!options.ok()) {
     fmt::println(stderr, "hive: {}\nSee 'hive --help'.", options.status().message());

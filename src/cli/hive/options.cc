@@ -29,6 +29,19 @@ Status SetOnce(Options& options, Value value) {
   return Status::OK();
 }
 
+template <std::vector<std::string> Options::* kField>
+Status Append(Options& options, Value value) {
+  (options.*kField).push_back(value);
+  return Status::OK();
+}
+
+Status ChooseService(Options& options, Value service) {
+  options.version |= service == "version";
+  options.help |= service == "help";
+  if (service == "cli" || service == "version" || service == "help") return Status::OK();
+  return Error("Ladle has no {} service, and needs none to run HiveQL", Shown(service));
+}
+
 template <bool Options::* kField>
 Status TurnOn(Options& options, Value /*none*/) {
   options.*kField = true;
@@ -45,13 +58,9 @@ struct Option {
 
 constexpr auto kOptions = std::to_array<Option>({
     {"e", "", "SQL", SetOnce<&Options::statements>, "Run these statements"},
-    {"f", "", "FILE", SetOnce<&Options::file>, "Run the statements of a file"},
-    {"i", "", "FILE",
-     [](Options& options, Value file) {
-       options.init_files.push_back(file);
-       return Status::OK();
-     },
-     "Run a file first, in place of .hiverc"},
+    {"f", "", "FILE", Append<&Options::files>, "Run the statements of a file"},
+    {"i", "", "FILE", Append<&Options::init_files>, "Run a file first, in place of .hiverc"},
+    {"", "check", "", TurnOn<&Options::check>, "List all that would be refused, and run nothing"},
     {"", "database", "NAME", SetOnce<&Options::database>, "Start in this database"},
     {"", "hiveconf", "NAME=VALUE",
      [](Options& options, Value value) { return Define(options, "", value); }, "Give a setting"},
@@ -63,13 +72,11 @@ constexpr auto kOptions = std::to_array<Option>({
      [](Options& options, Value) { return Define(options, "", "hive.session.silent=true"); },
      "Leave out OK, timings and progress"},
     {"v", "verbose", "", TurnOn<&Options::verbose>, "Print each statement before its rows"},
-    {"", "service", "cli",
-     [](Options&, Value service) {
-       return service == "cli"
-                  ? Status::OK()
-                  : Error("Ladle has no {} service, and needs none to run HiveQL", Shown(service));
-     },
-     "The only service"},
+    {"", "config", "DIRECTORY", SetOnce<&Options::configuration_directory>,
+     "Take this for HIVE_CONF_DIR"},
+    {"", "auxpath", "JARS", [](Options&, Value) { return Status::OK(); },
+     "No effect, as Ladle runs no Java"},
+    {"", "service", "NAME", ChooseService, "cli, version or help; or, before all else, beeline"},
     {"", "version", "", TurnOn<&Options::version>, "Print the version"},
     {"H", "help", "", TurnOn<&Options::help>, "Print this"},
 });
@@ -123,7 +130,8 @@ Result<Options> ParseOptions(Arguments words) {
     }
     ARROW_RETURN_NOT_OK(At(spelled, option->apply(options, value.value_or(""))));
   }
-  if (options.statements && options.file) {
+  if (options.files.size() > 1 && !options.check) return Error("-f: it is given twice; keep one");
+  if (options.statements && !options.files.empty()) {
     return Error("The '-e' and '-f' options cannot be specified simultaneously");
   }
   return options;

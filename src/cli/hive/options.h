@@ -13,11 +13,13 @@ namespace ladle::hive_cli {
 
 struct Options {
   std::optional<std::string> statements;
-  std::optional<std::string> file;
+  std::vector<std::string> files;  // Only a check takes several.
   std::vector<std::string> init_files;
   std::optional<std::string> database;
   hive::Configuration::Values settings;  // Variables too, with their prefix.
   Allowances allowed;
+  std::optional<std::string> configuration_directory;
+  bool check = false;
   bool verbose = false;
   bool version = false;
   bool help = false;

@@ -20,16 +20,26 @@ Status WriteFailure() { return SystemError("cannot write to standard output"); }
 Status Printer::Start(const Schema& columns, std::vector<bool> constants) {
   constants_ = std::move(constants);
   columns_ = columns;
+  if (layout_ == Layout::kTable) table_.emplace(columns_, constants_);
   // The header waits for the first rows, so a query that fails at once prints nothing.
-  for (size_t i = 0; with_header_ && i < columns.size(); ++i) {
+  for (size_t i = 0; layout_ == Layout::kHeadedRows && i < columns.size(); ++i) {
     text_ += columns[i].name + (i + 1 < columns.size() ? '\t' : '\n');
   }
   return Status::OK();
 }
 
 Status Printer::Write(const arrow::RecordBatch& batch) {
-  hive::PrintRows(columns_, batch, text_, constants_);
+  if (table_) {
+    table_->Add(batch, text_);
+  } else {
+    hive::PrintRows(columns_, batch, text_, constants_);
+  }
   rows_ += batch.num_rows();
+  return Flush();
+}
+
+Status Printer::Finish() {
+  if (table_) table_->Finish(text_);
   return Flush();
 }
 

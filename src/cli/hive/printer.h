@@ -1,12 +1,14 @@
-// Rows on standard output, as Hive prints them.
+// Rows on standard output, as Hive prints them or as a table.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/status.h"
+#include "cli/hive/table_printer.h"
 #include "hive/embedded/warehouse.h"
 
 namespace ladle::hive_cli {
@@ -14,14 +16,16 @@ namespace ladle::hive_cli {
 // For one statement.
 class Printer final : public hive::Results {
  public:
-  explicit Printer(bool with_header) : with_header_(with_header) {}
+  enum class Layout { kRows, kHeadedRows, kTable };
+
+  explicit Printer(Layout layout) : layout_(layout) {}
 
   Status Start(const Schema& columns, std::vector<bool> constants) override;
   Status Write(const arrow::RecordBatch& batch) override;
   void Report(std::string line) override { reports_.push_back(std::move(line)); }
 
   // Call it once the statement has succeeded.
-  Status Finish() { return Flush(); }
+  Status Finish();
 
   int64_t rows() const { return rows_; }
   const std::vector<std::string>& reports() const { return reports_; }
@@ -31,7 +35,8 @@ class Printer final : public hive::Results {
  private:
   Status Flush();
 
-  bool with_header_;
+  Layout layout_;
+  std::optional<TablePrinter> table_;
   Schema columns_;
   std::vector<bool> constants_;
   std::string text_;

@@ -99,9 +99,7 @@ class Session {
 
 Result<json> RunQueryBox(const server::Question& question) {
   ARROW_ASSIGN_OR_RAISE(const json body, server::Request{.body = question.body}.Json());
-  Script script;
-  std::vector<Piece> pieces = script.Add(body.at("text").get<std::string>());
-  if (std::optional<Piece> last = script.Finish()) pieces.push_back(std::move(*last));
+  const std::vector<Piece> pieces = PiecesOf(body.at("text").get<std::string>());
   if (pieces.empty()) return Error("there is nothing to run; type a statement");
 
   ARROW_ASSIGN_OR_RAISE(

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 
+#include "base/local_file.h"
 #include "base/strings.h"
 
 namespace ladle::hive_cli {
@@ -34,6 +36,38 @@ bool IsCommand(std::string_view text) {
   return text.starts_with('!') || std::ranges::count(kWords, word) > 0;
 }
 
+void Advance(hive::Position& at, std::string_view text) {
+  for (const char c : text) {
+    if (c == '\n') {
+      at = {.line = at.line + 1};
+    } else if ((c & 0xC0) != 0x80) {
+      ++at.column;
+    }
+  }
+}
+
+bool IsOfName(char c) { return c == '_' || c == '.' || ((c & 0x80) == 0 && std::isalnum(c) != 0); }
+
+std::vector<std::string> NamesIn(std::string_view text) {
+  std::vector<std::string> names(1);
+  for (const char c : ToLower(text)) {
+    if (IsOfName(c)) {
+      names.back() += c;
+    } else if (c != '`' && !names.back().empty()) {
+      names.emplace_back();
+    }
+  }
+  if (names.back().empty()) names.pop_back();
+  return names;
+}
+
+std::vector<Piece> PiecesOf(std::string_view text) {
+  Script script;
+  std::vector<Piece> pieces = script.Add(WithoutByteOrderMark(text));
+  if (std::optional<Piece> last = script.Finish()) pieces.push_back(std::move(*last));
+  return pieces;
+}
+
 std::vector<Piece> Script::Add(std::string_view lines) {
   while (!lines.empty()) {
     size_t length = 1;
@@ -44,13 +78,7 @@ std::vector<Piece> Script::Add(std::string_view lines) {
     } else {
       length = is_command_ ? TakeInCommand(lines) : TakeInStatement(lines);
     }
-    for (const char c : lines.substr(0, length)) {
-      if (c == '\n') {
-        at_ = {.line = at_.line + 1};
-      } else if ((c & 0xC0) != 0x80) {
-        ++at_.column;
-      }
-    }
+    Advance(at_, lines.substr(0, length));
     lines.remove_prefix(length);
   }
   return std::exchange(complete_, {});

@@ -18,6 +18,18 @@ struct Piece {
 // Whether the text starts as one of the command line's own commands, such as SET or dfs, does.
 bool IsCommand(std::string_view text);
 
+// Moves past the text.
+void Advance(hive::Position& at, std::string_view text);
+
+// Whether it may be in a bare name, which here includes the dots of one such as shop.orders.
+bool IsOfName(char c);
+
+// The names and keywords of any text, even of one that the lexer would refuse. In lower case.
+std::vector<std::string> NamesIn(std::string_view text);
+
+// Of a whole script.
+std::vector<Piece> PiecesOf(std::string_view text);
+
 // Takes a script a line at a time, so that a statement can run before the next one is typed.
 class Script {
  public:
@@ -28,6 +40,8 @@ class Script {
   std::optional<Piece> Finish();
 
   bool is_in_statement() const { return !piece_.text.empty() || !closer_.empty(); }
+  // What there is of that statement.
+  const std::string& pending() const { return piece_.text; }
 
  private:
   size_t TakeBetweenStatements(std::string_view rest);

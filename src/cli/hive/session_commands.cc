@@ -55,6 +55,13 @@ Status AddResource(hive::Warehouse& warehouse, std::string_view argument) {
   return Status::OK();
 }
 
+Result<bool> ResetOrQuit(hive::Configuration& configuration, std::string_view word,
+                         std::string_view argument) {
+  if (!argument.empty()) return Error("{} takes nothing after it", ToUpper(word));
+  if (word == "reset") configuration.Reset();
+  return word != "reset";
+}
+
 int RunDfs(const hive::Configuration& configuration, std::string_view argument) {
   std::vector<std::string> words = SplitWords(argument);
   for (const auto& [name, value] : configuration.FileSystemSettings()) {

@@ -23,4 +23,8 @@ Result<std::vector<std::string>> Set(hive::Configuration& configuration, std::st
 Status AddResource(hive::Warehouse& warehouse, std::string_view argument);
 int RunDfs(const hive::Configuration& configuration, std::string_view argument);
 
+// RESET, QUIT or EXIT. Returns whether the session ends.
+Result<bool> ResetOrQuit(hive::Configuration& configuration, std::string_view word,
+                         std::string_view argument);
+
 }  // namespace ladle::hive_cli

@@ -1,43 +1,22 @@
 #include "cli/hive/shell.h"
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <filesystem>
 #include <memory>
 #include <utility>
-
-#include <unistd.h>
 
 #include "base/child_process.h"
 #include "base/confinement.h"
 #include "base/interrupt.h"
-#include "base/local_file.h"
 #include "base/strings.h"
 #include "cli/hive/printer.h"
 #include "cli/hive/programs.h"
+#include "cli/hive/script_files.h"
 #include "cli/hive/session_commands.h"
-#include "fs/whole_file.h"
 #include "hive/syntax/parser.h"
 
 namespace ladle::hive_cli {
 namespace {
-
-constexpr int kMissingFileExitCode = 3;
-constexpr size_t kMostOpenFiles = 32;
-
-std::vector<std::string> StartUpFiles() {
-  std::vector<std::string> files;
-  const auto look_in = [&](const std::filesystem::path& directory) {
-    const std::string file = (directory / ".hiverc").lexically_normal();
-    if (access(file.c_str(), F_OK) == 0 && std::ranges::count(files, file) == 0)
-      files.push_back(file);
-  };
-  if (const auto home = EnvironmentVariable("HIVE_HOME")) look_in(*home + "/bin");
-  if (const auto directory = hive::ConfigurationDirectory()) look_in(*directory);
-  if (const auto home = EnvironmentVariable("HOME")) look_in(*home);
-  return files;
-}
 
 void SayDone(const Printer& printer, std::chrono::duration<double> taken) {
   for (const std::string& line : printer.reports()) fmt::println(stderr, "{}", line);
@@ -57,7 +36,7 @@ Shell::Shell(const Options& options, const Workspace& workspace, hive::Configura
 int Shell::Initialise() {
   is_initialising_ = true;
   int code = options_.database ? Run({.text = "use " + *options_.database}) : 0;
-  for (const auto& file : options_.init_files.empty() ? StartUpFiles() : options_.init_files) {
+  for (const auto& file : StartUpFiles(options_)) {
     if (code == 0) code = RunFile(file);
   }
   is_initialising_ = false;
@@ -75,33 +54,14 @@ int Shell::RunAll(const std::vector<Piece>& pieces) {
   return code;
 }
 
-int Shell::RunScript(std::string_view text) {
-  Script script;
-  std::vector<Piece> pieces = script.Add(WithoutByteOrderMark(text));
-  if (std::optional<Piece> last = script.Finish()) pieces.push_back(std::move(*last));
-  return RunAll(pieces);
-}
-
 int Shell::RunFile(const std::string& typed) {
-  const Result<std::string> text = ReadScript(typed);
-  if (!text.ok()) {
-    fmt::println(stderr, "Could not open input file for reading. ({})", text.status().message());
-    return kMissingFileExitCode;
-  }
-  if (open_files_.size() == kMostOpenFiles) {
-    return Fail(
-        "", Error("scripts source one another {} deep; does one source itself?", kMostOpenFiles));
-  }
+  const Result<std::string> text = ReadScript(workspace_.file_systems, typed);
+  if (!text.ok()) return FailToRead(text.status());
+  if (const int code = Fail("", CheckSourceDepth(open_files_.size())); code != 0) return code;
   open_files_.push_back(typed);
-  const int code = RunScript(*text);
+  const int code = RunAll(PiecesOf(*text));
   open_files_.pop_back();
   return code;
-}
-
-Result<std::string> Shell::ReadScript(const std::string& typed) const {
-  if (typed.find(":/") == typed.npos) return ReadSmallFile(typed);
-  ARROW_ASSIGN_OR_RAISE(const Location file, workspace_.file_systems.ResolveLocal(typed));
-  return ReadWhole(file);
 }
 
 std::string Shell::Prompt() const {
@@ -125,7 +85,12 @@ int Shell::RunStatement(std::string_view text, hive::Position at) {
     if (const int code = Fail("", Print(fmt::format("{}\n", Trim(text)))); code != 0) return code;
   }
   const Result<hive::Statement> statement = hive::Parse(text, at);
-  Printer printer(configuration_.Flag("hive.cli.print.header"));
+  // SHOW, DESCRIBE and EXPLAIN lay out their own text.
+  const bool is_table = has_screen_ && configuration_.Flag("ladle.cli.print.table") &&
+                        statement.ok() && std::holds_alternative<hive::SelectRows>(*statement);
+  Printer printer(is_table                                       ? Printer::Layout::kTable
+                  : configuration_.Flag("hive.cli.print.header") ? Printer::Layout::kHeadedRows
+                                                                 : Printer::Layout::kRows);
   const auto summary = std::make_shared<Summary>();
   const InterruptScope interrupts;
   Status status = warehouse_.Run(text, statement, printer, summary, interrupts.token());
@@ -159,13 +124,7 @@ int Shell::RunCommand(std::string_view text) {
     const int code = Fail("", CheckUnconfined("source"));
     return code != 0 ? code : RunFile(std::string(argument));
   }
-  if (!argument.empty()) return Fail("", Error("{} takes nothing after it", ToUpper(word)));
-  if (word == "reset") {
-    configuration_.Reset();
-  } else {
-    has_quit_ = true;
-  }
-  return 0;
+  return Fail("", ResetOrQuit(configuration_, word, argument).Value(&has_quit_));
 }
 
 Status Shell::Set(std::string_view argument) {

@@ -26,7 +26,6 @@ class Shell {
 
   // These stop at the first failure.
   int RunAll(const std::vector<Piece>& pieces);
-  int RunScript(std::string_view text);
   int RunFile(const std::string& typed);
 
   // Whether QUIT or EXIT has been run.
@@ -35,13 +34,17 @@ class Shell {
   // Without its "> ".
   std::string Prompt() const;
 
+  // Says that a person reads standard output from now on.
+  void UseScreen() { has_screen_ = true; }
+
+  hive::Warehouse& warehouse() { return warehouse_; }
+
  private:
   int Run(const Piece& piece);
   int RunStatement(std::string_view text, hive::Position at);
   int RunCommand(std::string_view text);
   Status Set(std::string_view argument);
   int RunDfs(std::string_view argument) const;
-  Result<std::string> ReadScript(const std::string& typed) const;
   int Fail(std::string_view stage, const Status& failure) const;
 
   const Options& options_;
@@ -50,6 +53,7 @@ class Shell {
   hive::Warehouse warehouse_;
   std::vector<std::string> open_files_;  // The last is being run.
   bool is_initialising_ = false;
+  bool has_screen_ = false;
   bool has_quit_ = false;
 };
 

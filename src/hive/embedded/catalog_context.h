@@ -17,8 +17,9 @@
 #include "values/rules.h"
 
 namespace ladle::hive {
+class Rehearsal;
 struct ServerUrl;
-}
+}  // namespace ladle::hive
 
 namespace ladle::hive::embedded {
 
@@ -35,6 +36,7 @@ struct CatalogContext {
   const Rules& rules;
   std::stop_token stop;
   std::shared_ptr<const ServerUrl> server = {};  // A job's own, in place of the settings' default.
+  Rehearsal* rehearsal = nullptr;                // If set, nothing else may change.
 
   const std::string& DatabaseOf(const TableName& name) const {
     return name.database.empty() ? database : name.database;

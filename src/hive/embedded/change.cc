@@ -12,6 +12,7 @@
 #include "fs/steps.h"
 #include "fs/url.h"
 #include "hive/catalog/statistics.h"
+#include "hive/embedded/rehearsal.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -68,6 +69,7 @@ Result<std::unique_ptr<Change>> Change::ToTables(const CatalogContext& context,
                                                  std::span<const TableName> tables, Extent extent) {
   const Store& store = *context.journal.store;
   auto change = std::make_unique<Change>(context);
+  if (context.rehearsal != nullptr) return change;
   std::set<std::string> databases;
   for (const TableName& name : tables) {
     const std::string& database = context.DatabaseOf(name);
@@ -95,6 +97,7 @@ Result<std::unique_ptr<Change>> Change::ToTables(const CatalogContext& context,
 Result<std::unique_ptr<Change>> Change::ToDatabase(const CatalogContext& context,
                                                    const std::string& database) {
   auto change = std::make_unique<Change>(context);
+  if (context.rehearsal != nullptr) return change;
   std::unique_ptr<Lock>& lock = change->locks_.emplace_back();
   ARROW_RETURN_NOT_OK(change->WaitUntil([&]() -> Result<bool> {
     ARROW_ASSIGN_OR_RAISE(
@@ -253,6 +256,7 @@ Status Change::Stage(const Table& table, Delivery& delivery) {
 }
 
 Status Change::Gather(std::span<Delivery* const> deliveries) {
+  if (context_.rehearsal != nullptr) return Status::OK();
   Reach reach;
   for (const Delivery* delivery : deliveries) {
     if (!staging_.contains(delivery->directory_.url)) reach.places.push_back(delivery->directory_);
@@ -312,7 +316,9 @@ std::vector<Step> Change::TakeSteps() {
 
 Status Change::Commit() {
   ARROW_RETURN_NOT_OK(CheckStop(context_.stop));
-  return run_->Commit(TakeSteps(), context_.stop);
+  if (context_.rehearsal == nullptr) return run_->Commit(TakeSteps(), context_.stop);
+  context_.rehearsal->Commit(TakeSteps());
+  return Status::OK();
 }
 
 Result<std::optional<std::string>> FindBystander(const CatalogContext& context,

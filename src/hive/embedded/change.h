@@ -122,7 +122,10 @@ class Change {
   std::vector<Step> TakeSteps();
   Status Commit();
 
-  explicit Change(const CatalogContext& context) : context_(context), own_run_(context.journal) {}
+  explicit Change(const CatalogContext& context)
+      : context_(context),
+        own_run_(context.journal,
+                 context.rehearsal == nullptr ? Run::Mode::kReal : Run::Mode::kRehearsal) {}
 
  private:
   friend class Delivery;

@@ -23,9 +23,11 @@ struct Context : CatalogContext {
   TemporaryTables& temporaries;
   Additions& additions;
 
-  // These run DuckDB's SQL.
+  // These run DuckDB's SQL. A rehearsal has it bound, and gets no rows.
   Result<std::unique_ptr<QueryRows>> Start(const std::string& sql, const Schema& schema) const {
-    return QueryRows::Start(functions.session(), sql, schema, stop);
+    return QueryRows::Start(functions.session(),
+                            rehearsal == nullptr ? sql : "SELECT * FROM (" + sql + ") LIMIT 0",
+                            schema, stop);
   }
   Status ForEachBatch(const std::string& sql, const Schema& schema,
                       const QueryRows::Take& take) const {

@@ -155,7 +155,7 @@ Status DeclareHandled(const CatalogContext& context, const CreateTable& statemen
 // metastore, which OVERWRITE or DROP would then remove.
 Status CheckNotTheClusters(const CatalogContext& context, const Location& directory) {
   const Configuration& configuration = context.configuration;
-  if (directory.IsLocal() || NamesMetastore(configuration) ||
+  if (context.rehearsal != nullptr || directory.IsLocal() || NamesMetastore(configuration) ||
       configuration.Overrides().contains("hive.metastore.uris")) {
     return Status::OK();
   }
@@ -186,7 +186,7 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
                         context.file_systems.Resolve(table.storage.location));
   ARROW_RETURN_NOT_OK(Settle(context.journal, {{directory}}, context.stop));
   ARROW_ASSIGN_OR_RAISE(const auto present, NamesIn(directory));
-  if (!std::ranges::all_of(present, HoldsNoRows)) {
+  if (context.rehearsal == nullptr && !std::ranges::all_of(present, HoldsNoRows)) {
     return Error("{} already holds files; remove them, or give the table another LOCATION",
                  directory.url);
   }
@@ -385,7 +385,8 @@ Status Execute(Context& context, const CreateTable& statement) {
   }
   if (statement.query) ARROW_RETURN_NOT_OK(Fill(context, *statement.query, table, *change));
   ARROW_RETURN_NOT_OK(AddTable(context, table, *change));
-  if (IsInHBase(table)) ARROW_RETURN_NOT_OK(HBaseHandler().Create(context, table));
+  if (IsInHBase(table) && context.rehearsal == nullptr)
+    ARROW_RETURN_NOT_OK(HBaseHandler().Create(context, table));
   return change->Commit();
 }
 

@@ -26,6 +26,7 @@ bool OwnsFiles(const Table& table) {
 
 // It goes before the definition, so that the statement can be run again if it fails in between.
 Status DropFromHBase(const Context& context, const Table& table) {
+  if (context.rehearsal != nullptr) return Status::OK();
   return IsInHBase(table) && OwnsFiles(table) ? HBaseHandler().Drop(context, table) : Status::OK();
 }
 

@@ -54,6 +54,7 @@ class Survey final : public TableScans {
   }
 
   Status Note(const std::string& sql) {
+    if (context_.rehearsal != nullptr) return Status::OK();
     const Column text = {.name = "text", .type = Type::Of(Kind::kString)};
     return context_.ForEachBatch(
         "EXPLAIN (FORMAT JSON) " + sql, {text, text}, [&](const arrow::RecordBatch& batch) {

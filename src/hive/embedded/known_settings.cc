@@ -53,6 +53,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.strict.managed.tables", Takes::kFlag, "false"},
     {"hive.support.quoted.identifiers", Takes::kText, "column"},
     {"hive.variable.substitute", Takes::kFlag, "true"},
+    {"ladle.cli.print.table", Takes::kFlag, "true"},
     {"ladle.query.memory.mb", Takes::kCount, "0"},
     {"mapreduce.input.fileinputformat.input.dir.recursive", Takes::kFlag, "false"},
     {"mapreduce.output.fileoutputformat.compress.codec", Takes::kText,
@@ -209,19 +210,25 @@ Status CheckSetting(std::string_view name, std::string_view value) {
   return Status::OK();
 }
 
+std::vector<std::string> SettingNames() {
+  std::vector<std::string> names;
+  for (const std::string_view harmless : kHarmless) {
+    if (!harmless.ends_with('.')) names.emplace_back(harmless);
+  }
+  for (const Setting& setting : kSettings) names.emplace_back(setting.name);
+  return names;
+}
+
 std::optional<std::string> DoubtAbout(std::string_view name) {
   if (!(name.starts_with("hive.") || name.starts_with("ladle.")) || Find(name) != nullptr) {
     return std::nullopt;
   }
-  std::vector<std::string> known;
   for (const std::string_view harmless : kHarmless) {
     if (harmless.ends_with('.') ? name.starts_with(harmless) : name == harmless)
       return std::nullopt;
-    if (!harmless.ends_with('.')) known.emplace_back(harmless);
   }
-  for (const Setting& setting : kSettings) known.emplace_back(setting.name);
   return fmt::format("the setting {} is unknown, and has no effect{}", name,
-                     DidYouMean(name, known));
+                     DidYouMean(name, SettingNames()));
 }
 
 }  // namespace ladle::hive

@@ -139,6 +139,10 @@ Status Execute(Context& context, const LoadData& statement) {
   ARROW_ASSIGN_OR_RAISE(const Location source,
                         statement.local ? context.file_systems.ResolveLocal(statement.path)
                                         : context.file_systems.Resolve(statement.path));
+  if (context.rehearsal != nullptr) {
+    ARROW_RETURN_NOT_OK(change->Deliver(table, place, statement.overwrite));
+    return change->Commit();
+  }
   const Result<std::vector<DataFile>> files = FindFiles(context, source);
   ARROW_RETURN_NOT_OK(Numbered(ErrorCode::kOther, files.status()));
   ARROW_RETURN_NOT_OK(

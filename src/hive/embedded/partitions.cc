@@ -169,16 +169,21 @@ Result<std::vector<std::string>> PartitionsWhere(const Context& context, const T
   }
   ARROW_ASSIGN_OR_RAISE(const std::string from, context.scans.Add(ScanOfKeys(names, keys.size())));
   std::vector<std::string> chosen;
-  ARROW_RETURN_NOT_OK(context.ForEachBatch(
-      fmt::format("SELECT place FROM (SELECT c{} AS place, {} FROM {}) WHERE {} ORDER BY 1",
-                  keys.size(), fmt::join(keys, ", "), from, condition),
-      {{.name = "index", .type = Type::Of(Kind::kInt64)}}, [&](const arrow::RecordBatch& batch) {
-        const ColumnView indexes(*batch.column_data(0));
-        for (int64_t row = 0; row < indexes.rows(); ++row) {
-          chosen.push_back(std::move(names[indexes.Get<int64_t>(row)]));
-        }
-        return Status::OK();
-      }));
+  // Not by the context, as a rehearsal needs these rows too.
+  ARROW_ASSIGN_OR_RAISE(
+      const auto rows,
+      QueryRows::Start(
+          context.functions.session(),
+          fmt::format("SELECT place FROM (SELECT c{} AS place, {} FROM {}) WHERE {} ORDER BY 1",
+                      keys.size(), fmt::join(keys, ", "), from, condition),
+          {{.name = "index", .type = Type::Of(Kind::kInt64)}}, context.stop));
+  ARROW_RETURN_NOT_OK(rows->ForEach([&](const arrow::RecordBatch& batch) {
+    const ColumnView indexes(*batch.column_data(0));
+    for (int64_t row = 0; row < indexes.rows(); ++row) {
+      chosen.push_back(std::move(names[indexes.Get<int64_t>(row)]));
+    }
+    return Status::OK();
+  }));
   return chosen;
 }
 

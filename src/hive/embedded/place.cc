@@ -90,6 +90,7 @@ Result<std::vector<std::vector<DataFile>>> FilesIn(const CatalogContext& context
     ARROW_ASSIGN_OR_RAISE(directories.emplace_back(),
                           context.file_systems.Resolve(partition.storage.location));
   }
+  if (context.rehearsal != nullptr) return std::vector<std::vector<DataFile>>(directories.size());
   return FindFilesIn(
       directories,
       context.configuration.Flag("mapreduce.input.fileinputformat.input.dir.recursive"),

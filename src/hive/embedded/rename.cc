@@ -25,7 +25,7 @@ Result<bool> MoveDirectory(const Context& context, const std::string& from_url,
   ARROW_RETURN_NOT_OK(context.file_systems.CheckRemovable(from));
   ARROW_RETURN_NOT_OK(Settle(context.journal, {{from, to}, {from}}, context.stop));
   ARROW_ASSIGN_OR_RAISE(const Entry in_the_way, to.Stat());
-  if (in_the_way.exists())
+  if (in_the_way.exists() && context.rehearsal == nullptr)
     return Error("{} already exists; remove it, or choose another name", to.url);
   ARROW_ASSIGN_OR_RAISE(const auto bystander, FindBystander(context, from, is_own));
   if (bystander) {

@@ -222,7 +222,8 @@ Result<std::string> ScanScript(const Context& context, ScriptRun run) {
   script->launch = {.words = SplitWords(script->command),
                     .environment = EnvironmentOf(context.configuration)};
   if (script->launch.words.empty()) return Error("USING needs a command");
-  if (!context.additions.files.empty()) ARROW_RETURN_NOT_OK(GatherFiles(context, *script));
+  if (!context.additions.files.empty() && context.rehearsal == nullptr)
+    ARROW_RETURN_NOT_OK(GatherFiles(context, *script));
   script->launch.program = script->launch.words[0];
   script->input_sql = std::move(run.input_sql);
   script->input = std::move(run.input);
@@ -239,8 +240,9 @@ Result<std::string> ScanScript(const Context& context, ScriptRun run) {
     ARROW_ASSIGN_OR_RAISE(Pipe output, Pipe::Open());
     return std::make_unique<ScriptReader>(context, script, std::move(decoder), std::move(output));
   };
-  ARROW_ASSIGN_OR_RAISE(const std::string from,
-                        context.scans.Add({std::move(run.output), {{.open = open}}, kGuessedRows}));
+  query::Scan scan = {std::move(run.output), {{.open = open}}, kGuessedRows};
+  if (context.rehearsal != nullptr) scan.parts.clear();
+  ARROW_ASSIGN_OR_RAISE(const std::string from, context.scans.Add(std::move(scan)));
   return "SELECT * EXCLUDE (tag) FROM " + from;
 }
 

@@ -108,6 +108,7 @@ class SomeColumns final : public Reader {
 // Every mapped cell is read, since HBase leaves out a row that has none of those asked for.
 Result<std::string> ScanHBase(const Context& context, const Table& table) {
   query::Scan scan = {.schema = SchemaOf(table.columns), .rows = kGuessedHBaseRows};
+  if (context.rehearsal != nullptr) return TextScan(context, table, false).Sql();
   ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<Source> source,
                         HBaseHandler().Read(context, table, scan.schema));
   ARROW_ASSIGN_OR_RAISE(const auto snapshot, source->Pin({.stop = context.stop}));

@@ -144,6 +144,11 @@ Result<std::unique_ptr<TableFiles>> TableFiles::Begin(const CatalogContext& cont
   auto files = std::make_unique<TableFiles>(context, change, std::move(target));
   const Table& table = files->target_.table;
   if (files->is_dynamic()) {
+    if (context.rehearsal != nullptr) {
+      // It has no row for which to open a file.
+      ARROW_ASSIGN_OR_RAISE(const Format format, FormatOf(table, table.storage));
+      ARROW_RETURN_NOT_OK(CodecOf(context, files->target_, table.storage, format));
+    }
     ARROW_ASSIGN_OR_RAISE(files->staging_, change.StagingFor(table));
     return files;
   }

@@ -5,6 +5,7 @@
 
 #include "fs/steps.h"
 #include "hive/catalog/store_catalog.h"
+#include "hive/embedded/rehearsal.h"
 
 namespace ladle::hive::embedded {
 
@@ -131,22 +132,26 @@ class TemporaryTables::Overlay final : public Catalog {
   std::unique_ptr<Catalog> shared_;
 };
 
-TemporaryTables::TemporaryTables(const Journal& journal)
-    : run_(journal), own_(MakeStoreCatalog(*journal.store, "")) {}
+TemporaryTables::TemporaryTables(const Journal& journal, Rehearsal* rehearsal)
+    : run_(journal, rehearsal == nullptr ? Run::Mode::kReal : Run::Mode::kRehearsal),
+      own_(MakeStoreCatalog(*journal.store, "")) {
+  if (rehearsal != nullptr) own_ = rehearsal->Over(std::move(own_));
+}
 
 std::string TemporaryTables::Hidden(std::string_view database) const {
   return fmt::format("session-{}/{}", run_.id(), database);
 }
 
 Status TemporaryTables::Admit(const std::string& database) {
-  if (!databases_.insert(database).second) return Status::OK();
+  if (!databases_.insert(database).second || run_.is_rehearsal()) return Status::OK();
   return run_.CleanUpWith(own_->Drop(Database{.name = Hidden(database)}));
 }
 
 // No other program is to read them, so they need no cluster.
 Result<std::string> TemporaryTables::NewLocation(const FileSystems& file_systems) {
   ARROW_ASSIGN_OR_RAISE(const Location root, file_systems.Resolve("ladle:/tmp/hive/" + run_.id()));
-  if (locations_++ == 0) ARROW_RETURN_NOT_OK(run_.CleanUpWith(RemoveStep(root)));
+  if (locations_++ == 0 && !run_.is_rehearsal())
+    ARROW_RETURN_NOT_OK(run_.CleanUpWith(RemoveStep(root)));
   return root.Child(std::to_string(locations_)).url;
 }
 

@@ -13,12 +13,16 @@
 #include "fs/file_systems.h"
 #include "hive/catalog/catalog.h"
 
+namespace ladle::hive {
+class Rehearsal;
+}
+
 namespace ladle::hive::embedded {
 
 class TemporaryTables {
  public:
-  // `journal` must outlive them.
-  explicit TemporaryTables(const Journal& journal);
+  // Both must outlive them. `rehearsal` may be null.
+  TemporaryTables(const Journal& journal, Rehearsal* rehearsal);
 
   // Call it before a step puts such a table in the database.
   Status Admit(const std::string& database);

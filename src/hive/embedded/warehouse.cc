@@ -10,6 +10,7 @@
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/context.h"
 #include "hive/embedded/delegate.h"
+#include "hive/embedded/rehearsal.h"
 #include "hive/embedded/statements.h"
 #include "hive/syntax/lexer.h"
 #include "hive/syntax/quoting.h"
@@ -94,10 +95,10 @@ Status PassOn(ServerResult& result, Results& results) {
 }  // namespace
 
 struct Warehouse::Engine {
-  Engine(SpillDirectory directory, const Journal& journal)
+  Engine(SpillDirectory directory, const Surroundings& surroundings)
       : spill(std::move(directory)),
         session({.temp_directory = spill.path}),
-        temporaries(journal) {}
+        temporaries(surroundings.journal, surroundings.rehearsal) {}
 
   Status LimitMemory(int64_t megabytes) {
     if (std::exchange(memory_megabytes, megabytes) == megabytes) return Status::OK();
@@ -146,7 +147,7 @@ Status Warehouse::Try(const Statement& statement, embedded::Attempt& attempt,
     ARROW_ASSIGN_OR_RAISE(SpillDirectory spill, ClaimSpillDirectory(surroundings_.settings,
                                                                     *surroundings_.journal.store));
     additions_->scratch = spill.path;
-    engine_ = std::make_unique<Engine>(std::move(spill), surroundings_.journal);
+    engine_ = std::make_unique<Engine>(std::move(spill), surroundings_);
   }
   FileSystems file_systems =
       engine_->FileSystemsWith(configuration.FileSystemSettings(), surroundings_.file_systems);
@@ -157,6 +158,8 @@ Status Warehouse::Try(const Statement& statement, embedded::Attempt& attempt,
   ARROW_ASSIGN_OR_RAISE(
       auto shared_catalog,
       embedded::OpenCatalog(surroundings_.settings, configuration, file_systems, journal, stop));
+  Rehearsal* rehearsal = surroundings_.rehearsal;
+  if (rehearsal != nullptr) shared_catalog = rehearsal->Over(std::move(shared_catalog));
   const auto catalog = engine_->temporaries.Over(std::move(shared_catalog));
   const Rules rules = {.allowed = surroundings_.allowed, .summary = std::move(summary)};
   Functions functions(engine_->session, rules.zone);
@@ -168,7 +171,8 @@ Status Warehouse::Try(const Statement& statement, embedded::Attempt& attempt,
                                 .catalog = *catalog,
                                 .database = database_,
                                 .rules = rules,
-                                .stop = std::move(stop)},
+                                .stop = std::move(stop),
+                                .rehearsal = rehearsal},
                                functions,
                                engine_->scans,
                                attempt,
@@ -199,6 +203,7 @@ Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Re
   ARROW_RETURN_NOT_OK(CheckDelegable(text, own));
   if (engine_ != nullptr && NamesTemporaryTable(text, engine_->temporaries)) return own;
   if (CallsTemporaryFunction(text, *additions_)) return own;
+  if (surroundings_.rehearsal != nullptr) return Status::NotImplemented(own.message());
   if (delegate_ == nullptr) {
     delegate_ =
         std::make_unique<embedded::Delegate>(surroundings_.settings, surroundings_.configuration);

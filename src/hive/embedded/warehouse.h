@@ -20,6 +20,8 @@
 
 namespace ladle::hive {
 
+class Rehearsal;
+
 namespace embedded {
 struct Additions;
 class Attempt;
@@ -48,7 +50,8 @@ class Warehouse {
     const FileSystems& file_systems;
     const Journal& journal;
     const Configuration& configuration;
-    Allowances allowed;  // Besides those of the settings.
+    Allowances allowed;              // Besides those of the settings.
+    Rehearsal* rehearsal = nullptr;  // If set, statements are only rehearsed.
   };
 
   explicit Warehouse(const Surroundings& surroundings);
@@ -59,7 +62,8 @@ class Warehouse {
                  const std::shared_ptr<Summary>& summary, const std::stop_token& stop);
 
   // The same for `text`, of which `parsed` is the outcome. With a metastore, what Ladle cannot
-  // parse or do goes to HiveServer2, if the settings name one.
+  // parse or do goes to HiveServer2, if the settings name one. A rehearsal of that fails as
+  // NotImplemented.
   Status Run(std::string_view text, const Result<Statement>& parsed, Results& results,
              const std::shared_ptr<Summary>& summary, const std::stop_token& stop);
 

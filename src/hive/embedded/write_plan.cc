@@ -166,6 +166,7 @@ Result<WritePlan> PlanWrite(const Context& context, Destination destination,
 Status Write(const Context& context, const WritePlan& plan, Change& change) {
   const Destination& to = plan.destination;
   if (IsInHBase(to.table)) {
+    if (context.rehearsal != nullptr) return context.Start(plan.sql, plan.schema).status();
     return HBaseHandler().Insert(context, to.table, [&](const StorageHandler::Take& take) {
       return context.ForEachBatch(plan.sql, plan.schema, take);
     });

@@ -162,6 +162,15 @@ def test_a_wrong_command_line_is_explained(ladle, words, message):
     assert message in ladle.fails("hive", *words, code=2)
 
 
+def test_the_options_of_hives_launcher_are_taken(ladle):
+    assert "Hive 3.1.3" in ladle("hive", "--service", "version").stdout
+    beeline = ["--service", "beeline", "-u", "jdbc:hive2://", "--outputformat=csv2"]
+    assert ladle("hive", *beeline, "-e", "select 1 as a").stdout == "a\n1\n"
+    site(ladle, a="1")
+    launcher = ["--config", "hive/conf", "--auxpath", "x.jar", "--service", "cli"]
+    assert ladle("hive", *launcher, "-hiveconf", "b=2", "-e", "set a; set b").stdout == "a=1\nb=2\n"
+
+
 def test_options_may_be_joined_to_their_values(ladle):
     assert ladle("hive", "-dx=1", "--hivevar=y=2", "-eselect ${x}=${y}").stdout == "false\n"
     assert "--hiveconf NAME=VALUE" in ladle("help", "hive").stdout

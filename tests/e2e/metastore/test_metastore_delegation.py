@@ -22,6 +22,18 @@ def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
     assert "HiveServer2 at" in shared.fails("select c from t", code=20)
 
 
+def test_a_check_sends_nothing_to_the_server_or_the_metastore(shared):
+    shared("create table old (a int) partitioned by (k int); alter table old add partition (k=1)")
+    shared.set_server()
+    script = f"""create table t (a int) {ACID}; select a from t;
+        alter table old rename to new; insert overwrite table new partition (k=1) select 1;
+        create database {shared.name}_2; create table {shared.name}_2.u like new; drop table new"""
+    note, summary = shared(script, "--check")
+    assert "would go to HiveServer2" in note
+    assert summary.startswith("Nothing to refuse")
+    assert shared("show tables; show partitions old") == ["old", "k=1"]
+
+
 def test_a_transactional_table_is_imported_and_exported_through_the_server(shared, pets, sqlite):
     shared.set_server()
     table = ["--hcatalog-database", shared.name, "--hcatalog-table", "t"]
