@@ -118,6 +118,7 @@ function ScheduleCard({ job, onChange }: { job: AnyJob; onChange: () => void }):
   const { schedule } = job;
   const when = (time?: number): string | undefined =>
     time ? `${longMoment(time, schedule?.zone)} (${fromNow(time)})` : undefined;
+  const next = job.enabled ? when : (): string => "Not while the job is disabled";
   const edit = (
     <DialogButton
       look="small"
@@ -133,7 +134,7 @@ function ScheduleCard({ job, onChange }: { job: AnyJob; onChange: () => void }):
         <Facts
           facts={[
             ["Runs", `${schedule.words}, in ${schedule.zone}`],
-            ["Next", schedule.paused ? "Paused" : when(schedule.next)],
+            ["Next", schedule.paused ? "Paused" : next(schedule.next)],
             ["Retry", when(schedule.retry)],
             [
               "If it fails",
