@@ -93,6 +93,24 @@ Result<std::optional<Schema>> ColumnsOnceWritten(const DirectoryTarget& target,
   return std::move(written.columns);
 }
 
+// Refuses rows that differ from the directory's, unless that is allowed.
+Status Judge(const Status& difference, const Location& directory, bool appends,
+             const Rules& rules) {
+  if (difference.ok()) return Status::OK();
+  const std::string problem = fmt::format("the rows do not go with the files in {}: {}",
+                                          directory.url, difference.message());
+  if (appends && rules.allowed.Has(Loss::kMixedFiles)) {
+    rules.summary->Note(
+        fmt::format("As --allow {} accepts, {}", NameOf(Loss::kMixedFiles), problem));
+    return Status::OK();
+  }
+  return Error(
+      "{}; import the columns and the format that those have, or all rows afresh{}", problem,
+      appends
+          ? fmt::format(", or add to them all the same with --allow {}", NameOf(Loss::kMixedFiles))
+          : "");
+}
+
 // What is known of a directory before the job reads a row.
 struct Precedent {
   DirectoryTarget target;
@@ -115,20 +133,7 @@ struct Precedent {
   Status Admit(const Schema& columns) const {
     if (files.empty()) return Status::OK();
     ARROW_ASSIGN_OR_RAISE(const auto stored, ColumnsOnceWritten(target, columns));
-    const Status difference = Compare(columns, stored);
-    if (difference.ok()) return Status::OK();
-    const std::string problem = fmt::format("the rows do not go with the files in {}: {}",
-                                            target.directory.url, difference.message());
-    if (target.append && rules.allowed.Has(Loss::kMixedFiles)) {
-      rules.summary->Note(
-          fmt::format("As --allow {} accepts, {}", NameOf(Loss::kMixedFiles), problem));
-      return Status::OK();
-    }
-    return Error("{}; import the columns and the format that those have, or all rows afresh{}",
-                 problem,
-                 target.append ? fmt::format(", or add to them all the same with --allow {}",
-                                             NameOf(Loss::kMixedFiles))
-                               : "");
+    return Judge(Compare(columns, stored), target.directory, target.append, rules);
   }
 };
 
@@ -223,6 +228,16 @@ Status JoinOldFiles(DirectoryTarget& target, std::vector<Retype>& retypes, Attem
     return steps;
   };
   return Status::OK();
+}
+
+Result<Step> JoinKnownColumns(const Location& directory, const Format& format,
+                              const Schema& columns, const Attempt& attempt) {
+  ARROW_ASSIGN_OR_RAISE(const auto known, KnownColumns(directory, *attempt.workspace.store));
+  if (known) {
+    ARROW_RETURN_NOT_OK(Judge(CompareColumns(Outline(*known, format), Outline(columns, format)),
+                              directory, /*appends=*/true, attempt.rules));
+  }
+  return RememberColumnsStep(directory, columns);
 }
 
 Schema AsWritten(Schema columns) {

@@ -16,6 +16,11 @@ namespace ladle {
 // `attempt.old_rows`, makes `target` replace them, and moves `retypes` into the merge.
 Status JoinOldFiles(DirectoryTarget& target, std::vector<Retype>& retypes, Attempt& attempt);
 
+// For an append that does not look into the files: refuses columns other than those that the last
+// one had. The step remembers these, and follows those that publish the files.
+Result<Step> JoinKnownColumns(const Location& directory, const Format& format,
+                              const Schema& columns, const Attempt& attempt);
+
 // Types in which every field of Sqoop's text is written again as it was read.
 Schema AsWritten(Schema columns);
 

@@ -2,6 +2,7 @@
 #include "files/sqoop2/directory.h"
 #include "fs/settle.h"
 #include "jobs/ends.h"
+#include "jobs/old_files.h"
 
 namespace ladle {
 
@@ -23,10 +24,15 @@ Result<std::unique_ptr<Sink>> Open(const sqoop2_files::TargetSpec& target, Attem
   attempt.result.directory = directory;
   // MySQL's driver takes TINYINT(1) and BIT for booleans.
   const auto as_jdbc = [](const Schema& rows) { return JavaSchema(rows, {.native_types = true}); };
-  return RetypeRows(
-      sqoop2_files::MakeSink(
-          {target, directory, attempt.spec.TableName(), attempt.needs_exact_times}, attempt.rules),
-      as_jdbc, attempt.rules);
+  const bool is_parquet = target.container == sqoop2_files::Container::kParquet;
+  const auto admit = [directory, is_parquet, &attempt](const Schema& columns) {
+    return JoinKnownColumns(directory, is_parquet ? Format(Parquet()) : SqoopText(), columns,
+                            attempt);
+  };
+  return RetypeRows(sqoop2_files::MakeSink({target, directory, attempt.spec.TableName(),
+                                            attempt.needs_exact_times, admit},
+                                           attempt.rules),
+                    as_jdbc, attempt.rules);
 }
 
 }  // namespace ladle

@@ -27,6 +27,7 @@ constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_
   {", or replace rows with --update-key and --update-mode allowinsert", ", as a job only inserts"},
   {"--connection-param-file", "Connection Properties"},
   {"; --relaxed-isolation reads without one", ""},
+  {"import the columns and the format that those have, or all rows afresh", "list their columns under Column names, or choose another Output directory"},
   {"--staging-table", "Staging table"},
   {"--boundary-query", "Boundary query"},
   {"--split-by", "Partition column"},

@@ -1,6 +1,7 @@
 // A directory of Sqoop 2's files, as a Source and as a Sink.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -28,6 +29,8 @@ struct Target : TargetSpec {
   Location directory;
   std::string table;  // Names the records of Parquet. May be empty.
   bool needs_exact_times = false;
+  // Sees the columns of an append. Refuses them, or gives a step to follow the directory's own.
+  std::function<Result<Step>(const Schema& columns)> admit;
 };
 
 std::unique_ptr<Sink> MakeSink(Target target, Rules rules);

@@ -37,8 +37,9 @@ class DirectorySink final : public Sink {
                    directory.url);
     joins_ = target_.append || info.exists();
     // Before the listing, so that no file can come between the two unseen.
-    if (joins_ && !target_.append)
-      ARROW_RETURN_NOT_OK(UnchangedStep(directory).Value(&stays_empty_));
+    if (joins_ && !target_.append) ARROW_RETURN_NOT_OK(UnchangedStep(directory).Value(&last_step_));
+    if (target_.append && schema != LinesSchema())
+      ARROW_RETURN_NOT_OK(target_.admit(schema).Value(&last_step_));
     ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> old,
                           ListEntries(directory, /*recursive=*/false));
     if (!old.empty() && !target_.append) {
@@ -95,7 +96,7 @@ class DirectorySink final : public Sink {
     if (!joins_) return std::vector{MoveStep(staged_, target_.directory)};
     std::vector<Step> steps = {MakeDirectoryStep(target_.directory),
                                GraftStep(staged_, target_.directory)};
-    if (stays_empty_) steps.push_back(*stays_empty_);
+    if (last_step_) steps.push_back(*last_step_);
     return steps;
   }
 
@@ -129,7 +130,7 @@ class DirectorySink final : public Sink {
   Rules rules_;
   Location staged_;
   bool joins_ = false;  // Whether the files are moved one by one, and not with their directory.
-  std::optional<Step> stays_empty_;
+  std::optional<Step> last_step_;
   Times times_ = Times::kMillis;
 };
 

@@ -175,3 +175,21 @@ def test_a_script_does_not_drop_the_last_date_by_leaving_it_out(ladle, server, j
     assert job.value("lastImportedDate") == "2000000"
     assert run_script(ladle, server.port, f'{update} {date} ""').returncode == 0
     assert job.value("lastImportedDate") is None
+
+
+@pytest.mark.parametrize("file_format", ["TEXT_FILE", "PARQUET_FILE"])
+def test_an_append_refuses_columns_that_have_moved(ladle, jobs, sqlite, file_format):
+    sqlite.execute("CREATE TABLE t (id integer, a int, b int)", "INSERT INTO t VALUES (1, 2, 3)")
+    source = table(jobs.database(sqlite), "t", checkColumn="id", lastValue=0)
+    job = jobs(source, writing("/out", appendMode=True, outputFormat=file_format))
+    job.run()
+    sqlite.execute(
+        "ALTER TABLE t DROP COLUMN a",
+        "ALTER TABLE t ADD COLUMN a int",
+        "INSERT INTO t VALUES (2, 3, 2)",
+    )
+    assert "column b has moved; list their columns under Column names" in job.fails()
+    assert (job.value("lastValue"), len(ladle.data_files("/out"))) == ("1", 1)
+    job.update(columnList="id&a&b")
+    job.run()
+    assert job.value("lastValue") == "2"
