@@ -25,7 +25,7 @@ std::string Escaped(wchar_t c) {
   if (c == '\t') return "\\t";
   if (c == '\n') return "\\n";
   if (c == '\r') return "\\r";
-  const auto code = static_cast<uint32_t>(c);
+  const auto code = std::char_traits<wchar_t>::to_int_type(c);
   return code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{{{:x}}}", code);
 }
 

@@ -101,7 +101,7 @@ def test_every_fault_is_listed_at_its_place(check, ladle):
     [
         "create table t as select nope(1) as a;\ncreate view v as select a from t; select * from v",
         "create table t (a itn);\ninsert into t values (1); alter table t rename to u; desc u",
-        "alter table notes add colums (a int);\nselect a from notes; insert into notes values (1, 2)",
+        "alter table notes add colums (a int);\nselect a from notes; insert into notes select 1, 2",
         "create database d locaton '/d';\nuse d; create table t (a int); select a from t",
         "use shpo;\nselect * from items; create table notes (a int)",
         "use ${db};\ncreate table notes (a int); select * from items",
