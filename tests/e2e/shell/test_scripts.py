@@ -209,4 +209,5 @@ def test_javas_trust_stores_are_read(ladle, server_with, kind):
         subprocess.run([*export, "-in", authority, "-out", store], check=True)
     trust = 'set truststore --truststore store --truststore-password-generator "echo s3 cret"'
     result = run_script(ladle, server.port, f"set server --tls\n{trust}\nshow link")
-    assert result.returncode == 0 and "cret" not in result.stdout, result.stderr
+    assert result.returncode == 0, result.stderr
+    assert "cret" not in result.stdout

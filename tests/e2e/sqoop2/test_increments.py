@@ -142,7 +142,7 @@ def test_a_new_file_is_not_taken_for_a_removed_one_of_its_time_and_size(ladle, j
     assert numbers(ladle) == [1, 2]
 
 
-@pytest.mark.parametrize("name, moved", [("lastValue", "2"), ("lastImportedDate", "2000000")])
+@pytest.mark.parametrize(("name", "moved"), [("lastValue", "2"), ("lastImportedDate", "2000000")])
 def test_a_form_opened_before_a_run_does_not_put_the_watermark_back(
     ladle, jobs, sqlite, name, moved
 ):
@@ -154,7 +154,8 @@ def test_a_form_opened_before_a_run_does_not_put_the_watermark_back(
     form = jobs.rest("GET", path)
     job.run()
     [[complaint]] = jobs.rest("PUT", path, form)["validation-result"][0].values()
-    assert complaint["status"] == "ERROR" and f"has moved to {moved} " in complaint["message"]
+    assert complaint["status"] == "ERROR"
+    assert f"has moved to {moved} " in complaint["message"]
 
     inputs_of(form["jobs"][0]["from-config-values"])[name]["value"] = moved
     assert jobs.rest("PUT", path, form)["validation-result"] == [{}] * 3

@@ -71,7 +71,8 @@ def test_the_times_of_a_disabled_job_pass_with_no_run(server, jobs):
     for job in disabled, witness:
         server("PUT", f"/api/job/schedule?kind=sqoop2&name={job.name}", EACH_SECOND)
     wait_for(lambda: len(page(witness)["runs"]) > 1)
-    assert page(disabled)["runs"] == [] and "next" not in page(disabled)["schedule"]
+    assert page(disabled)["runs"] == []
+    assert "next" not in page(disabled)["schedule"]
     jobs.rest("PUT", path_of("job", disabled.name, "enable"))
     wait_for(lambda: page(disabled)["runs"])
 
