@@ -80,13 +80,18 @@ class _Drawer:
         self.aliases += 1
         return f"q{self.aliases}"
 
+    def named(self, rows: Rows) -> tuple[str, list[Value]]:
+        """An alias for a subquery, and its values."""
+        alias = self.alias()
+        return alias, [Value(f"{alias}.c{i}", kind) for i, kind in enumerate(rows.kinds)]
+
     def source(self, depth: int) -> tuple[str, list[Value]]:
         """An item for FROM, and its values."""
-        alias = self.alias()
         if depth > 0:
             rows = self.query(depth - 1)
-            columns = [Value(f"{alias}.c{i}", kind) for i, kind in enumerate(rows.kinds)]
+            alias, columns = self.named(rows)
             return f"({rows.sql}) {alias}", columns
+        alias = self.alias()
         table = self.random.choice(["staff", "staff", "teams", *TABLES])
         pairs = [column.split(":") for column in TABLES[table].split()]
         return f"{table} {alias}", [Value(f"{alias}.{name}", kind) for name, kind in pairs]
@@ -112,9 +117,11 @@ class _Drawer:
         value = self.random.choice(values)
         if self.often(0.3):
             return f"{value.sql} is {self.random.choice(['null', 'not null', 'not null'])}"
+        if self.often(0.1):
+            return f"not ({self.test(values)} and {self.test(values)})"
         if self.often(0.2):
             return f"({self.test(values)} or {self.test(values)})"
-        operator = self.random.choice(["<>", "<>", "<", "<=", ">", ">=", ">="])
+        operator = self.random.choice(["<>", "<>", "<", "<=", ">", ">=", ">=", "=", "<=>"])
         return f"{value.sql} {operator} {self.alike(value, values if self.often(0.3) else [])}"
 
     def value(self, values: Sequence[Value]) -> Value:
@@ -222,9 +229,12 @@ class _Drawer:
         key = self.random.choice(shared)
         outer = self.alike(key, values)
         negation = "not " * self.often(0.4)
+        second = self.random.choice(shared)
+        differs = f"{second.sql} {self.random.choice(['<>', '>'])} {self.alike(second, values)}"
+        link = f"{key.sql} = {outer}" + f" and {differs}" * self.often(0.4)
         tests = [
             f"{outer} {negation}in (select {key.sql} from {inner}{self.where(theirs)})",
-            f"{negation}exists (select 1 from {inner} where {key.sql} = {outer})",
+            f"{negation}exists (select 1 from {inner} where {link})",
             f"{outer} < (select max({key.sql}) from {inner}{self.where(theirs)})",
             f"{self.constant('int')} > (select count(*) from {inner} where {key.sql} = {outer})",
         ]
@@ -250,9 +260,29 @@ class _Drawer:
         order = self.sort_terms([Value(f"c{i}", kind) for i, kind in enumerate(rows.kinds)])
         return Rows(f"{rows.sql} order by {order} limit {self.random.randint(1, 5)}", rows.kinds)
 
+    def first_of_groups(self, depth: int) -> Rows:
+        sql, values = self.source(depth)
+        shown = self.some(values, 3)
+        order = f"partition by {shown[0].sql} order by {self.sort_terms(shown[::-1])}"
+        ranked = _select([*shown, Value(f"row_number() over ({order})", "int")], sql)
+        alias, (*columns, place) = self.named(ranked)
+        test = self.random.choice(["= 1", "<= 2"])
+        return _select(self.some(columns, 3), f"({ranked.sql}) {alias} where {place.sql} {test}")
+
+    def used_twice(self, depth: int) -> Rows:
+        rows = self.query(max(depth - 1, 0))
+        sides = []
+        for _ in range(2):
+            alias, values = self.named(rows)
+            count = Value(f"count({self.random.choice(values).sql})", "int")
+            rest = f"({rows.sql}) {alias}{self.where(values, chance=0.5)} group by {values[0].sql}"
+            sides.append(_select([values[0], count], rest))
+        return Rows(" union all ".join(side.sql for side in sides), sides[0].kinds)
+
     def query(self, depth: int) -> Rows:
         forms: list[Callable[[int], Rows]] = [self.join, self.grouping, self.window] * 2
         forms += [self.set_operation, self.set_operation, self.subquery, self.subquery]
+        forms += [self.first_of_groups, self.used_twice]
         return self.random.choice([*forms, self.lateral_view, self.first_rows])(depth)
 
 

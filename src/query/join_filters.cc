@@ -34,9 +34,8 @@ void DropUnsafeFilters(duckdb::OptimizerExtensionInput& input,
   for (auto& child : step->children) DropUnsafeFilters(input, child);
   if (step->type != LOGICAL_COMPARISON_JOIN && step->type != LOGICAL_DELIM_JOIN) return;
   const auto& filters = static_cast<LogicalComparisonJoin&>(*step).filter_pushdown;
-  if (filters != nullptr &&
-      (step->type == LOGICAL_DELIM_JOIN || !StreamsFromScan(*step->children[0])))
-    filters->probe_info.clear();
+  // A join on two inequalities fills its filter from the wrong side.
+  if (filters != nullptr && !StreamsFromScan(*step)) filters->probe_info.clear();
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "query/function.h"
 #include "query/handles.h"
 #include "query/join_filters.h"
+#include "query/optimizer.h"
 #include "query/result_reader.h"
 #include "query/sql_text.h"
 
@@ -64,6 +65,7 @@ struct Session::State {
     std::map<std::string, std::string> settings = {
         {"autoinstall_known_extensions", "false"},
         {"autoload_known_extensions", "false"},
+        {"disabled_optimizers", FaultyPasses()},
         // It would keep pieces of files that no later query asks for, or under a path that by then
         // is another file's.
         {"enable_external_file_cache", "false"},
@@ -96,6 +98,7 @@ struct Session::State {
       return Error("cannot connect to the query engine");
     }
     connection.reset(connected);
+    GuardOptimizer(connected);
     KeepJoinFiltersSafe(connected);
     return RegisterDistinctValues(connected);
   }

@@ -100,10 +100,10 @@ Status Unshowable(const DataFile& file, std::string_view type) {
 }  // namespace
 
 Status ShowParquet(const DataFile& file, const TakePiece& take) {
-  ARROW_ASSIGN_OR_RAISE(const auto stored, StoredSchema(file));
-  ARROW_ASSIGN_OR_RAISE(const std::optional<TimeZone> zone, Int96Zone(file, TimeZone::Utc()));
-  const auto all = arrow::struct_(stored->fields());
-  const std::optional<Type> row = TypeOf(*all, zone ? Kind::kInstant : Kind::kTimestamp);
+  ARROW_ASSIGN_OR_RAISE(const ParquetFooter footer, ReadParquetFooter(file, TimeZone::Utc()));
+  const auto all = arrow::struct_(footer.stored->fields());
+  const std::optional<Type> row =
+      TypeOf(*all, footer.int96_zone ? Kind::kInstant : Kind::kTimestamp);
   if (!row) return Unshowable(file, all->ToString());
   return ShowRows(file, Parquet(), row->children, take);
 }

@@ -58,6 +58,22 @@ Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(const DataFile& fil
   return parquet::ParquetFileReader::Open(std::move(input), ReaderProperties());
 }
 
+Result<std::shared_ptr<arrow::Schema>> StoredSchemaOf(const parquet::FileMetaData& footer) {
+  parquet::ArrowReaderProperties properties;
+  properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::SECOND);
+  std::shared_ptr<arrow::Schema> schema;
+  ARROW_RETURN_NOT_OK(parquet::arrow::FromParquetSchema(footer.schema(), properties, &schema));
+  return schema;
+}
+
+bool HasWrongBounds(const parquet::FileMetaData& footer) {
+  using Version = parquet::ApplicationVersion;
+  // The earliest releases, such as Sqoop's, give no version.
+  return footer.created_by() == "parquet-mr" || footer.created_by().starts_with("parquet-mr (") ||
+         footer.writer_version().VersionLt(Version::PARQUET_MR_FIXED_STATS_VERSION()) ||
+         footer.writer_version().VersionLt(Version::PARQUET_CPP_FIXED_STATS_VERSION());
+}
+
 Result<std::optional<TimeZone>> Int96ZoneOf(const parquet::FileMetaData& footer,
                                             const TimeZone& session_zone) {
   const parquet::SchemaDescriptor& stored = *footer.schema();
@@ -339,13 +355,7 @@ Result<int64_t> ParquetReaderBytes(const DataFile& file) {
 Result<std::shared_ptr<arrow::Schema>> StoredSchema(const DataFile& file) {
   return Reading(file, [&]() -> Result<std::shared_ptr<arrow::Schema>> {
     ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
-    parquet::ArrowReaderProperties properties;
-    properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::SECOND);
-    std::shared_ptr<arrow::Schema> schema;
-    ARROW_RETURN_NOT_OK(
-        At(file.location.url,
-           parquet::arrow::FromParquetSchema(opened->metadata()->schema(), properties, &schema)));
-    return schema;
+    return At(file.location.url, StoredSchemaOf(*opened->metadata()));
   });
 }
 
@@ -373,10 +383,15 @@ Result<bool> HasLzoPages(const DataFile& file) {
   });
 }
 
-Result<std::optional<TimeZone>> Int96Zone(const DataFile& file, const TimeZone& session_zone) {
-  return Reading(file, [&]() -> Result<std::optional<TimeZone>> {
+Result<ParquetFooter> ReadParquetFooter(const DataFile& file, const TimeZone& session_zone) {
+  return Reading(file, [&]() -> Result<ParquetFooter> {
     ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
-    return At(file.location.url, Int96ZoneOf(*opened->metadata(), session_zone));
+    const parquet::FileMetaData& metadata = *opened->metadata();
+    ParquetFooter footer = {.has_wrong_bounds = HasWrongBounds(metadata)};
+    ARROW_ASSIGN_OR_RAISE(footer.stored, At(file.location.url, StoredSchemaOf(metadata)));
+    ARROW_ASSIGN_OR_RAISE(footer.int96_zone,
+                          At(file.location.url, Int96ZoneOf(metadata, session_zone)));
+    return footer;
   });
 }
 

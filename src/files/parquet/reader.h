@@ -33,9 +33,17 @@ Result<bool> HasSqoopsMillis(const DataFile& file);
 // DuckDB cannot read such a file.
 Result<bool> HasLzoPages(const DataFile& file);
 
-// Hive and Spark store an INT96 timestamp in UTC, and Hive shows it in the zone that the footer
-// records, or else in the session's. This gives that zone. Nothing means that the values are
-// wall-clock times already, as from Impala and Ladle.
-Result<std::optional<TimeZone>> Int96Zone(const DataFile& file, const TimeZone& session_zone);
+struct ParquetFooter {
+  std::shared_ptr<arrow::Schema> stored;  // As StoredSchema() gives it.
+  // Hive and Spark store an INT96 timestamp in UTC, and Hive shows it in the zone that the footer
+  // records, or else in the session's. Nothing means that the values are wall-clock times already,
+  // as from Impala and Ladle.
+  std::optional<TimeZone> int96_zone;
+  // Old writers, Sqoop among them, compare bytes as signed for a row group's bounds. Those of
+  // strings and decimals are then wrong.
+  bool has_wrong_bounds = false;
+};
+
+Result<ParquetFooter> ReadParquetFooter(const DataFile& file, const TimeZone& session_zone);
 
 }  // namespace ladle

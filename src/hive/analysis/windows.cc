@@ -78,8 +78,10 @@ Result<std::string> WindowSql(Context& context, const Window& window, const Plac
   for (const Node& key : window.partition_by) {
     ARROW_ASSIGN_OR_RAISE(const Expression value, Bind(context, key, place));
     if (value.is_constant) continue;
-    ARROW_ASSIGN_OR_RAISE(partition.emplace_back(),
+    ARROW_ASSIGN_OR_RAISE(std::string sql,
                           Located(key.at, context.functions.SortKey(value), ErrorCode::kOther));
+    // DuckDB would take (a, a) for the same partitions as another window's (a, b).
+    if (std::ranges::count(partition, sql) == 0) partition.push_back(std::move(sql));
   }
   std::vector<std::string> order;
   std::vector<Kind> order_kinds;

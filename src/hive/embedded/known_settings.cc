@@ -55,6 +55,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"hive.variable.substitute", Takes::kFlag, "true"},
     {"ladle.cli.print.table", Takes::kFlag, "true"},
     {"ladle.query.memory.mb", Takes::kCount, "0"},
+    {"ladle.query.optimize", Takes::kFlag, "true"},
     {"mapreduce.input.fileinputformat.input.dir.recursive", Takes::kFlag, "false"},
     {"mapreduce.output.fileoutputformat.compress.codec", Takes::kText,
      "org.apache.hadoop.io.compress.DefaultCodec"},

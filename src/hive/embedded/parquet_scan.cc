@@ -16,6 +16,7 @@
 #include "hive/embedded/partitions.h"
 #include "hive/functions/call.h"
 #include "hive/functions/literals.h"
+#include "query/optimizer.h"
 #include "query/sql_text.h"
 
 namespace ladle::hive::embedded {
@@ -23,8 +24,7 @@ namespace {
 
 // Files that one call of read_parquet() can take.
 struct Group {
-  std::shared_ptr<arrow::Schema> stored;
-  std::optional<TimeZone> int96_zone;
+  ParquetFooter footer;
   std::string first_url;
   std::vector<std::string> paths_sql;
   std::vector<std::string> partitions;
@@ -32,7 +32,9 @@ struct Group {
 
   bool IsLike(const Group& other) const {
     const auto name = [](const std::optional<TimeZone>& zone) { return zone ? zone->Name() : ""; };
-    return stored->Equals(*other.stored) && name(int96_zone) == name(other.int96_zone);
+    return footer.stored->Equals(*other.footer.stored) &&
+           name(footer.int96_zone) == name(other.footer.int96_zone) &&
+           footer.has_wrong_bounds == other.footer.has_wrong_bounds;
   }
 };
 
@@ -51,8 +53,7 @@ Result<std::vector<Group>> GroupFiles(const Context& context, std::span<const Pa
   ARROW_RETURN_NOT_OK(ForEachIndex(files.size(), is_remote, [&](size_t i) -> Status {
     ARROW_RETURN_NOT_OK(CheckStop(context.stop));
     singles[i].first_url = files[i].file.location.url;
-    ARROW_ASSIGN_OR_RAISE(singles[i].stored, StoredSchema(files[i].file));
-    return Int96Zone(files[i].file, context.rules.zone).Value(&singles[i].int96_zone);
+    return ReadParquetFooter(files[i].file, context.rules.zone).Value(&singles[i].footer);
   }));
   std::vector<Group> groups;
   for (size_t i = 0; i < files.size(); ++i) {
@@ -182,8 +183,8 @@ class Adapter {
                         .sql = is_instant ? fmt::format("make_timestamp(epoch_us({}))", sql)
                                           : fmt::format("CAST({} AS TIMESTAMP)", sql)};
     const bool is_int96 = stored.unit() == arrow::TimeUnit::SECOND;
-    if (is_int96 ? !group_.int96_zone : !is_instant) return value;
-    TimeZone zone = is_int96 ? *group_.int96_zone : context_.rules.zone;
+    if (is_int96 ? !group_.footer.int96_zone : !is_instant) return value;
+    TimeZone zone = is_int96 ? *group_.footer.int96_zone : context_.rules.zone;
     return Apply(context_.functions, "wall_clock", {&value, 1}, timestamp,
                  query::RowByRow([zone](int64_t utc) mutable { return zone.ToWallClock(utc); }),
                  {.variant = zone.Name()});
@@ -197,7 +198,7 @@ class Adapter {
 
 Result<std::string> GroupSql(const Context& context, const Table& table, const Group& group,
                              bool with_file_name) {
-  const arrow::FieldVector& fields = group.stored->fields();
+  const arrow::FieldVector& fields = group.footer.stored->fields();
   std::vector<std::string> aliases;
   aliases.reserve(fields.size());
   for (size_t i = 0; i < fields.size(); ++i) aliases.push_back(fmt::format("f{}", i));
@@ -223,9 +224,11 @@ Result<std::string> GroupSql(const Context& context, const Table& table, const G
   if (with_file_name) items.push_back(query::SqlChoice(group.urls, "CAST(file_index AS BIGINT)"));
   // Most writers leave NaN out of a row group's bounds, and a filter would then skip its rows.
   return fmt::format(
-      "SELECT {} FROM read_parquet([{}], hive_partitioning = false, can_have_nan = true) AS "
+      "SELECT {} FROM {}([{}], hive_partitioning = false, can_have_nan = true) AS "
       "stored({})",
-      fmt::join(items, ", "), fmt::join(group.paths_sql, ", "), fmt::join(aliases, ", "));
+      fmt::join(items, ", "),
+      group.footer.has_wrong_bounds ? query::kReadParquetWarily : "read_parquet",
+      fmt::join(group.paths_sql, ", "), fmt::join(aliases, ", "));
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "hive/embedded/statements.h"
 #include "hive/syntax/lexer.h"
 #include "hive/syntax/quoting.h"
+#include "query/optimizer.h"
 #include "query/scan.h"
 #include "query/session.h"
 #include "store/lock.h"
@@ -106,6 +107,12 @@ struct Warehouse::Engine {
                                           : fmt::format("SET memory_limit = '{}MiB'", megabytes));
   }
 
+  Status Optimize(bool wanted) {
+    if (std::exchange(optimizes, wanted) == wanted) return Status::OK();
+    return session.Execute(fmt::format("SET disabled_optimizers = '{}'",
+                                       wanted ? query::FaultyPasses() : query::AllPasses()));
+  }
+
   // They keep their connections until a SET changes them.
   FileSystems FileSystemsWith(const Configuration::Values& settings, const FileSystems& usual) {
     if (settings.empty()) return usual;
@@ -123,6 +130,7 @@ struct Warehouse::Engine {
   query::Scans scans{session};
   embedded::TemporaryTables temporaries;
   int64_t memory_megabytes = 0;
+  bool optimizes = true;
 };
 
 Warehouse::Warehouse(const Surroundings& surroundings)
@@ -155,6 +163,7 @@ Status Warehouse::Try(const Statement& statement, embedded::Attempt& attempt,
   Journal journal = surroundings_.journal;
   AddFileStepHandlers(file_systems, journal);
   ARROW_RETURN_NOT_OK(engine_->LimitMemory(configuration.Count("ladle.query.memory.mb")));
+  ARROW_RETURN_NOT_OK(engine_->Optimize(configuration.Flag("ladle.query.optimize")));
   ARROW_ASSIGN_OR_RAISE(
       auto shared_catalog,
       embedded::OpenCatalog(surroundings_.settings, configuration, file_systems, journal, stop));

@@ -36,6 +36,11 @@ Result<Expression> EndOfFrame(Call& call) {
     skips_nulls = text == "TRUE";
     call.arguments.pop_back();
   }
+  if (call.name == "first_value" && !skips_nulls) {
+    // DuckDB's first_value ignores the frame of a window that has no keys.
+    return Expression{.type = call[0].type,
+                      .sql = fmt::format("nth_value({}, 1){}", call[0].sql, call.over_sql)};
+  }
   return Windowed(call, call[0].type, skips_nulls ? " IGNORE NULLS" : "");
 }
 

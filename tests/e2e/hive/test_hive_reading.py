@@ -121,6 +121,15 @@ def test_a_filter_finds_the_nan_that_a_row_groups_bounds_leave_out(hive):
     assert hive("select d from t where d != 1") == ["NaN"]
 
 
+def test_the_wrong_bounds_in_sqoops_parquet_hide_no_row(hive):
+    # Sqoop 1.4.7 imported ann, éva and zoe, and recorded that they run from éva to zoe.
+    hive.write("t/a", (RECORDED / "sqoop_accents.parquet").read_bytes())
+    hive("create table t (id int, name string) stored as parquet")
+    assert hive("select id from t where name = 'ann'") == ["1"]
+    assert hive("select id from t where name > 'zz'") == ["2"]
+    assert hive("select a.id from t a join t b on a.name = b.name where b.id = 1") == ["1"]
+
+
 def test_a_session_forgets_a_parquet_file_that_another_just_like_it_replaced(hive, ladle):
     statements = "create table t (n bigint) stored as parquet;"
     for n in [1, 2]:
