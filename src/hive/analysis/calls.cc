@@ -1,6 +1,7 @@
 #include "hive/analysis/calls.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/strings.h"
@@ -30,22 +31,32 @@ Result<const CustomFunction*> FindCustom(Context& context, const std::string& na
   return known->second.get();
 }
 
+// Other dialects' functions, whose nearest names in HiveQL do something else, and what to write.
+constexpr auto kEquivalents = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"array_agg", "collect_list(x)"},
+    {"curdate", "current_date"},
+    {"group_concat", "concat_ws(',', collect_list(x))"},
+    {"ifnull", "nvl(x, y)"},
+    {"len", "length(x)"},
+    {"now", "current_timestamp"},
+    {"string_agg", "concat_ws(',', collect_list(x))"},
+    {"to_char", "date_format(x, pattern)"},
+});
+
 Status NoSuchFunction(Context& context, const Node& call, const Status& among_built_ins) {
   std::vector<std::string> custom = context.tables.CustomFunctionNames();
   std::erase(custom, call.text);
+  const auto* foreign = std::ranges::find(kEquivalents, call.text,
+                                          &std::pair<std::string_view, std::string_view>::first);
   std::string message = among_built_ins.message();
   if (const std::string advice = DidYouMean(call.text, custom); !advice.empty()) {
     message = fmt::format("there is no function {}{}", Shown(call.text), advice);
+  } else if (foreign != kEquivalents.end()) {
+    message = fmt::format("HiveQL has no function {}; use {}", Shown(call.text), foreign->second);
   } else if (!message.ends_with('?')) {
     message += "; define it with CREATE MACRO, or under [hive-functions] in settings.toml";
   }
   return ErrorAt(call.at, ErrorCode::kNoSuchFunction, message);
-}
-
-int CountUses(const Node& node, const std::string& name) {
-  int count = node.form == Node::Form::kName && node.text == name ? 1 : 0;
-  for (const Node& operand : node.operands) count += CountUses(operand, name);
-  return count;
 }
 
 Result<Columns> BindParameters(Context& context, const Node& call, const CustomFunction& macro,

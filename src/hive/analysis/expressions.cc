@@ -49,8 +49,14 @@ Result<Expression> BindNameOrField(Context& context, const Node& node, const Pla
   if (node.form == Form::kName) {
     return UnknownColumn(node, {.columns = place.aliases, .outer = &place.scope});
   }
-  ARROW_ASSIGN_OR_RAISE(const Expression whole, Bind(context, node.operands[0], place));
-  return Located(node.at, context.functions.Field(whole, node.text), ErrorCode::kOther);
+  const Node& prefix = node.operands[0];
+  const Result<Expression> whole = Bind(context, prefix, place);
+  if (!whole.ok()) {
+    const auto named = FindColumn(prefix, place.scope);
+    const bool is_unknown = prefix.form == Form::kName && named.ok() && *named == nullptr;
+    return is_unknown ? UnknownQualifier(prefix, place.scope) : whole.status();
+  }
+  return Located(node.at, context.functions.Field(*whole, node.text), ErrorCode::kOther);
 }
 
 bool UsesColumn(const Node& node, const Scope& scope) {

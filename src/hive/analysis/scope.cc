@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <fmt/ranges.h>
+
 #include "base/regex.h"
 #include "base/strings.h"
 
@@ -99,12 +101,43 @@ Status UnknownColumn(const Node& name, const Scope& scope) {
   }
   std::vector<std::string> known;
   for (const Scope* level = &scope; level; level = level->outer) {
+    for (const SelectItem& item : level->items) {
+      if (std::ranges::count(item.aliases, name.text) == 0 || CountUses(item.value, name.text) > 0)
+        continue;
+      return fail(
+          "; only HAVING and ORDER BY see the select list's aliases, so repeat the expression");
+    }
     for (const ScopeColumn& column : level->columns) {
       known.push_back(column.name);
       if (column.qualifier != name.text) known.push_back(column.qualifier);
     }
   }
   return fail(DidYouMean(name.text, known));
+}
+
+Status UnknownQualifier(const Node& name, const Scope& scope) {
+  std::vector<std::string> aliases;
+  std::vector<std::string> known;
+  for (const Scope* level = &scope; level; level = level->outer) {
+    for (const ScopeColumn& column : level->columns) {
+      if (IsNested(column.value.type.kind)) known.push_back(column.name);
+      if (column.qualifier.empty() || std::ranges::count(aliases, column.qualifier) > 0) continue;
+      aliases.push_back(column.qualifier);
+      known.push_back(column.qualifier);
+    }
+  }
+  std::string advice = DidYouMean(name.text, known);
+  if (advice.empty() && !aliases.empty())
+    advice = fmt::format("; FROM gives {}", fmt::join(aliases, ", "));
+  return ErrorAt(
+      name.at, ErrorCode::kNoSuchColumn,
+      fmt::format("there is no table, alias or column {} here{}", Shown(name.text), advice));
+}
+
+int CountUses(const Node& node, const std::string& name) {
+  int count = node.form == Node::Form::kName && node.text == name ? 1 : 0;
+  for (const Node& operand : node.operands) count += CountUses(operand, name);
+  return count;
 }
 
 Result<Columns> ExpandStar(const Node& star, const Scope& scope) {

@@ -51,6 +51,7 @@ struct Scope {
   std::span<const ScopeColumn> columns;
   std::span<const CommonTable> with;
   const Scope* outer = nullptr;
+  std::span<const SelectItem> items;  // Only to explain that their aliases are unknown.
 };
 
 // The column that `node` names, in the nearest scope that has it. Null if it is another kind of
@@ -61,6 +62,11 @@ Result<const ScopeColumn*> FindColumn(const Node& node, const Scope& scope);
 const ScopeColumn* LocalColumn(const Node& node, const Scope& scope);
 
 Status UnknownColumn(const Node& name, const Scope& scope);
+
+// For the a of a.b.
+Status UnknownQualifier(const Node& name, const Scope& scope);
+
+int CountUses(const Node& node, const std::string& name);
 
 Result<Columns> ExpandStar(const Node& star, const Scope& scope);
 

@@ -67,7 +67,7 @@ class SelectAnalyser {
       : context_(context),
         query_(query),
         select_(std::get<Select>(query.body)),
-        scope_{.outer = &outer},
+        scope_{.outer = &outer, .items = select_.items},
         group_layer_(context),
         windows_{.named = select_.windows, .layer = Layer(context)},
         item_layer_(context) {}

@@ -36,6 +36,12 @@ TEST(HiveAdvice, GivesThePlaceAndTheNearestName) {
            {"select block__offset__inside__file from items", "1:8", "use row_number()"},
            {"select uper(name) from items", "1:8", R"(mean "upper"?)"},
            {"select zzzzzzzz(name) from items", "1:8", "[hive-functions] in settings.toml"},
+           {"select ifnull(id, 0) from items", "1:8", "use nvl(x, y)"},
+           {"select id + 1 ids from items where ids > 1", "1:36", "so repeat the expression"},
+           {"select id + 1 ids from items group by ids", "1:39", "so repeat the expression"},
+           {"select max(nmae) nmae from items", "1:12", R"(mean "name"?)"},
+           {"select items.id from items i", "1:8", "FROM gives i"},
+           {"select item.id from items", "1:8", R"(mean "items"?)"},
            {"select grouping__id from items group by id", "1:8", "cannot stand before them"},
        }) {
     EXPECT_THAT(shop.Analyse(query).status().message(),
