@@ -47,6 +47,7 @@ int Shell::RunAll(const std::vector<Piece>& pieces) {
   int code = 0;
   for (const Piece& piece : pieces) {
     if (has_quit_) break;
+    line_ = piece.at.line;
     code = Run(piece);
     if (code == kInterruptedExitCode) break;
     if (code != 0 && !configuration_.Flag("hive.cli.errors.ignore")) break;
@@ -141,6 +142,15 @@ int Shell::RunDfs(std::string_view argument) const {
   return code;
 }
 
+// What a failure's message leaves out of where it happened. A short text needs no place.
+std::string Shell::Place(std::string_view message) const {
+  const bool has_line = message.starts_with("line ");
+  if (open_files_.empty())
+    return has_line || line_ <= 1 ? "" : fmt::format(" (in the statement at line {})", line_);
+  return has_line ? fmt::format(" (in {})", open_files_.back())
+                  : fmt::format(" (in the statement at line {} of {})", line_, open_files_.back());
+}
+
 // Passes a success through. `stage` is the kind of exception that Hive names for a numbered error.
 int Shell::Fail(std::string_view stage, const Status& failure) const {
   if (failure.ok()) return 0;
@@ -154,8 +164,7 @@ int Shell::Fail(std::string_view stage, const Status& failure) const {
   if (number <= static_cast<int>(hive::ErrorCode::kFailedJob)) {
     heading = fmt::format("Execution Error, return code {}.", number);
   }
-  fmt::println(stderr, "FAILED: {} {}{}", heading, failure.message(),
-               open_files_.empty() ? "" : fmt::format(" (in {})", open_files_.back()));
+  fmt::println(stderr, "FAILED: {} {}{}", heading, failure.message(), Place(failure.message()));
   return number % 256;
 }
 

@@ -45,6 +45,7 @@ class Shell {
   int RunCommand(std::string_view text);
   Status Set(std::string_view argument);
   int RunDfs(std::string_view argument) const;
+  std::string Place(std::string_view message) const;
   int Fail(std::string_view stage, const Status& failure) const;
 
   const Options& options_;
@@ -52,6 +53,7 @@ class Shell {
   hive::Configuration configuration_;
   hive::Warehouse warehouse_;
   std::vector<std::string> open_files_;  // The last is being run.
+  int line_ = 0;                         // Where the statement that is being run starts.
   bool is_initialising_ = false;
   bool has_screen_ = false;
   bool has_quit_ = false;

@@ -25,6 +25,8 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
       .source = values({"connect", "table", "query", "call", "new-data", "onto"}),
       .target = values({"export-dir", "target-dir", "warehouse-dir", "hive-database", "hive-table",
                         "hcatalog-database", "hcatalog-table", "hbase-table"})};
+  if (flags.contains("hive-import") && !flags.contains("hive-table"))
+    label.target = values({"hive-database", "table"});
   if (tool.flags == kExport) std::swap(label.source, label.target);
   if (job != nullptr) label.job = job->job.name;
   if (job != nullptr && job->folder.empty()) label.job_key = {.id = std::stoll(job->id)};

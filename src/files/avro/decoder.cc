@@ -12,6 +12,7 @@
 #include "base/strings.h"
 #include "files/avro/columns.h"
 #include "files/text/offsets.h"
+#include "values/unread.h"
 
 namespace ladle::avro {
 namespace {
@@ -214,6 +215,11 @@ Status RecordDecoder::Resolve(const Part* expected, const Column& target, const 
 
 void RecordDecoder::Start(size_t max_rows) {
   if (max_rows < starts_.size()) return;
+  for (size_t i = 0; Unread::IsWatched() && i < fields_.size(); ++i) {
+    if (std::ranges::count(wanted_, std::optional(i), &Wanted::field) == 0)
+      Unread::Note(Loss::kFieldCount, "the field {}, which the table lacks",
+                   written_.parts[i].name);
+  }
   // An odd length keeps the cells of a row out of each other's way in the cache.
   const size_t stride = max_rows / 8 * 8 + 24;
   starts_.resize(stride);

@@ -17,6 +17,7 @@
 #include "values/datetime.h"
 #include "values/rejection.h"
 #include "values/storage.h"
+#include "values/unread.h"
 
 namespace ladle::orc_file {
 namespace {
@@ -148,7 +149,9 @@ Flat Texts(const orc::Type& stored, const Column& target, const Reading& reading
               }
               out.SetBytes(row, text);
             });
-            if (cut > 0) summary->Count(name, "values cut to fit " + ToString(type), cut);
+            if (cut == 0) return data;
+            summary->Count(name, "values cut to fit " + ToString(type), cut);
+            Unread::NoteCut({.name = name, .type = type});
             return data;
           }};
 }
@@ -251,6 +254,7 @@ Result<Decoder> Items(const orc::Type& stored, const Column& target, const Readi
 
 Result<Decoder> Fields(const orc::Type& stored, const Column& target, const Reading& reading) {
   const Schema names = FieldsOf(stored);
+  Unread::NoteOthers(names, target.type.children);
   std::vector<std::pair<std::optional<size_t>, Decoder>> parts;
   for (size_t i = 0; i < target.type.children.size(); ++i) {
     const Column& field = target.type.children[i];

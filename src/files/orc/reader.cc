@@ -11,6 +11,7 @@
 #include "files/orc/footer.h"
 #include "files/orc/library.h"
 #include "files/parquet/field_matching.h"
+#include "values/unread.h"
 
 namespace ladle {
 namespace {
@@ -51,6 +52,7 @@ Result<Matches> Match(const Schema& fields, const Orc& format, const Schema& sch
         "the file has {} columns with no names, for {}; list theirs in order with --columns",
         fields.size(), schema.size());
   }
+  Unread::NoteOthers(fields, schema, by_position);
   Matches matches;
   for (const size_t index : wanted) {
     const auto same_place = index < fields.size() ? std::optional(index) : std::nullopt;

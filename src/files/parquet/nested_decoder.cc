@@ -15,6 +15,7 @@
 #include "files/nested_columns.h"
 #include "files/text/offsets.h"
 #include "values/conversion.h"
+#include "values/unread.h"
 
 namespace ladle {
 namespace {
@@ -120,6 +121,7 @@ class Decoder final : public NestedDecoder {
     const auto& parts = type.kind == Kind::kMap ? stored.children[0].children : stored.children;
     Schema names;
     for (const SchemaField& part : parts) names.push_back({.name = part.field->name()});
+    if (type.kind == Kind::kStruct) Unread::NoteOthers(names, type.children);
     for (const Column& child : type.children) {
       const std::optional<size_t> index =
           type.kind == Kind::kStruct ? FindColumn(names, child.name) : node.children.size();

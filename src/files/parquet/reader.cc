@@ -21,6 +21,7 @@
 #include "files/parquet/nested_decoder.h"
 #include "files/read_ahead.h"
 #include "values/conversion.h"
+#include "values/unread.h"
 
 namespace ladle {
 namespace {
@@ -125,6 +126,7 @@ Result<Matches> Match(const parquet::schema::GroupNode& root, const Parquet& for
   std::vector<std::string> names(root.field_count());
   Schema fields(names.size());
   for (int i = 0; i < root.field_count(); ++i) fields[i].name = names[i] = root.field(i)->name();
+  Unread::NoteOthers(fields, columns, format.by_position);
   const Result<std::vector<size_t>> all = MatchFields(columns, names);
   if (all.ok() && !format.by_position) return Matches(all->begin(), all->end());
   if (!format.hive_timestamps) return all.status();

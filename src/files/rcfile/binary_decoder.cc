@@ -7,6 +7,7 @@
 #include "files/writables.h"
 #include "values/datetime.h"
 #include "values/storage.h"
+#include "values/unread.h"
 
 namespace ladle::rcfile {
 namespace {
@@ -86,6 +87,8 @@ class FixedDecoder final : public text::ColumnDecoder {
       return Status::OK();
     }));
     const std::string type = ToString(column_.type);
+    if (unfit_ > 0) Unread::Note({}, "values in the column {} that are not {}", column_.name, type);
+    if (cut_ > 0) Unread::NoteCut(column_);
     summary_->Count(column_.name, "fields read as NULL because they are not " + type,
                     std::exchange(unfit_, 0));
     summary_->Count(column_.name, "fields cut to fit " + type, std::exchange(cut_, 0));

@@ -7,6 +7,7 @@
 #include "files/rcfile/binary_values.h"
 #include "files/rcfile/container.h"
 #include "files/text/encoder.h"
+#include "values/unread.h"
 
 namespace ladle::rcfile {
 namespace {
@@ -26,6 +27,8 @@ class RcReader final : public Reader {
                                                ? MakeBinaryDecoder(column, rules)
                                                : text::MakeDecoder(column, format.text, rules));
     }
+    if (groups_.column_count() > schema.size())
+      Unread::Note(Loss::kFieldCount, "more columns than the table");
     is_plain_ = !format.text.escape;
     arrow_schema_ = ToArrow(columns);
     batch_rows_ = BatchRows(columns);

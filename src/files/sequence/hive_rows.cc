@@ -7,6 +7,7 @@
 #include "files/sequence/rows.h"
 #include "files/serde/rows.h"
 #include "files/writables.h"
+#include "values/unread.h"
 
 namespace ladle::sequence {
 namespace {
@@ -85,6 +86,9 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const HiveTex
         "the rows in another format",
         range.file.location.url, Shown(values.header().value_class));
   }
+  if (const std::string& keys = values.header().key_class;
+      keys != kBytesClass && keys != kNullClass)
+    Unread::Note(Loss::kFieldCount, "keys of the class {}", Shown(keys));
   return serde::MakeReader(std::make_unique<Values>(std::move(values), BatchRows(schema)), format,
                            schema, wanted, rules);
 }

@@ -7,6 +7,7 @@
 #include "base/charsets.h"
 #include "base/strings.h"
 #include "values/rejection.h"
+#include "values/unread.h"
 
 namespace ladle::serde {
 namespace {
@@ -80,6 +81,7 @@ Status Charset::ToUtf8(text::Cells rows, text::Scratch& scratch) {
     ++mended;
     text = Convert(lenient_.getAlias(), Direction::kToUtf8, text, scratch).value_or(text);
   }
+  if (mended > 0) Unread::Note(Loss::kInvalidText, "bytes that are not {}", name_);
   rules_.summary->Count("Lines with bytes that are not " + name_, mended);
   return Status::OK();
 }

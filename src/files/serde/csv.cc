@@ -7,6 +7,7 @@
 #include "files/serde/kinds.h"
 #include "files/serde/scalars.h"
 #include "files/text/syntax.h"
+#include "values/unread.h"
 
 namespace ladle::serde {
 namespace {
@@ -76,7 +77,8 @@ class CsvDecoder final : public FieldsDecoder {
       const bool may_protect = is_quoted || has_begun;
       if (IsAt(line, at, csv_.escape)) {
         at += csv_.escape.size();
-        if (may_protect && !keep(csv_.quote)) keep(csv_.escape);
+        if (!may_protect || !(keep(csv_.quote) || keep(csv_.escape)))
+          Unread::Note({}, "a {} that escapes nothing", csv_.escape);
       } else if (IsAt(line, at, csv_.quote)) {
         const std::string_view before = line.substr(0, at);
         at += csv_.quote.size();

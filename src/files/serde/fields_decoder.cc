@@ -3,6 +3,7 @@
 
 #include "files/serde/kinds.h"
 #include "values/rejection.h"
+#include "values/unread.h"
 
 namespace ladle::serde {
 
@@ -40,6 +41,7 @@ Result<arrow::ArrayDataVector> FieldsDecoder::Decode(Cells rows, Scratch& scratc
       ++(rows[row].empty() ? blank_rows : unsplit_rows);
     for (Wanted& column : wanted_) column.cells[row] = fields_[column.position];
   }
+  if (long_rows > 0) Unread::Note(Loss::kFieldCount, "lines with more fields than the table");
   rules_.summary->Count("Lines whose surplus fields were dropped", long_rows);
   rules_.summary->Count("Blank lines that were read as rows", blank_rows);
   rules_.summary->Count("Lines that lack the table's field delimiter", unsplit_rows);
@@ -55,6 +57,7 @@ Result<arrow::ArrayDataVector> FieldsDecoder::Decode(Cells rows, Scratch& scratc
 
 Status FieldsDecoder::Object(int64_t row, std::string_view problem, std::string_view outcome) {
   if (!is_strict_) {
+    Unread::Note(Loss::kFieldCount, "a line where {}", problem);
     if (objections_++ == 0)
       objection_ = fmt::format("Lines where {}, so that {}", problem, outcome);
     return Status::OK();

@@ -15,6 +15,7 @@
 #include "files/serde/kinds.h"
 #include "files/serde/scalars.h"
 #include "values/rejection.h"
+#include "values/unread.h"
 
 namespace ladle::serde {
 namespace {
@@ -183,6 +184,8 @@ class JsonDecoder final : public RowDecoder {
     if (json_.dots_in_keys && !keys.parts.contains(name)) std::ranges::replace(name, '.', '_');
     const auto found = keys.parts.find(name);
     part = found == keys.parts.end() ? Keys::kUnwanted : found->second;
+    if (part == Keys::kUnwanted)
+      Unread::Note(Loss::kFieldCount, "the key {}, which the table lacks", Shown(key));
     if (place < kMostRememberedKeys) {
       if (place == keys.latest.size()) keys.latest.emplace_back();
       keys.latest[place] = {written, part};
@@ -206,6 +209,7 @@ class JsonDecoder final : public RowDecoder {
       return misfit_ ? Reject(*std::exchange(misfit_, std::nullopt)) : Status::OK();
     DropRow();
     if (json_.is_openx && (json_.ignores_malformed || !opens)) {
+      if (!Trim(line).empty()) Unread::Note({}, "the line {}, which is not JSON", Shown(line));
       ++malformed_;
       return Status::OK();
     }
@@ -278,6 +282,7 @@ class JsonDecoder final : public RowDecoder {
       SIMDJSON_TRY(next.get(value));
       const int part = place < keys.by_position.size() ? keys.by_position[place] : Keys::kUnwanted;
       ++place;
+      if (part == Keys::kUnwanted) Unread::Note(Loss::kFieldCount, "more fields than the table");
       SIMDJSON_TRY(part == Keys::kUnwanted ? Check(value, 1)
                                            : Take(value, parts[part], keys.children[part]));
     }

@@ -12,6 +12,7 @@
 #include "values/decimal.h"
 #include "values/numbers.h"
 #include "values/rejection.h"
+#include "values/unread.h"
 
 namespace ladle::serde {
 namespace {
@@ -108,6 +109,7 @@ class ScalarDecoder final : public text::ColumnDecoder {
     for (std::string_view& cell : own_) {
       if (IsNull(cell) || EqualsIgnoringCase(cell, "true") || EqualsIgnoringCase(cell, no))
         continue;
+      Unread::Note(Loss::kBooleans, "{} in the boolean column {}", Shown(cell), column_.name);
       cell = no;
       ++count;
     }

@@ -13,6 +13,7 @@
 #include "values/numbers.h"
 #include "values/parser.h"
 #include "values/printer.h"
+#include "values/unread.h"
 
 namespace ladle::text {
 namespace {
@@ -181,6 +182,7 @@ class NestedDecoder final : public ColumnDecoder {
   void Divide(std::string_view rest) {
     if (type_.kind == Kind::kStruct) {
       for (auto& part : parts_) part.push_back(Take(rest, separators_[0]));
+      if (!IsNull(rest)) Unread::Note(Loss::kFieldCount, "a struct with more fields than its type");
       return;
     }
     if (rest.empty()) return;
@@ -202,6 +204,7 @@ class NestedDecoder final : public ColumnDecoder {
     ARROW_ASSIGN_OR_RAISE(const ColumnData decoded, DecodeChild(0, key_cells, is_plain, scratch));
     const std::vector<int32_t> usable =
         UsableEntries(type_.children[0].type, *decoded, RepeatedKey::kFirstWins, offsets_);
+    if (usable.size() < key_cells.size()) Unread::Note({}, "a map with a NULL or repeated key");
     for (auto& part : parts_) {
       for (size_t i = 0; i < usable.size(); ++i) part[i] = part[usable[i]];
       part.resize(usable.size());

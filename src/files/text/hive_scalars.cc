@@ -11,6 +11,7 @@
 #include "values/datetime.h"
 #include "values/decimal.h"
 #include "values/numbers.h"
+#include "values/unread.h"
 #include "values/usual_forms.h"
 
 namespace ladle::text {
@@ -21,6 +22,8 @@ std::optional<int64_t> ParseWholePart(std::string_view text) {
   const size_t point = text.find('.');
   if (point == text.npos) return ParseInteger(text);
   if (text == "." || !std::ranges::all_of(text.substr(point + 1), IsDigit)) return std::nullopt;
+  if (text.find_first_not_of('0', point + 1) != text.npos)
+    Unread::Note({}, "the fraction of {} in a column of integers", text);
   const std::string_view whole = text.substr(0, point);
   return whole.empty() || whole == "-" || whole == "+" ? 0 : ParseInteger(whole);
 }
@@ -58,6 +61,8 @@ std::optional<int32_t> TakeDays(std::string_view& text) {
   std::optional<CivilDate> date = TakeDate(text);
   if (!date) date = TakeEarlyDate(text);
   if (!date) return std::nullopt;
+  if (Unread::IsWatched() && (!IsOnCalendar(*date) || !IsOrdinaryDate(ToDays(*date))))
+    Unread::Note(Loss::kOddDates, "a date that is not on the calendar");
   const int32_t days = ToDays(*date);
   const std::optional<int32_t> bent = IsOrdinaryDate(days) ? days : BendDate(days);
   return bent && IsOrdinaryDate(*bent) ? bent : std::nullopt;
@@ -67,6 +72,8 @@ std::optional<int32_t> ParseDate(std::string_view text) {
   if (const std::optional<int32_t> days = usual::Date(text)) return days;
   text = Trim(text);
   const std::optional<int32_t> days = TakeDays(text);
+  if (days && ContainsAny(text, "123456789"))
+    Unread::Note({}, "a time of day in a column of dates");
   return text.empty() || text[0] == ' ' ? days : std::nullopt;
 }
 
@@ -81,6 +88,8 @@ std::string DecodeIfBase64(std::string_view text) {
            std::string_view("+/-_=").find(c) != std::string_view::npos;
   };
   if (!std::ranges::all_of(text, is_base64)) return std::string(text);
+  if (text.size() % 4 != 0 || std::ranges::any_of(text, is_space))
+    Unread::Note({}, "{} in a binary column, where a query takes it for Base64", Shown(text));
   std::string digits(text.substr(0, text.find('=')));
   std::erase_if(digits, is_space);
   if (digits.size() % 4 == 1) digits.pop_back();
@@ -121,7 +130,11 @@ void LenientParser::StoreEach(Fields fields, Store store) {
     const std::string_view field = fields[row];
     if (!IsNull(field) && store(row, field)) continue;
     builder_.SetNull(row);
-    if (!MeansNothing(field)) ++unparsed_;
+    if (MeansNothing(field)) continue;
+    ++unparsed_;
+    if (Unread::IsWatched())
+      Unread::Note({}, "{} in the column {}, which is {}", Shown(field), column_.name,
+                   ToString(column_.type));
   }
 }
 
@@ -218,6 +231,7 @@ ColumnData LenientParser::Parse(Fields fields) {
   }
   if (unparsed_ != 0 || cut_ != 0) {
     const std::string type = ToString(column_.type);
+    if (cut_ > 0) Unread::NoteCut(column_);
     rules_.summary->Count(column_.name, "fields read as NULL because they are not " + type,
                           std::exchange(unparsed_, 0));
     rules_.summary->Count(column_.name, "fields cut to fit " + type, std::exchange(cut_, 0));

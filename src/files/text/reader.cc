@@ -13,6 +13,7 @@
 #include "files/text/records.h"
 #include "values/fixed_reading.h"
 #include "values/rejection.h"
+#include "values/unread.h"
 
 namespace ladle::text {
 namespace {
@@ -148,6 +149,7 @@ class TextReader final : public Reader {
       ++(record.fields > schema_.size() ? long_lines : short_lines);
       if (record.fields == 1) ++(record.begin == record.end ? blank_lines : unsplit_lines);
     }
+    if (long_lines > 0) Unread::Note(Loss::kFieldCount, "lines with more fields than the table");
     summary_->Count("Lines whose surplus fields were dropped", long_lines);
     if (counts_short_lines_) {
       summary_->Count("Lines whose missing fields are NULL", short_lines);

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "base/strings.h"
-#include "hive/catalog/avro_table.h"
+#include "hive/catalog/serde_columns.h"
 #include "hive/catalog/statistics.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/constraints.h"
@@ -121,7 +121,7 @@ class Alterer {
 
   Status CheckDeclaresColumns() const {
     Table resolved = table_;
-    ARROW_RETURN_NOT_OK(ApplyAvroSchema(resolved, context_.file_systems));
+    ARROW_RETURN_NOT_OK(ApplySerdeColumns(resolved, context_.file_systems));
     if (resolved.avro_schema.empty()) return Status::OK();
     return Error("the columns of {} are those of its Avro schema; change that", table_.FullName());
   }
@@ -151,7 +151,7 @@ Status CheckAltered(const Context& context, const Table& before, Table& after) {
                                 after.FullName()));
   const bool was_sound = CheckAccess(before, Access::kRead).ok();
   if (!was_sound && after.columns == before.columns) return Status::OK();
-  ARROW_RETURN_NOT_OK(ApplyAvroSchema(after, context.file_systems));
+  ARROW_RETURN_NOT_OK(ApplySerdeColumns(after, context.file_systems));
   ARROW_RETURN_NOT_OK(context.Beyond(FormatOf(after, after.storage).status()));
   return was_sound ? CheckShape(after) : context.Beyond(CheckShape(after));
 }

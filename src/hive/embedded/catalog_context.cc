@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "hive/catalog/avro_table.h"
+#include "hive/catalog/serde_columns.h"
 #include "hive/embedded/catalog_choice.h"
 
 namespace ladle::hive::embedded {
@@ -37,7 +37,7 @@ Status CatalogContext::NoSuchTable(const TableName& name) const {
 
 Result<std::optional<Table>> CatalogContext::FindTable(const TableName& name) const {
   ARROW_ASSIGN_OR_RAISE(std::optional<Table> table, FindEntry(name));
-  if (table) ARROW_RETURN_NOT_OK(ApplyAvroSchema(*table, file_systems));
+  if (table) ARROW_RETURN_NOT_OK(ApplySerdeColumns(*table, file_systems));
   return table;
 }
 

@@ -10,6 +10,7 @@
 #include "hive/catalog/partition_name.h"
 #include "hive/embedded/constraints.h"
 #include "hive/embedded/insert.h"
+#include "hive/embedded/rewrite_check.h"
 #include "hive/embedded/statements.h"
 #include "hive/syntax/query.h"
 #include "query/sql_text.h"
@@ -47,9 +48,24 @@ class Target final : public TableScans {
 
   Result<std::string> Scan(const TableShape& shape, const std::string& condition) override {
     if (shape.database == kTouched) return "SELECT * FROM touched";
+    if (shape.database == kNumbered || shape.database + "." + shape.name == table_.FullName())
+      conditions_.push_back(fmt::format("({})", condition.empty() ? "true" : condition));
     if (shape.database != kNumbered) return others_.Scan(shape, condition);
     ARROW_ASSIGN_OR_RAISE(const std::string rows, Rows(condition));
     return fmt::format("SELECT row_number() OVER (), * FROM ({})", rows);
+  }
+
+  Result<CustomFunctionPtr> FindFunction(const std::string& name,
+                                         const std::string& database) override {
+    is_random_ |= name == "rand" || name == "uuid";
+    return TableScans::FindFunction(name, database);
+  }
+
+  // If the queries so far may find other rows each time, a condition for all the partitions that
+  // they could find them in.
+  std::optional<std::string> RandomReach() const {
+    if (!is_random_ || conditions_.empty()) return std::nullopt;
+    return fmt::format("({})", fmt::join(conditions_, " OR "));
   }
 
   Result<std::string> Rows(const std::string& condition) {
@@ -64,6 +80,8 @@ class Target final : public TableScans {
 
   const Table& table_;
   TableScans& others_;
+  bool is_random_ = false;
+  std::vector<std::string> conditions_;
 };
 
 Node Call(Position at, std::string name, std::vector<Node> operands) {
@@ -271,6 +289,7 @@ Result<std::optional<WritePlan>> Planner::Inserted() {
 
 struct Plans {
   std::string survey;
+  std::optional<std::string> random_reach;
   std::optional<WritePlan> remaining;
   std::optional<WritePlan> inserted;
 };
@@ -278,6 +297,7 @@ struct Plans {
 Result<Plans> PlanAll(Planner& planner) {
   Plans plans;
   ARROW_ASSIGN_OR_RAISE(plans.survey, planner.Survey());
+  plans.random_reach = planner.target().RandomReach();
   if (!plans.survey.empty()) ARROW_RETURN_NOT_OK(planner.Remaining().Value(&plans.remaining));
   ARROW_ASSIGN_OR_RAISE(plans.inserted, planner.Inserted());
   return plans;
@@ -332,14 +352,33 @@ std::string WithTouched(const std::string& rows, const std::string& sql) {
                      rows, sql);
 }
 
+// A partition that loses all its rows has none that could be damaged.
+Status CheckTouched(const Context& context, const Table& table,
+                    const std::vector<std::string>& names, const std::string& remaining) {
+  ARROW_ASSIGN_OR_RAISE(auto partitions, context.catalog.FindPartitions(table, names));
+  if (table.partition_keys.empty()) partitions = {{.storage = table.storage}};
+  for (const Partition& partition : partitions) {
+    const Status sound = CheckRewritable(context, table, partition);
+    if (sound.ok()) continue;
+    TableScans tables(context);
+    ARROW_ASSIGN_OR_RAISE(const std::string rows, tables.ScanPartitions(table, {partition}));
+    ARROW_ASSIGN_OR_RAISE(const int64_t kept, CountOf(context, WithTouched(rows, remaining)));
+    if (kept > 0) return sound;
+  }
+  return Status::OK();
+}
+
 Status Apply(const Context& context, const Table& table, Plans plans, Target& target,
              Change& change) {
   ARROW_ASSIGN_OR_RAISE(const auto touched, FindTouched(context, table, plans.survey));
-  if (touched.empty())
+  if (touched.empty() && !plans.random_reach)
     return plans.inserted ? Write(context, *plans.inserted, change) : Status::OK();
   WritePlan& plan = *plans.remaining;
-  ARROW_ASSIGN_OR_RAISE(const std::string condition, ConditionFor(context, table, touched));
+  ARROW_ASSIGN_OR_RAISE(std::string condition, ConditionFor(context, table, touched));
+  // The survey's own draw must not count, or a row would have to be drawn twice.
+  if (plans.random_reach && !table.partition_keys.empty()) condition = *plans.random_reach;
   ARROW_ASSIGN_OR_RAISE(const auto names, PartitionsWhere(context, table, condition));
+  ARROW_RETURN_NOT_OK(CheckTouched(context, table, names, plan.sql));
   plan.destination.replaced = {names.begin(), names.end()};
   plan.destination.overwrite = table.partition_keys.empty();
   ARROW_ASSIGN_OR_RAISE(const std::string rows, target.Rows(condition));

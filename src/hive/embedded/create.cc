@@ -12,8 +12,8 @@
 #include "fs/settle.h"
 #include "fs/steps.h"
 #include "hive/analysis/analyse.h"
-#include "hive/catalog/avro_table.h"
 #include "hive/catalog/hbase_table.h"
+#include "hive/catalog/serde_columns.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/change.h"
@@ -107,7 +107,7 @@ Result<Table> Define(const CatalogContext& context, const CreateTable& statement
   if (statement.comment) table.properties["comment"] = *statement.comment;
   if (statement.external) table.properties["EXTERNAL"] = "TRUE";
   table.external = HasFlag(table, "EXTERNAL");
-  ARROW_RETURN_NOT_OK(ApplyAvroSchema(table, context.file_systems));
+  ARROW_RETURN_NOT_OK(ApplySerdeColumns(table, context.file_systems));
   return table;
 }
 
@@ -178,7 +178,7 @@ Status Fill(const Context& context, const Query& source, Table& table, Change& c
   no_commits.reset();
   if (table.avro_schema.empty()) {
     ARROW_ASSIGN_OR_RAISE(table.columns, ColumnsOf(query.columns));
-    ARROW_RETURN_NOT_OK(ApplyAvroSchema(table, context.file_systems));
+    ARROW_RETURN_NOT_OK(ApplySerdeColumns(table, context.file_systems));
   }
   ARROW_RETURN_NOT_OK(CheckShape(table));
   // Hive would remove what is there.

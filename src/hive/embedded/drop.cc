@@ -9,6 +9,7 @@
 #include "fs/steps.h"
 #include "hive/catalog/hbase_table.h"
 #include "hive/catalog/storage.h"
+#include "hive/embedded/catalog_choice.h"
 #include "hive/embedded/change.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/partitions.h"
@@ -123,6 +124,25 @@ class Removals {
   std::map<std::string, Location> directories_;
 };
 
+// Also gives those that temporary tables hide.
+Result<std::vector<Table>> FindAll(const Context& context, const std::string& database,
+                                   const std::vector<std::string>& names) {
+  std::vector<Table> tables;
+  for (const std::string& name : names) {
+    ARROW_ASSIGN_OR_RAISE(std::optional<Table> table, context.catalog.FindTable(database, name));
+    if (table && table->is_temporary) {
+      tables.push_back(*table);
+      FileSystems file_systems = context.file_systems;
+      ARROW_ASSIGN_OR_RAISE(const auto shared,
+                            OpenCatalog(context.settings, context.configuration, file_systems,
+                                        context.journal, context.stop));
+      ARROW_ASSIGN_OR_RAISE(table, shared->FindTable(database, name));
+    }
+    if (table) tables.push_back(*std::move(table));
+  }
+  return tables;
+}
+
 }  // namespace
 
 Status DropInFavourOf(const CatalogContext& context, const Table& old, const Table& successor,
@@ -157,16 +177,14 @@ Status Execute(Context& context, const DropDatabase& statement) {
   Removals removals(context,
                     [&](const Tenant& tenant) { return tenant.database == statement.name; });
   ARROW_RETURN_NOT_OK(removals.Add(database->location));
-  std::vector<Table> in_hbase;
-  for (const std::string& name : tables) {
-    ARROW_ASSIGN_OR_RAISE(const auto table, context.catalog.FindTable(statement.name, name));
-    if (!table || (table->view && !table->view->is_materialized)) continue;
-    ARROW_RETURN_NOT_OK(CheckRows(context, *table, Access::kAlter));
-    ARROW_RETURN_NOT_OK(removals.AddFilesOf(*table));
-    if (table->is_temporary) change->Add(context.catalog.Drop(*table));
-    if (IsInHBase(*table)) in_hbase.push_back(*table);
+  ARROW_ASSIGN_OR_RAISE(std::vector<Table> found, FindAll(context, statement.name, tables));
+  std::erase_if(found, [](const Table& one) { return one.view && !one.view->is_materialized; });
+  for (const Table& table : found) {
+    ARROW_RETURN_NOT_OK(CheckRows(context, table, Access::kAlter));
+    ARROW_RETURN_NOT_OK(removals.AddFilesOf(table));
+    if (table.is_temporary) change->Add(context.catalog.Drop(table));
   }
-  for (const Table& table : in_hbase) ARROW_RETURN_NOT_OK(DropFromHBase(context, table));
+  for (const Table& table : found) ARROW_RETURN_NOT_OK(DropFromHBase(context, table));
   change->Add(context.catalog.Drop(*database));
   removals.AddTo(*change);
   return change->Commit();

@@ -10,6 +10,7 @@
 #include "hive/embedded/statements.h"
 #include "hive/embedded/storage_handler.h"
 #include "hive/syntax/query.h"
+#include "values/batch.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -150,6 +151,17 @@ Result<std::optional<WritePlan>> PlanBranch(const Context& context, const Insert
   ARROW_ASSIGN_OR_RAISE(const QueryPtr rows, WithDefaults(branch.query, destination));
   ARROW_ASSIGN_OR_RAISE(const AnalysedQuery query, Analyse(*rows, tables, context.functions));
   return PlanWrite(context, std::move(destination), query);
+}
+
+Result<int64_t> CountOf(const Context& context, const std::string& select) {
+  int64_t count = 0;
+  ARROW_RETURN_NOT_OK(context.ForEachBatch(
+      fmt::format("SELECT count(*) FROM ({})", select),
+      {{.name = "rows", .type = Type::Of(Kind::kInt64)}}, [&](const arrow::RecordBatch& batch) {
+        if (batch.num_rows() > 0) count = ColumnView(*batch.column_data()[0]).Get<int64_t>(0);
+        return Status::OK();
+      }));
+  return count;
 }
 
 Status WriteScanned(const Context& context, Destination destination, const std::string& select,

@@ -27,6 +27,9 @@ Result<Destination> DestinationFor(const Context& context, const OutputDirectory
 Result<std::vector<std::string>> QueriesOf(const Context& context, const ChangeRows& statement,
                                            TableScans& tables);
 
+// How many rows DuckDB's `select` gives.
+Result<int64_t> CountOf(const Context& context, const std::string& select);
+
 // Stages the rows that `select` gives, which have the table's columns and then its keys.
 Status WriteScanned(const Context& context, Destination destination, const std::string& select,
                     Change& change);

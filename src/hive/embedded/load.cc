@@ -14,6 +14,7 @@
 #include "hive/embedded/change.h"
 #include "hive/embedded/insert.h"
 #include "hive/embedded/partitions.h"
+#include "hive/embedded/rewrite_check.h"
 #include "hive/embedded/statements.h"
 
 namespace ladle::hive::embedded {
@@ -116,6 +117,8 @@ Status InsertFiles(const Context& context, const LoadData& statement, const Tabl
     sources.back().storage.location = file.location.url;
     const bool is_overwritten = statement.overwrite && file.location.url.starts_with(
                                                            place.partition.storage.location + "/");
+    if (!statement.local || is_overwritten)
+      ARROW_RETURN_NOT_OK(CheckRewritable(context, keyless, sources.back()));
     if (!statement.local && !is_overwritten) change.Add(RemoveStep(file.location));
   }
   TableScans tables(context);

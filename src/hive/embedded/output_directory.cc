@@ -66,7 +66,9 @@ Status CheckTenants(const Context& context, const Location& directory) {
   for (const Tenant& tenant : tenants) {
     ARROW_ASSIGN_OR_RAISE(const auto table,
                           context.catalog.FindTable(tenant.database, tenant.table));
-    if (table && table->external && tenant.location == directory.url) continue;
+    // A temporary table may hide the tenant, and then says nothing of it.
+    const bool is_hidden = table && table->is_temporary && table->storage.location != directory.url;
+    if (table && table->external && !is_hidden && tenant.location == directory.url) continue;
     if (!table) {
       return Error("overwriting {} would remove the database {}; choose another directory",
                    directory.url, tenant.database);

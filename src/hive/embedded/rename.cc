@@ -6,6 +6,7 @@
 
 #include "fs/settle.h"
 #include "fs/steps.h"
+#include "hive/catalog/storage.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/partitions.h"
 #include "hive/embedded/statements.h"
@@ -144,6 +145,11 @@ Status Execute(Context& context, const ExchangePartitions& statement) {
     return Error("only one of the tables is temporary; use INSERT");
   ARROW_ASSIGN_OR_RAISE(const auto partitions,
                         RequirePartitions(context, from, statement.partition));
+  for (const Partition& partition : partitions) {
+    if (FormatOf(from, partition.storage) == FormatOf(to, partition.storage)) continue;
+    return Error("the properties of {} would make it read {} in another way; use INSERT",
+                 to.FullName(), partition.name);
+  }
   std::vector<std::string> names;
   std::ranges::transform(partitions, std::back_inserter(names), &Partition::name);
   return Transfer(context, from, partitions, to, names, /*moves_files=*/true, *change);

@@ -7,8 +7,8 @@
 #include "hive/catalog/storage.h"
 #include "hive/embedded/insert.h"
 #include "hive/embedded/listing.h"
+#include "hive/embedded/rewrite_check.h"
 #include "hive/embedded/statements.h"
-#include "values/batch.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -24,13 +24,8 @@ Status CheckColumns(const Table& table, const std::vector<std::string>& names) {
 Result<int64_t> CountRows(const Context& context, const Table& table, const Partition& partition) {
   TableScans tables(context);
   ARROW_ASSIGN_OR_RAISE(const std::string rows, tables.ScanPartitions(table, {partition}));
-  int64_t count = 0;
-  ARROW_RETURN_NOT_OK(tables.Vouch(context.ForEachBatch(
-      fmt::format("SELECT count(*) FROM ({})", rows),
-      {{.name = "rows", .type = Type::Of(Kind::kInt64)}}, [&](const arrow::RecordBatch& batch) {
-        if (batch.num_rows() > 0) count = ColumnView(*batch.column_data()[0]).Get<int64_t>(0);
-        return Status::OK();
-      })));
+  Result<int64_t> count = CountOf(context, rows);
+  ARROW_RETURN_NOT_OK(tables.Vouch(count.status()));
   return count;
 }
 
@@ -50,7 +45,7 @@ Status Measure(const Context& context, const Table& table, const Partition& part
   return Status::OK();
 }
 
-// Reading text and writing it again would lose the fields that do not parse.
+// Hive too refuses text.
 bool HoldsTypedValues(const Storage& storage) {
   return IsParquet(storage) || DescribesItself(storage) ||
          storage.input_format.ends_with("RCFileInputFormat");
@@ -92,6 +87,7 @@ Status Execute(Context& context, const Concatenate& statement) {
                    table.FullName());
     ARROW_ASSIGN_OR_RAISE(const std::vector<DataFile> files, FilesIn(context, partition.storage));
     if (std::ssize(files) <= std::max(partition.storage.buckets.count, 1)) continue;
+    ARROW_RETURN_NOT_OK(CheckRewritable(context, table, partition));
     Destination destination = {.table = table, .overwrite = true};
     if (!partition.name.empty())
       std::ranges::copy(PartitionValues(partition.name), std::back_inserter(destination.keys));

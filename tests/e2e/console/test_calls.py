@@ -134,6 +134,12 @@ def test_the_query_box_gives_no_shell(server, ladle, text):
     assert answer["failure"]
 
 
+def test_transform_is_refused_for_being_confined(server):
+    failure = str(query(server, "SELECT TRANSFORM (1) USING 'cat'")["failure"])
+    assert "refuses" in failure
+    assert "TRANSFORM" in failure
+
+
 def test_a_script_ends_at_its_first_failure(server):
     answer = query(server, "SET hivevar:x=7; SELECT ${x}, 'a\\tb', NULL, 'NULL';\nSELEC; SELECT 2")
     assert answer["statements"][1]["result"]["rows"] == [["7", "a\tb", None, "NULL"]]

@@ -65,6 +65,14 @@ def test_failures_can_be_ignored(hive):
     assert hive("set hive.cli.errors.ignore=true; selec 1; select 2; quit; select 3") == ["2"]
 
 
+def test_a_failure_while_running_names_its_statement(hive, ladle):
+    script = "select 1;\n-- a sum\nselect\n  a + 2147483647 from (select explode(array(1)) a) s"
+    (ladle.folder / "a.hql").write_text("\nsource b.hql")
+    (ladle.folder / "b.hql").write_text(script)
+    assert "(in the statement at line 3 of b.hql)" in ladle.fails("hive", "-f", "a.hql")
+    assert "(in the statement at line 3)" in hive.fails(script)
+
+
 def test_a_file_is_run_as_people_save_it(ladle):
     script = "\ufeff-- it's; 注释\r\nselect ';' -- one; two\r\n, 1;\r\n/* ; */\r\nsource b.hql;\r\n"
     (ladle.folder / "a.hql").write_bytes(script.encode() + "-- 注释\nselect 3".encode("gbk"))

@@ -371,3 +371,9 @@ def test_a_plain_import_gets_the_escapes_of_a_table_like_an_imported_one(mover, 
     hive("create table u like t")
     mover("--target-dir", "/user/hive/warehouse/u", "--delete-target-dir")
     assert hive("select * from u order by id") == ["1\ta\\b", "2\tNULL"]
+
+
+def test_the_history_names_the_table_that_takes_its_sources_name(pets, ladle):
+    pets("--hive-import")
+    names, run = (line.split("\t") for line in ladle("history").stdout.splitlines())
+    assert run[names.index("target")] == "t"

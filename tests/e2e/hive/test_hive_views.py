@@ -80,3 +80,11 @@ def test_a_temporary_table_is_private_and_gone_after_a_kill(hive, mover):
     session.communicate()
     assert hive("show tables") == []
     assert (hive.files("/"), mover.catalog()) == before
+
+
+def test_a_hidden_table_keeps_its_files_until_its_database_goes(hive):
+    hive("create table d.m (a int) location '/m'; insert into d.m values (1)")
+    hide = "create temporary external table d.m (a int) location '/other';"
+    assert "files of d.m" in hive.fails(hide + "insert overwrite directory '/m' select 2")
+    hive(hide + "drop database d cascade")
+    assert hive.files("/m") == {}

@@ -1,5 +1,5 @@
-// The columns of a table STORED AS AVRO are those of its schema, which may be in a file that
-// changes.
+// Some SerDes decide a table's columns. Avro's takes those of its schema, which may be in a file
+// that changes.
 #pragma once
 
 #include "base/status.h"
@@ -11,6 +11,6 @@ namespace ladle::hive {
 // Sets `table.avro_schema` from avro.schema.literal or avro.schema.url, and the columns from that.
 // With neither, gives the columns the types that Avro has for them. Makes those of
 // OpenCSVSerde strings, and leaves other tables alone.
-Status ApplyAvroSchema(Table& table, const FileSystems& file_systems);
+Status ApplySerdeColumns(Table& table, const FileSystems& file_systems);
 
 }  // namespace ladle::hive

@@ -1,4 +1,4 @@
-#include "hive/catalog/avro_table.h"
+#include "hive/catalog/serde_columns.h"
 
 #include <algorithm>
 #include <utility>
@@ -56,7 +56,7 @@ Status RetypeColumns(Table& table) {
 
 }  // namespace
 
-Status ApplyAvroSchema(Table& table, const FileSystems& file_systems) {
+Status ApplySerdeColumns(Table& table, const FileSystems& file_systems) {
   if (HoldsOnlyStrings(table.storage)) {
     for (Field& column : table.columns)
       column = {column.name, Type::Of(Kind::kString), column.comment};
