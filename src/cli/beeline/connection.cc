@@ -115,7 +115,6 @@ class Embedded final : public Connection {
 
   Status RunCommand(std::string_view text, Results& results) {
     const auto [word, argument] = hive_cli::TakeWord(text);
-    if (word == "add") return hive_cli::AddResource(warehouse_, argument);
     if (word == "dfs") {
       const int code = hive_cli::RunDfs(configuration_, argument);
       return code == 0 ? Status::OK() : Error("dfs failed with exit code {}", code);
@@ -124,10 +123,13 @@ class Embedded final : public Connection {
       configuration_.Reset();
       return Status::OK();
     }
-    if (word != "set") return Error("cannot run {}", Shown(text));
-    ARROW_ASSIGN_OR_RAISE(const auto lines, hive_cli::Set(configuration_, argument));
+    const bool is_set = word == "set";
+    if (!is_set && !hive_cli::IsAboutResources(word)) return Error("cannot run {}", Shown(text));
+    ARROW_ASSIGN_OR_RAISE(const auto lines,
+                          is_set ? hive_cli::Set(configuration_, argument)
+                                 : hive_cli::ManageResources(warehouse_, word, argument));
     if (lines.empty()) return Status::OK();
-    results.Start({{.name = "set", .type = Type::Of(Kind::kString)}});
+    results.Start({{.name = is_set ? "set" : "resource", .type = Type::Of(Kind::kString)}});
     hive::TextRows rows(1);
     for (const std::string& line : lines) rows[0].Add(line);
     return results.Write(rows);

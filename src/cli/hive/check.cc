@@ -113,7 +113,7 @@ class Checker {
       return Trim(text.substr(1)).empty() ? Error("! needs a command after it") : Status::OK();
     const auto [word, argument] = TakeWord(text);
     if (word == "set") return Set(configuration_, argument).status();
-    if (word == "add") return AddResource(warehouse_, argument);
+    if (IsAboutResources(word)) return ManageResources(warehouse_, word, argument).status();
     if (word == "dfs") return At("dfs", CheckFsCommand(SplitWords(argument)));
     if (word == "source") return CheckFile(std::string(argument));
     return ResetOrQuit(configuration_, word, argument).Value(&has_quit_);

@@ -30,9 +30,16 @@ size_t QuotedLength(std::string_view text) {
 }  // namespace
 
 bool IsCommand(std::string_view text) {
-  constexpr auto kWords =
-      std::to_array<std::string_view>({"add", "dfs", "exit", "quit", "reset", "set", "source"});
-  const std::string word = ToLower(text.substr(0, text.find_first_of(" \t\r\n;")));
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"add", "dfs", "exit", "list", "quit", "reset", "set", "source"});
+  const auto first_word = [](std::string_view words) {
+    return ToLower(words.substr(0, words.find_first_of(" \t\r\n;")));
+  };
+  const std::string word = first_word(text);
+  if (word == "delete") {
+    constexpr auto kResources = std::to_array<std::string_view>({"file", "files", "jar", "jars"});
+    return std::ranges::count(kResources, first_word(Trim(text.substr(word.size())))) > 0;
+  }
   return text.starts_with('!') || std::ranges::count(kWords, word) > 0;
 }
 

@@ -39,20 +39,32 @@ Result<std::vector<std::string>> Set(hive::Configuration& configuration,
   return std::vector<std::string>();
 }
 
-Status AddResource(hive::Warehouse& warehouse, std::string_view argument) {
+bool IsAboutResources(std::string_view word) {
+  return word == "add" || word == "delete" || word == "list";
+}
+
+Result<std::vector<std::string>> ManageResources(hive::Warehouse& warehouse, std::string_view word,
+                                                 std::string_view argument) {
   const auto [kind, paths] = TakeWord(argument);
   if (kind == "archive" || kind == "archives")
     return Error("ADD ARCHIVE is not supported; unpack it, and ADD FILE its directory");
   const bool is_jar = kind == "jar" || kind == "jars";
-  if (paths.empty() || (!is_jar && kind != "file" && kind != "files"))
-    return Error("ADD takes FILE or JAR, and then paths");
+  if ((paths.empty() && word == "add") || (!is_jar && kind != "file" && kind != "files"))
+    return Error("{} takes FILE or JAR{}", ToUpper(word), word == "add" ? ", and then paths" : "");
   if (is_jar) {
     // A statement that needs what a jar holds is refused when it comes.
-    fmt::println(stderr, "WARNING: ADD JAR has no effect, as Ladle runs no Java");
-    return Status::OK();
+    if (word == "add")
+      fmt::println(stderr, "WARNING: ADD JAR has no effect, as Ladle runs no Java");
+  } else if (word == "list") {
+    if (!paths.empty()) return Error("LIST FILES takes nothing after it");
+    return warehouse.AddedFiles();
+  } else if (word == "delete") {
+    for (const std::string& path : paths.empty() ? warehouse.AddedFiles() : SplitWords(paths))
+      warehouse.ForgetFile(path);
+  } else {
+    for (const std::string& path : SplitWords(paths)) ARROW_RETURN_NOT_OK(warehouse.AddFile(path));
   }
-  for (const std::string& path : SplitWords(paths)) ARROW_RETURN_NOT_OK(warehouse.AddFile(path));
-  return Status::OK();
+  return std::vector<std::string>();
 }
 
 Result<bool> ResetOrQuit(hive::Configuration& configuration, std::string_view word,

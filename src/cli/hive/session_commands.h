@@ -20,8 +20,12 @@ void WarnIfUnknown(std::string_view name);
 
 // Each takes what follows its own word. SET returns the lines to show, and dfs its exit code.
 Result<std::vector<std::string>> Set(hive::Configuration& configuration, std::string_view argument);
-Status AddResource(hive::Warehouse& warehouse, std::string_view argument);
 int RunDfs(const hive::Configuration& configuration, std::string_view argument);
+
+// ADD, DELETE or LIST, of files or jars. Returns the lines to show.
+bool IsAboutResources(std::string_view word);
+Result<std::vector<std::string>> ManageResources(hive::Warehouse& warehouse, std::string_view word,
+                                                 std::string_view argument);
 
 // RESET, QUIT or EXIT. Returns whether the session ends.
 Result<bool> ResetOrQuit(hive::Configuration& configuration, std::string_view word,

@@ -24,6 +24,12 @@ void SayDone(const Printer& printer, std::chrono::duration<double> taken) {
                printer.rows() == 0 ? "" : fmt::format(", Fetched: {} row(s)", printer.rows()));
 }
 
+Status PrintLines(const Result<std::vector<std::string>>& lines) {
+  ARROW_RETURN_NOT_OK(lines.status());
+  for (const std::string& line : *lines) ARROW_RETURN_NOT_OK(Print(line + "\n"));
+  return Status::OK();
+}
+
 }  // namespace
 
 Shell::Shell(const Options& options, const Workspace& workspace, hive::Configuration configuration)
@@ -118,20 +124,15 @@ int Shell::RunCommand(std::string_view text) {
     return *code;
   }
   const auto [word, argument] = TakeWord(text);
-  if (word == "set") return Fail("", Set(argument));
-  if (word == "add") return Fail("", AddResource(warehouse_, argument));
+  if (word == "set") return Fail("", PrintLines(Set(configuration_, argument)));
+  if (IsAboutResources(word))
+    return Fail("", PrintLines(ManageResources(warehouse_, word, argument)));
   if (word == "dfs") return RunDfs(argument);
   if (word == "source") {
     const int code = Fail("", CheckUnconfined("source"));
     return code != 0 ? code : RunFile(std::string(argument));
   }
   return Fail("", ResetOrQuit(configuration_, word, argument).Value(&has_quit_));
-}
-
-Status Shell::Set(std::string_view argument) {
-  ARROW_ASSIGN_OR_RAISE(const auto lines, hive_cli::Set(configuration_, argument));
-  for (const std::string& line : lines) ARROW_RETURN_NOT_OK(Print(line + "\n"));
-  return Status::OK();
 }
 
 int Shell::RunDfs(std::string_view argument) const {

@@ -43,7 +43,6 @@ class Shell {
   int Run(const Piece& piece);
   int RunStatement(std::string_view text, hive::Position at);
   int RunCommand(std::string_view text);
-  Status Set(std::string_view argument);
   int RunDfs(std::string_view argument) const;
   std::string Place(std::string_view message) const;
   int Fail(std::string_view stage, const Status& failure) const;

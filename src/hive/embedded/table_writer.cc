@@ -261,6 +261,8 @@ Status TableWriter::OpenFile(const KeyTexts& supplied) {
   opened_.emplace(supplied.begin(), supplied.end() - (is_bucketed ? 1 : 0));
   ARROW_RETURN_NOT_OK(files_.CheckCount(opened_.size()));
   std::string partition = PartitionWith(files_.target_.table, files_.target_.keys, supplied);
+  const auto& spellings = files_.target_.spellings;
+  if (const auto own = spellings.find(partition); own != spellings.end()) partition = own->second;
   if (partition != open_partition_ || !next_bucket_) {
     ARROW_RETURN_NOT_OK(FillBucketsUpTo(files_.bucket_count()));
     open_partition_ = std::move(partition);

@@ -41,6 +41,8 @@ struct TableTarget {
   std::vector<Kind> origins;
   // Partitions that are overwritten in any case, even if they get no rows.
   std::set<std::string> replaced = {};
+  // The names that partitions have, such as hour=02, by those that their values would give them.
+  std::map<std::string, std::string> spellings = {};
 
   bool Overwrites(const std::string& partition) const {
     return overwrite || replaced.contains(partition);

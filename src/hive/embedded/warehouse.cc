@@ -202,6 +202,20 @@ Status Warehouse::AddFile(std::string_view typed) {
   return Status::OK();
 }
 
+std::vector<std::string> Warehouse::AddedFiles() const {
+  std::vector<std::string> paths;
+  paths.reserve(additions_->files.size());
+  for (const auto& [name, file] : additions_->files)
+    paths.push_back(file.url.starts_with("file:") ? file.path : file.url);
+  return paths;
+}
+
+// No two of them have the same name.
+void Warehouse::ForgetFile(std::string_view path) {
+  while (path.ends_with('/')) path.remove_suffix(1);
+  additions_->files.erase(std::string(path.substr(path.rfind('/') + 1)));
+}
+
 Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Results& results,
                       const std::shared_ptr<Summary>& summary, const std::stop_token& stop) {
   Status own = parsed.ok() ? Execute(*parsed, results, summary, stop) : parsed.status();

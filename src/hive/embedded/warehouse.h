@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <arrow/record_batch.h>
 
@@ -69,6 +70,9 @@ class Warehouse {
 
   // ADD FILE. A bare path is on this machine.
   Status AddFile(std::string_view typed);
+  // LIST FILES and DELETE FILE.
+  std::vector<std::string> AddedFiles() const;
+  void ForgetFile(std::string_view path);
 
   const std::string& database() const { return database_; }
 

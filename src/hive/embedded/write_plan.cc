@@ -175,7 +175,8 @@ Status Write(const Context& context, const WritePlan& plan, Change& change) {
                                                             {.table = to.table,
                                                              .keys = to.keys,
                                                              .overwrite = to.overwrite,
-                                                             .replaced = to.replaced}));
+                                                             .replaced = to.replaced,
+                                                             .spellings = to.spellings}));
   ARROW_ASSIGN_OR_RAISE(const auto writer, TableWriter::Open(*files, "000000_0", /*attempt=*/"0"));
   const auto write = [&](const arrow::RecordBatch& batch) { return writer->Write(batch); };
   ARROW_RETURN_NOT_OK(files->bucket_count() > 0 ? WriteBuckets(context, plan, *writer)

@@ -1,6 +1,7 @@
 // Fits a query's columns to a table's, and writes its rows there.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,8 +21,10 @@ struct Destination {
   // What the query's columns are for. Empty for all the table's, and then those keys.
   std::vector<std::string> columns;
   bool overwrite = false;
-  std::set<std::string> replaced = {};  // As in TableTarget.
-  bool is_directory = false;            // Whether the table only stands for its location.
+  // These two are as in TableTarget.
+  std::set<std::string> replaced = {};
+  std::map<std::string, std::string> spellings = {};
+  bool is_directory = false;  // Whether the table only stands for its location.
 };
 
 // A query with the conversions that its destination needs.

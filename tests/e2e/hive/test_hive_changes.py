@@ -69,6 +69,9 @@ def test_a_partition_whose_name_has_idle_zeros_changes_too(hive):
     hive.write("t/k=02/rows", "1\n2\n")
     hive("create table t (id int) partitioned by (k int); msck repair table t")
     assert hive("delete from t where id = 1; select * from t") == ["2\t2"]
+    assert (hive("show partitions t"), hive.files("t")) == (["k=02"], {"k=02/000000_0": b"2\n"})
+    hive("insert into t values (3, 2)")
+    assert "k=02 and k=2" in hive.fails("delete from t where id = 3", code=2)
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,14 @@ def test_failures_can_be_ignored(hive):
     assert hive("set hive.cli.errors.ignore=true; selec 1; select 2; quit; select 3") == ["2"]
 
 
+def test_added_files_are_listed_and_deleted(hive, ladle):
+    for name in "ab":
+        (ladle.folder / name).touch()
+    script = """add jar x.jar; add files a b; list jars; delete jar x.jar; delete file a;
+        list files; delete files; list file"""
+    assert hive(script) == [str(ladle.folder / "b")]
+
+
 def test_a_failure_while_running_names_its_statement(hive, ladle):
     script = "select 1;\n-- a sum\nselect\n  a + 2147483647 from (select explode(array(1)) a) s"
     (ladle.folder / "a.hql").write_text("\nsource b.hql")

@@ -72,20 +72,47 @@ def test_ctrl_c_in_a_commit_lets_it_finish_and_ends_the_script(hive, ladle):
     assert hive("select count(*) from t") == ["0"]
 
 
-@pytest.mark.parametrize(("statement", "rows"), CHANGES.items())
-def test_a_kill_between_the_files_and_the_catalog_gives_the_new_rows(hive, ladle, statement, rows):
-    with contextlib.closing(sqlite3.connect(ladle.home / "ladle.db")) as store:
+def kill_before_the_catalog(hive, statement, directory, event="INSERT ON hive_partitions"):
+    with contextlib.closing(sqlite3.connect(hive.ladle.home / "ladle.db")) as store:
         store.execute(
-            "CREATE TRIGGER stall BEFORE INSERT ON hive_partitions BEGIN "
+            f"CREATE TRIGGER stall BEFORE {event} BEGIN "
             "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) "
             "SELECT max(n) FROM r; END"
         )
         process = hive.start(statement)
-        hive.wait_until((hive.root / "t/k=3").exists, process)
+        hive.wait_until((hive.root / directory).exists, process)
         kill(process)
         store.execute("DROP TRIGGER stall")
+
+
+@pytest.mark.parametrize(("statement", "rows"), CHANGES.items())
+def test_a_kill_between_the_files_and_the_catalog_gives_the_new_rows(hive, statement, rows):
+    kill_before_the_catalog(hive, statement, "t/k=3")
     assert hive("select * from t") == rows
     assert hive.staged() == []
+
+
+def test_a_killed_move_is_completed(hive):
+    hive("create table u like t")
+    kill_before_the_catalog(hive, "alter table u exchange partition (k=1) with table t", "u/k=1")
+    assert hive("select * from u; show partitions t") == ["1\t1", "k=2"]
+    kill_before_the_catalog(
+        hive, "alter table t partition (k=2) rename to partition (k=3)", "t/k=3"
+    )
+    assert hive("select * from t") == ["2\t3"]
+    kill_before_the_catalog(hive, "alter table t rename to v", "v", "UPDATE ON hive_tables")
+    assert hive("select * from v; show tables") == ["2\t3", "many", "u", "v"]
+
+
+def test_a_killed_concatenation_leaves_the_files(hive, ladle):
+    hive("create table o (a int) stored as orc; insert into o values (1); insert into o values (2)")
+    before = hive.files("o")
+    with (ladle.home / "locks/commit").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        process = hive.start("alter table o concatenate")
+        hive.wait_until(hive.staged, process)
+        kill(process)
+    assert (hive("select sum(a) from o"), hive.files("o"), hive.staged()) == (["3"], before, [])
 
 
 @contextlib.contextmanager

@@ -6,6 +6,8 @@ ACID = "stored as orc tblproperties ('transactional'='true')"
 
 
 def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
+    needs_java = "select reflect('java.lang.Integer', 'toHexString', 255)"
+    assert "toHexString" in ladle.run("hive", "-e", needs_java).stderr
     shared.set_server()
     script = f"""
         create table t (a int, b array<string>) {ACID};
@@ -14,7 +16,7 @@ def test_statements_beyond_ladle_run_on_the_server(shared, ladle):
         select * from t where a = 1; select * from v where a = 2; drop view v; show tables"""
     assert shared(script) == ['1\t["x"]', "t"]
     assert [name for name in shared.files() if "/delta_" in name]
-    assert shared("select reflect('java.lang.Math', 'abs', -3)") == ["3"]
+    assert shared(needs_java) == ["ff"]
     (ladle.folder / "rows").touch()
     assert "leave out LOCAL" in shared.fails("load data local inpath 'rows' into table t")
     hidden = "create temporary table u (a int); insert into u select a from t"
