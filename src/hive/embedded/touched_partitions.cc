@@ -63,7 +63,7 @@ Status CheckTouched(const Context& context, const Table& table,
   ARROW_ASSIGN_OR_RAISE(auto partitions, context.catalog.FindPartitions(table, names));
   if (table.partition_keys.empty()) partitions = {{.storage = table.storage}};
   for (const Partition& partition : partitions) {
-    const Status sound = CheckRewritable(context, table, partition);
+    Status sound = CheckRewritable(context, table, partition);
     if (sound.ok()) continue;
     TableScans tables(context);
     ARROW_ASSIGN_OR_RAISE(const std::string rows, tables.ScanPartitions(table, {partition}));

@@ -8,6 +8,7 @@
 #include "hive/functions/encodings.h"
 #include "hive/functions/literals.h"
 #include "hive/functions/signature.h"
+#include "hive/syntax/error.h"
 
 namespace ladle::hive {
 namespace {
@@ -148,10 +149,12 @@ Result<Expression> Reflect(Call& call) {
     ARROW_ASSIGN_OR_RAISE(const auto number, OfMath(call, method));
     if (number) return call.functions.Cast(*number, Type::Of(Kind::kString));
   }
-  return Error(
-      "Ladle has no JVM to call {} with {} argument{}; it has UUID.randomUUID, URLDecoder.decode, "
-      "URLEncoder.encode and Math's usual methods",
-      Shown(name), call.size(), call.size() == 1 ? "" : "s");
+  // This number leaves the statement to HiveServer2, if there is one.
+  return Numbered(ErrorCode::kNoSuchFunction,
+                  Error("Ladle has no JVM to call {} with {} argument{}; it has UUID.randomUUID, "
+                        "URLDecoder.decode, "
+                        "URLEncoder.encode and Math's usual methods",
+                        Shown(name), call.size(), call.size() == 1 ? "" : "s"));
 }
 
 }  // namespace

@@ -72,10 +72,10 @@ def test_ctrl_c_in_a_commit_lets_it_finish_and_ends_the_script(hive, ladle):
     assert hive("select count(*) from t") == ["0"]
 
 
-def kill_before_the_catalog(hive, statement, directory, event="INSERT ON hive_partitions"):
+def kill_before_the_catalog(hive, statement, directory):
     with contextlib.closing(sqlite3.connect(hive.ladle.home / "ladle.db")) as store:
         store.execute(
-            f"CREATE TRIGGER stall BEFORE {event} BEGIN "
+            "CREATE TRIGGER stall BEFORE INSERT ON hive_partitions BEGIN "
             "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) "
             "SELECT max(n) FROM r; END"
         )
@@ -100,7 +100,7 @@ def test_a_killed_move_is_completed(hive):
         hive, "alter table t partition (k=2) rename to partition (k=3)", "t/k=3"
     )
     assert hive("select * from t") == ["2\t3"]
-    kill_before_the_catalog(hive, "alter table t rename to v", "v", "UPDATE ON hive_tables")
+    kill_before_the_catalog(hive, "alter table t rename to v", "v")
     assert hive("select * from v; show tables") == ["2\t3", "many", "u", "v"]
 
 
