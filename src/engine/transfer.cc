@@ -114,12 +114,12 @@ Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOption
 
 Result<std::vector<Receipt>> RunSplits(Workers& workers, const Plan& plan,
                                        const TransferOptions& options) {
-  std::optional<Progress> progress;
+  Progress progress;
+  // Before any reader starts, as one may give up parts of the snapshot.
+  if (options.on_progress) progress.estimated_rows = plan.snapshot->EstimateRows();
   const auto on_tick = [&](int64_t rows) {
-    if (!options.on_progress) return;
-    if (!progress) progress = {.estimated_rows = plan.snapshot->EstimateRows()};
-    progress->rows = rows;
-    options.on_progress(*progress);
+    progress.rows = rows;
+    if (options.on_progress) options.on_progress(progress);
   };
   const int threads = std::min(
       {options.splits, plan.snapshot->most_readers().value_or(options.splits),

@@ -58,7 +58,7 @@ from (
   select nvl(new.id, old.id) id, nvl(new.user_id, old.user_id) user_id, nvl(new.amount, old.amount) amount,
          nvl(old.created, times['created']) created, nvl(old.paid, times['paid']) paid,
          nvl(old.shipped, times['shipped']) shipped, times['done'] done, times['cancelled'] cancelled
-  from (select * from dwd_order_flow where dt='9999-99-99') old
+  from (select * from dwd_order_flow where dt in ('9999-99-99', '${day}')) old
   full outer join (
     select o.id, o.user_id, o.amount, l.times
     from ods_order_info o join (

@@ -61,13 +61,15 @@ Result<CreateTable> ServerTable::Describe(const std::stop_token& stop) {
   for (size_t row = 0; row < CountRows(lines); ++row) text.append(lines[0].texts[row]) += '\n';
   Result<Statement> statement = Parse(text);
   const CreateTable* table = statement.ok() ? std::get_if<CreateTable>(&*statement) : nullptr;
-  if (table != nullptr) return *table;
+  // Loaded files would not be divided as such a table's are.
+  if (table != nullptr && table->buckets.count == 0 && table->skew.columns.empty()) return *table;
   return Error(
-      "Ladle cannot write files for {}.{} (in its SHOW CREATE TABLE, {}); import into a plain "
-      "table, "
-      "and fill this one with INSERT ... SELECT",
+      "Ladle cannot write files for {}.{} ({}); import into a plain table, and fill this one with "
+      "INSERT ... SELECT",
       name_.database, name_.table,
-      statement.ok() ? "it is no table" : statement.status().message());
+      table != nullptr ? "it is bucketed or skewed"
+      : statement.ok() ? "it is no table"
+                       : "in its SHOW CREATE TABLE, " + statement.status().message());
 }
 
 Result<std::string> ServerTable::LoadStatement(

@@ -129,7 +129,7 @@ def test_files_of_one_source_must_agree(ladle):
         table = pyarrow.table({"n": values, "nested": [[1]]})
         pyarrow.parquet.write_table(table, ladle.folder / f"{name}.parquet")
     assert "is bigint in" in ladle.fails("copy", "*.parquet", "-")
-    assert "--columns" in ladle.fails("copy", "b.parquet", "-")
+    assert read(ladle, "b.parquet") == ["n,nested", "1.5,[1]"]
     assert read(ladle, "b.parquet", "--columns", "n") == ["n", "1.5"]
 
 
