@@ -112,7 +112,8 @@ def _case(programs: Programs, form: str, against: str, targets: list[Target]) ->
     # Hive would refuse some comma joins, and its map joins need a cluster's launcher.
     settings = "SET hive.strict.checks.cartesian.product=false; SET hive.auto.convert.join=false"
     script = "; ".join([settings, f"USE tpch_{form}", *queries()])
-    count = 2 if against == "Spark" else 1
+    # Hive 3.1.3 fails on the generator's Parquet.
+    count = 2 if form == "text" else 1
     for contender in programs.for_hive(hive_tables(form))[:count]:
         programs.run(contender.commands[0])
     duckdb = peers.contender("DuckDB", "run_duckdb", statements=[*duckdb_views(form), *queries()])
@@ -122,10 +123,11 @@ def _case(programs: Programs, form: str, against: str, targets: list[Target]) ->
 
 
 def cases(programs: Programs) -> Iterator[tuple[str, Callable[[], Case]]]:
+    beside_hive = Target("wall", Role.ORIGINAL, 0.05)
     for form, against, targets in [
         ("parquet", "DuckDB", [Target("wall", Role.PEER, 1.2)]),
-        ("text", "DuckDB", [Target("wall", Role.PEER, 1 / 1.5)]),
-        ("parquet", "Spark", [Target("wall", Role.PEER, 0.2), Target("wall", Role.ORIGINAL, 0.05)]),
+        ("text", "DuckDB", [Target("wall", Role.PEER, 1 / 1.5), beside_hive]),
+        ("parquet", "Spark", [Target("wall", Role.PEER, 0.2)]),
     ]:
         name = f"hive tpch {form} beside-{against.lower()}"
         yield name, partial(_case, programs, form, against, targets)
