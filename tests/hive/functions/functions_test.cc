@@ -77,8 +77,10 @@ TEST(CollectSet, KeepsEachValueOnceInTheOrderInWhichItCame) {
                      "(select collect_set(n) a, collect_set(concat('a rather long text ', n)) b "
                      "from many group by g) t"),
       "bigint, int, int, int, int = 3000, 40, 40, 40, 40");
+  // As in Hive, the order holds only among the rows that one thread reads.
+  samples.Add("few", "g int, n bigint", "SELECT range % 30, range // 30 * 7 % 40 FROM range(2000)");
   EXPECT_EQ(samples.Answer("select collect_set(n), count(distinct g), collect_set(string(null)) "
-                           "from many where g = 5 and n < 9"),
+                           "from few where g = 5 and n < 9"),
             "array<bigint>, bigint, array<string> = [0,7,2,4,6,1,8,3,5], 1, []");
 }
 
