@@ -1,6 +1,7 @@
 """Runs programs, and waits for servers."""
 
 import contextlib
+import itertools
 import socket
 import subprocess
 import time
@@ -8,7 +9,11 @@ import urllib.request
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from devtools.environment import CACHE, locked
+
 START_SECONDS = 300
+# Below those that the kernel gives to any connection that asks.
+PORTS = range(20_000, 32_000)
 
 
 def run(
@@ -30,12 +35,22 @@ def succeeds(command: Sequence[str | Path]) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
+def _is_free(port: int) -> bool:
+    with socket.socket() as probe, contextlib.suppress(OSError):
+        probe.bind(("127.0.0.1", port))
+        return True
+    return False
+
+
 def free_ports(count: int) -> list[int]:
-    with contextlib.ExitStack() as stack:
-        sockets = [
-            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
-        ]
-        return [listener.getsockname()[1] for listener in sockets]
+    """They are handed out in turn, since a server may take a while to listen on its own."""
+    with locked("ports"):
+        last = CACHE / "last-port"
+        start = int(last.read_text() or 0) if last.exists() else 0
+        ports = (PORTS[(start + step) % len(PORTS)] for step in range(1, len(PORTS)))
+        chosen = list(itertools.islice(filter(_is_free, ports), count))
+        last.write_text(str(PORTS.index(chosen[-1])))
+    return chosen
 
 
 def answers(port: int) -> bool:
