@@ -13,7 +13,7 @@ namespace {
 // In the order of Loss.
 constexpr auto kNames = std::to_array<std::string_view>(
     {"delimiters", "null-marker", "field-count", "booleans", "odd-dates", "fractions",
-     "invalid-text", "partial-load", "late-rows", "mixed-files"});
+     "invalid-text", "partial-load", "late-rows", "mixed-files", "repeated-hour"});
 
 }  // namespace
 
