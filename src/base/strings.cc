@@ -79,6 +79,10 @@ std::optional<std::string> PercentDecode(std::string_view text) {
   return decoded;
 }
 
+std::string PercentDecodeIfEncoded(std::string_view text) {
+  return PercentDecode(text).value_or(std::string(text));
+}
+
 bool IsAscii(std::string_view text) { return simdutf::validate_ascii(text.data(), text.size()); }
 bool IsUtf8(std::string_view text) { return simdutf::validate_utf8(text.data(), text.size()); }
 

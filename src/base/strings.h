@@ -21,6 +21,8 @@ std::vector<std::string_view> SplitOn(std::string_view text, char separator);
 
 // Decodes %XX. Nothing if a % has no two hex digits after it.
 std::optional<std::string> PercentDecode(std::string_view text);
+// The same, but such a text was never encoded, and stays as it is.
+std::string PercentDecodeIfEncoded(std::string_view text);
 
 bool IsAscii(std::string_view text);
 bool IsUtf8(std::string_view text);

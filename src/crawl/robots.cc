@@ -10,10 +10,6 @@
 namespace ladle::crawl {
 namespace {
 
-std::string Decoded(std::string_view text) {
-  return PercentDecode(text).value_or(std::string(text));
-}
-
 // A pattern is a prefix, in which * stands for anything, unless it ends in $.
 bool Matches(std::string_view pattern, std::string_view path) {
   const bool is_anchored = pattern.ends_with('$');
@@ -52,7 +48,8 @@ Robots::Robots(std::string_view text) {
       applies = applies || is_ours || (value == "*" && !is_named);
     } else if (key == "allow" || key == "disallow") {
       is_in_agents = false;
-      if (applies && !value.empty()) rules_.push_back({Decoded(value), key == "allow"});
+      if (applies && !value.empty())
+        rules_.push_back({PercentDecodeIfEncoded(value), key == "allow"});
     } else if (key == "crawl-delay") {
       is_in_agents = false;
       if (applies) delay_seconds_ = ParseFloating<double>(value).value_or(0);
@@ -61,7 +58,7 @@ Robots::Robots(std::string_view text) {
 }
 
 bool Robots::Allows(std::string_view path) const {
-  const std::string decoded = Decoded(path);
+  const std::string decoded = PercentDecodeIfEncoded(path);
   // The longest rule wins, and of two as long the one that allows.
   std::pair<size_t, bool> winner = {0, true};
   for (const Rule& rule : rules_) {

@@ -29,8 +29,7 @@ KeyValues KeyValuesOf(const Location& place, const DataFile& file) {
     const size_t equals = level.find('=');
     if (equals == 0 || equals == level.npos) continue;
     const std::string_view key = level.substr(0, equals);
-    pairs.emplace_back(PercentDecode(key).value_or(std::string(key)),
-                       hive::PartitionValues(level)[0]);
+    pairs.emplace_back(PercentDecodeIfEncoded(key), hive::PartitionValues(level)[0]);
   }
   return pairs;
 }

@@ -108,9 +108,7 @@ Result<std::vector<std::pair<std::string, Type>>> MappedTypes(const Options& opt
     const size_t equals = mapping.rfind('=');
     if (equals == mapping.npos)
       return Error("Malformed mapping {}; write COLUMN=TYPE", Shown(mapping));
-    const auto decoded = [](std::string_view text) {
-      return PercentDecode(Trim(text)).value_or(std::string(Trim(text)));
-    };
+    const auto decoded = [](std::string_view text) { return PercentDecodeIfEncoded(Trim(text)); };
     const std::string name = decoded(std::string_view(mapping).substr(0, equals));
     ARROW_ASSIGN_OR_RAISE(Type type, At("--map-column-hive " + Shown(mapping),
                                         hive::ParseType(decoded(mapping.substr(equals + 1)))));

@@ -34,7 +34,7 @@ Result<Typing> TypingOf(const Options& options) {
     if (equals == mapping.npos)
       return Error("Malformed mapping {}; write COLUMN=TYPE", Shown(mapping));
     const std::string_view typed = Trim(mapping.substr(0, equals));
-    const std::string name = PercentDecode(typed).value_or(std::string(typed));
+    const std::string name = PercentDecodeIfEncoded(typed);
     ARROW_ASSIGN_OR_RAISE(
         const Kind kind, At("--map-column-java", KindOfJavaType(Trim(mapping.substr(equals + 1)))));
     for (const auto& [earlier_name, earlier_kind] : typing.mapped) {

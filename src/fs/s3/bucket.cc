@@ -97,7 +97,7 @@ class SdkBucket final : public Bucket {
     const auto decoded = [&](std::string key) {
       if (listing.GetEncodingType() != model::EncodingType::url) return key;
       std::ranges::replace(key, '+', ' ');
-      return PercentDecode(key).value_or(key);
+      return PercentDecodeIfEncoded(key);
     };
     Page page = {.next_token = listing.GetIsTruncated() ? listing.GetNextContinuationToken() : ""};
     for (const auto& object : listing.GetContents()) {

@@ -35,7 +35,7 @@ std::vector<std::string> PartitionValues(std::string_view name) {
   std::vector<std::string> values;
   for (const std::string_view level : SplitOn(name, '/')) {
     const std::string_view value = level.substr(level.find('=') + 1);
-    values.push_back(PercentDecode(value).value_or(std::string(value)));
+    values.push_back(PercentDecodeIfEncoded(value));
   }
   return values;
 }

@@ -28,10 +28,6 @@ std::string_view CutAt(std::string_view& text, char mark) {
   return rest;
 }
 
-std::string Decoded(std::string_view text) {
-  return PercentDecode(text).value_or(std::string(text));
-}
-
 Result<Pairs> PairsOf(std::string_view list) {
   Pairs pairs;
   for (std::string_view name : SplitOn(list, ';')) {
@@ -39,7 +35,7 @@ Result<Pairs> PairsOf(std::string_view list) {
     if (name.find('=') == name.npos)
       return Error("a part is not NAME=VALUE; in a value, write ; ? and # as %3B, %3F and %23");
     const std::string_view value = CutAt(name, '=');
-    pairs.emplace_back(Trim(name), Decoded(value));
+    pairs.emplace_back(Trim(name), PercentDecodeIfEncoded(value));
   }
   return pairs;
 }
@@ -71,7 +67,7 @@ Result<ServerUrl> ParseAlone(std::string_view text) {
     const bool keeps_case = name.starts_with(kHeader) || name.starts_with(kCookie);
     url.options[keeps_case ? name : ToLower(name)] = Secret(value);
   }
-  url.database = Decoded(CutAt(text, '/'));
+  url.database = PercentDecodeIfEncoded(CutAt(text, '/'));
   if (url.database.find('=') != url.database.npos) return Error("put a ; before the first option");
   if (text.empty()) return url;
   const bool is_zookeeper = url.options.contains("servicediscoverymode");
