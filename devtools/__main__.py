@@ -15,6 +15,8 @@ from devtools.environment import ROOT
 from devtools.package import package
 from devtools.real_sqoop import sqoop_programs
 
+PROOFS = ROOT / "tests" / "e2e" / "proofs"
+
 
 def _server_names(arguments: argparse.Namespace) -> list[str]:
     return servers.PLAIN + (servers.NEEDS_SYSTEM_PACKAGES if arguments.all else [])
@@ -52,6 +54,13 @@ def _test(arguments: argparse.Namespace) -> bool:
             f"Left out: {', '.join(left_out)}. `./dev test --all` needs Debian packages for them."
         )
     return not any(codes)
+
+
+def _prove(arguments: argparse.Namespace) -> bool:
+    os.environ["LADLE_TEST_THOROUGH"] = "1"
+    folders = [str(PROOFS / name) for name in arguments.names] or [str(PROOFS)]
+    words = [*folders, "-k", arguments.k, "--numprocesses=auto"]
+    return _test(argparse.Namespace(preset=arguments.preset, all=True, unit=None, e2e=words))
 
 
 def _bench(arguments: argparse.Namespace) -> bool:
@@ -111,6 +120,11 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--unit", nargs="?", const="*", metavar="FILTER", help="C++ tests only")
     command.add_argument("--e2e", nargs=argparse.REMAINDER, help="pytest only, with its arguments")
     command.set_defaults(run=_test)
+
+    command = commands.add_parser("prove", parents=[preset], help="test the guarantees at length")
+    command.add_argument("names", nargs="*", help="folders of tests/e2e/proofs, such as crashes")
+    command.add_argument("-k", default="", metavar="WORDS", help="as pytest's, such as hdfs")
+    command.set_defaults(run=_prove)
 
     command = commands.add_parser("bench", help="time Ladle beside its peers")
     command.add_argument("words", nargs="*", help="run only the cases that have all these words")

@@ -49,6 +49,7 @@ struct Receipt {
   int64_t rows = 0;
   int64_t bytes = 0;
   std::string staged;
+  std::vector<uint64_t> checksums = {};  // The engine adds them, if asked. See checksums.h.
 };
 
 // Reads one split, on one thread.

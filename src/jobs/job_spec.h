@@ -16,6 +16,7 @@
 #include "files/format.h"
 #include "files/sqoop2/spec.h"
 #include "hbase/spec.h"
+#include "jobs/running.h"
 #include "jobs/sqoop_types.h"
 #include "sql/database.h"
 #include "sql/login.h"
@@ -136,6 +137,7 @@ struct JobSpec {
   int splits = 1;
   Allowances allowed;               // Besides those of the settings.
   std::optional<std::string> zone;  // The machine's, if unset.
+  Running running;
 
   // Of an import. An export's is in its LoadSpec.
   Validation validation = Validation::kNone;

@@ -80,6 +80,11 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   const auto open = [&](const auto& end) { return Open(end, attempt); };
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Sink> sink, std::visit(open, spec.to));
   ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Source> source, std::visit(open, spec.from));
+  if (const std::optional<Rate>& rate = spec.running.max_rate) {
+    source = Throttled(
+        std::move(source), rate->unit,
+        PaceOf(control.throttle ? control.throttle : std::make_shared<Throttle>(rate->per_second)));
+  }
   if (!spec.merge_key.empty()) {
     source = MergeOnto(std::move(attempt.old_rows).value_or(NoOldRows(spec)), std::move(source),
                        spec.merge_key, attempt);
@@ -123,6 +128,13 @@ const IncrementalSpec* JobSpec::Incremental() const {
 }
 
 Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobControl& control) {
+  if (spec.running.spark_master) return Error("--spark-master is not built yet");
+
+  if (spec.running.resume) return Error("--resume is not built yet");
+
+  if (spec.running.max_bad_rows > 0) return Error("--max-bad-rows is not built yet");
+  if (spec.running.evolve) return Error("--evolve is not built yet");
+
   Rules rules = {.allowed = workspace.settings.AllowedFor(spec.TableName())};
   rules.allowed.Add(spec.allowed);
   if (spec.zone) {

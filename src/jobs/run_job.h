@@ -20,6 +20,8 @@ struct JobControl {
   SaveWatermark save_watermark;
   // If set, the table is read from this snapshot of all tables, and not by logging in.
   Database* pinned = nullptr;
+  // Set if jobs that run at once share one --max-rate.
+  std::shared_ptr<Throttle> throttle;
 };
 
 struct JobResult {

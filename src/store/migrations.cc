@@ -163,6 +163,10 @@ constexpr std::array kMigrations = {
         created_at INTEGER NOT NULL DEFAULT (round(unixepoch('subsec') * 1000))
       );
     )sql",
+    R"sql(
+      -- docs/runs.md says what it holds.
+      ALTER TABLE run_details ADD COLUMN transfers TEXT NOT NULL DEFAULT '[]';
+    )sql",
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "verify/spelling.h"
+#include "values/spelling.h"
 
 namespace ladle::verify {
 

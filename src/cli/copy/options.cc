@@ -76,6 +76,14 @@ constexpr auto kOptions = std::to_array<Option>({
   {"--to-where", "SQL", kVerify, &O::to_where, "As --where, for the second side"},
   {"--show", "N", kVerify, &O::show, "The most differing rows to print (10)"},
 
+  {"--spark-master", "URL", kToAny, &O::spark_master, "Run the splits on this Spark cluster"},
+  {"--resume", "", kToAny, &O::resume, "Go on from where the same command was cut off"},
+  {"--max-rate", "RATE", kToAny, &O::max_rate, "The most rows a second, or bytes, as in 20MB"},
+  {"--max-bad-rows", "N", kToAny, &O::max_bad_rows, "Set up to N rows aside that do not parse or fit (0)"},
+  {"--bad-rows-file", "FILE", kToAny, &O::bad_rows_file, "Where those go"},
+  {"--evolve", "", kToDatabase | kToHive, &O::evolve, "Add the source's new columns to the target"},
+  {"--report", "FILE", kToAny, &O::report, "Write the outcome, counts, checksums and timings as JSON"},
+
   {"--parallel", "N", kFromAny, &O::parallel, "The most readers at once (4)"},
   {"--allow", "KIND", kAnyCommand, &O::allow, "Accept a kind of loss that Ladle would refuse"},
   {"--dry-run", "", kToAny, &O::dry_run, "Show the plan, and change nothing"},

@@ -10,6 +10,7 @@
 
 #include "base/status.h"
 #include "cli/commands.h"
+#include "cli/running_flags.h"
 #include "engine/write_mode.h"
 #include "fs/hadoop_configuration.h"
 #include "jobs/workspace.h"
@@ -17,7 +18,7 @@
 namespace ladle::copy {
 
 // What was typed, before it is understood. An option that takes no value holds the empty string.
-struct Options {
+struct Options : RunningFlags {
   using Value = std::optional<std::string>;
   using Values = std::vector<std::string>;  // Of an option that may be repeated.
 

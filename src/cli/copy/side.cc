@@ -77,6 +77,7 @@ Result<JobSpec> JobOf(const Options& options) {
   JobSpec job = {.typing = {.native_decimals = true, .native_types = true},
                  .splits = static_cast<int>(readers)};
   for (const std::string& kinds : options.allow) ARROW_RETURN_NOT_OK(job.allowed.Add(kinds));
+  ARROW_ASSIGN_OR_RAISE(job.running, RunningOf(options));
   if (options.dry_run) job.mode = JobSpec::Mode::kDryRun;
   if (options.check) job.mode = JobSpec::Mode::kCheck;
   return job;

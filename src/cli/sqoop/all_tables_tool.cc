@@ -143,7 +143,7 @@ Status Follow(std::span<TableImport> tables, std::span<std::future<Outcome>> out
 }
 
 Status ImportEach(const PinnedTables& pinned, const AllTablesSpec& spec, const Options& options,
-                  Workspace& workspace, const std::stop_token& stop) {
+                  Workspace& workspace, const JobControl& control) {
   std::vector<TableImport> tables(pinned.names.size());
   std::vector<std::future<Outcome>> outcomes;
   for (size_t i = 0; i < tables.size(); ++i) {
@@ -163,7 +163,6 @@ Status ImportEach(const PinnedTables& pinned, const AllTablesSpec& spec, const O
     own->meter = workspace.meter;
   }
   const Options each = OptionsForEach(options, spec);
-  const JobControl control = {.stop = stop, .pinned = pinned.database.get()};
   std::atomic<size_t> next = 0;
   std::vector<std::jthread> threads;
   threads.reserve(workspaces.size());
@@ -210,7 +209,10 @@ Status ImportAllTables(const Options& options, Workspace& workspace) {
     Log(Level::kInfo, "ladle.Summary", line);
   ReportExcluded(spec, pinned);
   if (pinned.names.empty()) Log(Level::kWarning, kLogger, "There are no tables to import.");
-  return ImportEach(pinned, spec, options, workspace, interrupt.token());
+  JobControl control = {.stop = interrupt.token(), .pinned = pinned.database.get()};
+  if (const std::optional<Rate>& rate = any.running.max_rate)
+    control.throttle = std::make_shared<Throttle>(rate->per_second);
+  return ImportEach(pinned, spec, options, workspace, control);
 }
 
 }  // namespace ladle::sqoop

@@ -76,6 +76,14 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"validation-threshold", "CLASS", kTransfers, &O::validation_threshold, "Only Sqoop's AbsoluteValidationThreshold"},
   {"validation-failurehandler", "CLASS", kTransfers, &O::validation_failurehandler, "Sqoop's AbortOnFailureHandler or LogOnFailureHandler"},
 
+  {"spark-master", "URL", kTransfers | kMerge, &O::spark_master, "Run the splits on this Spark cluster"},
+  {"resume", "", kTransfers | kMerge, &O::resume, "Go on from where the same command was cut off"},
+  {"max-rate", "RATE", kTransfers | kMerge, &O::max_rate, "The most rows a second, or bytes, as in 20MB"},
+  {"max-bad-rows", "N", kTransfers | kMerge, &O::max_bad_rows, "Set up to N rows aside that do not parse or fit (0)"},
+  {"bad-rows-file", "FILE", kTransfers | kMerge, &O::bad_rows_file, "Where those go"},
+  {"evolve", "", kTransfers, &O::evolve, "Add the source's new columns to the target"},
+  {"report", "FILE", kTransfers | kMerge, &O::report, "Write the outcome, counts, checksums and timings as JSON"},
+
   {"fields-terminated-by", "CHAR", kTransfers | kCreateHiveTable, &O::fields_terminated_by, "The field delimiter (,)"},
   {"lines-terminated-by", "CHAR", kTransfers | kCreateHiveTable, &O::lines_terminated_by, "The record delimiter (\\n)"},
   {"enclosed-by", "CHAR", kTransfers | kCreateHiveTable, &O::enclosed_by, "Enclose every field"},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "cli/running_flags.h"
 #include "fs/hadoop_configuration.h"
 
 namespace ladle::sqoop {
@@ -15,7 +16,7 @@ namespace ladle::sqoop {
 struct Occasion;
 
 // What was typed, before it is understood. A flag that takes no value holds the empty string.
-struct Options {
+struct Options : RunningFlags {
   using Value = std::optional<std::string>;
 
   Value connect, username, password, prompt, password_file, connection_param_file, help, verbose;

@@ -64,6 +64,7 @@ Result<JobSpec> CommonJob(const Options& options) {
   JobSpec spec = {.zone = Zone(options)};
   ARROW_ASSIGN_OR_RAISE(spec.typing, TypingOf(options));
   ARROW_ASSIGN_OR_RAISE(spec.splits, Mappers(options));
+  ARROW_ASSIGN_OR_RAISE(spec.running, RunningOf(options));
   if (options.dry_run) spec.mode = JobSpec::Mode::kDryRun;
   if (options.check) spec.mode = JobSpec::Mode::kCheck;
   if (options.allow) ARROW_RETURN_NOT_OK(At("--allow", spec.allowed.Add(*options.allow)));

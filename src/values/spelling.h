@@ -5,13 +5,14 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
 #include "values/batch.h"
 #include "values/time_zone.h"
 #include "values/type.h"
 
-namespace ladle::verify {
+namespace ladle {
 
 // A cell whose data() is null stands for NULL.
 using Cells = std::span<const std::string_view>;
@@ -29,4 +30,9 @@ class Speller {
 Result<std::unique_ptr<Speller>> MakeSpeller(const Type& own, const Type& other,
                                              const TimeZone& zone);
 
-}  // namespace ladle::verify
+using Spellers = std::vector<std::unique_ptr<Speller>>;
+
+// One for each column, which is compared with its own type. Instants are spelt in UTC.
+Result<Spellers> MakeSpellers(const Schema& schema);
+
+}  // namespace ladle

@@ -1,4 +1,4 @@
-#include "verify/spelling.h"
+#include "values/spelling.h"
 
 #include <algorithm>
 #include <array>
@@ -19,7 +19,7 @@
 #include "values/numbers.h"
 #include "values/printer.h"
 
-namespace ladle::verify {
+namespace ladle {
 namespace {
 
 // Adds the text of a value that is not NULL.
@@ -330,4 +330,13 @@ Result<std::unique_ptr<Speller>> MakeSpeller(const Type& own, const Type& other,
   return std::make_unique<NestedSpeller>(own, std::move(children));
 }
 
-}  // namespace ladle::verify
+Result<Spellers> MakeSpellers(const Schema& schema) {
+  Spellers spellers;
+  for (const Column& column : schema) {
+    ARROW_ASSIGN_OR_RAISE(spellers.emplace_back(),
+                          MakeSpeller(column.type, column.type, TimeZone::Utc()));
+  }
+  return spellers;
+}
+
+}  // namespace ladle
