@@ -42,6 +42,7 @@ struct Stage {
   Intention intention = {};
   // How many splits may be written at once, if each writer takes much memory.
   std::optional<int> most_writers = {};
+  int64_t max_bad_rows = 0;  // The engine sets it.
 };
 
 struct Receipt {
@@ -50,6 +51,8 @@ struct Receipt {
   int64_t bytes = 0;
   std::string staged;
   std::vector<uint64_t> checksums = {};  // The engine adds them, if asked. See checksums.h.
+  // The rows that the engine set aside, which `rows` does not count: a line for each.
+  std::string bad_rows = {};
 };
 
 // Reads one split, on one thread.
@@ -139,6 +142,10 @@ class Writer {
   // The rows are now staged, and still invisible.
   virtual Result<Receipt> Finish() = 0;
 };
+
+// In place of an attempt's number, asks for a Writer that refuses just what the others would, as
+// each row comes, and keeps nothing. It waits for no other, and is never finished.
+inline constexpr int kTrial = -1;
 
 // Serves one run. Whatever it staged and did not publish is undone by its destructor, or by the
 // steps that it gave to Run::CleanUpWith().

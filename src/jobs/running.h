@@ -15,6 +15,8 @@ struct Running {
   std::optional<Rate> max_rate;
   int64_t max_bad_rows = 0;
   std::optional<std::string> bad_rows_file;  // As typed.
+  // As typed: such a file, whose rows are added to the target in place of the source's.
+  std::optional<std::string> mended_rows_file;
   bool evolve = false;
   bool takes_checksums = false;  // They cost time, so only a report asks for them.
 };

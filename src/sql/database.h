@@ -104,6 +104,9 @@ struct LoadSpec {
   std::optional<TableName> staging = {};
   bool clear_staging = false;
 
+  // Those of `columns` that the table gains if it lacks them.
+  Schema gained = {};
+
   Validation validation = Validation::kNone;
   // Is called last before the commit, and can stop that. May be empty.
   std::function<Status()> before_commit = {};
@@ -115,7 +118,8 @@ struct TargetSpec {
   WriteMode mode = WriteMode::kCreate;
   // The primary key of a new table, and what an upsert matches rows by. May be empty.
   std::vector<std::string> key;
-  int writers = 1;  // The most at once.
+  int writers = 1;       // The most at once.
+  bool evolves = false;  // Whether a table that exists gains the columns that it lacks.
 };
 
 // Receives what a statement gives, in the server's own words.

@@ -25,8 +25,9 @@ Status RowContext::Retell(const Status& failure) const {
   if (!inner) return failure;
   const int64_t row = outer_row ? outer_row(*inner) : *inner;
   const std::string more = advice ? advice(row) : "";
-  return AboutRow(row,
-                  more.empty() ? failure : failure.WithMessage(failure.message(), " (", more, ")"));
+  const Status told = AboutRow(
+      row, more.empty() ? failure : failure.WithMessage(failure.message(), " (", more, ")"));
+  return amend ? amend(row, told) : told;
 }
 
 Rejections::Marks& Rejections::MarksOf(std::string_view column) {
@@ -50,7 +51,7 @@ bool Rejections::Count(int64_t row, std::string_view column, std::string_view ki
     ++groups_[index].count;
     return false;
   }
-  marks.groups.push_back(groups_.size());
+  if (grouping_ == Grouping::kByKind) marks.groups.push_back(groups_.size());
   groups_.push_back({.column = std::string(column), .kind = std::string(kind), .count = 1});
   return true;
 }

@@ -2,7 +2,8 @@
 //
 // In a real run Reject() fails. In a check it counts the value and succeeds, so its caller must
 // then carry on, with NULL in the value's place if the next step could not bear it. A failure that
-// does not come from Reject() ends a check as it ends a run.
+// does not come from Reject() ends a check as it ends a run. A run that sets bad rows aside checks
+// each batch in this way, before it writes the rest.
 #pragma once
 
 #include <cstdint>
@@ -17,12 +18,14 @@
 
 namespace ladle {
 
-// What a caller knows of the rows that it hands to other code. Either may be empty.
+// What a caller knows of the rows that it hands to other code. Any may be empty.
 struct RowContext {
   // The caller's own row, for a row of a slice, of a selection, or of a nested column's elements.
   std::function<int64_t(int64_t)> outer_row = {};
   // What else to try for that row of the caller's, or nothing.
   std::function<std::string(int64_t)> advice = {};
+  // Adds to a failure about that row of the caller's, such as by WithOriginal() of original.h.
+  std::function<Status(int64_t, const Status&)> amend = {};
 
   // Any other failure is returned as it is.
   Status Retell(const Status& failure) const;
@@ -38,7 +41,10 @@ class Rejections {
     Status first;  // What a real run would have failed with.
   };
 
-  Rejections() : outer_(std::exchange(current_, this)) {}
+  enum class Grouping { kByKind, kNone };
+
+  explicit Rejections(Grouping grouping = Grouping::kByKind)
+      : outer_(std::exchange(current_, this)), grouping_(grouping) {}
   ~Rejections() { current_ = outer_; }
   Rejections(const Rejections&) = delete;
   Rejections& operator=(const Rejections&) = delete;
@@ -70,6 +76,7 @@ class Rejections {
 
   static inline thread_local Rejections* current_ = nullptr;
   Rejections* outer_;
+  Grouping grouping_;
   std::vector<const RowContext*> contexts_;
   std::vector<Group> groups_;
   std::vector<Marks> marks_ = std::vector<Marks>(1);  // Those of whole rows come first.

@@ -20,6 +20,8 @@ struct Rules {
   // Where an instant meets a wall-clock time, such as in a text file.
   TimeZone zone = TimeZone::Local();
   std::shared_ptr<Summary> summary = std::make_shared<Summary>();
+  // Whether the job goes on past rows that are refused, so that each must be judged by Ladle.
+  bool sets_rows_aside = false;
 };
 
 // Reads: column total: "1234567.89" does not fit decimal(8,2); widen the column
