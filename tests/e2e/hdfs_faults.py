@@ -1,11 +1,7 @@
-"""Stand-ins for a NameNode that misbehaves, and transfers that a test can hold half-way."""
+"""HDFS transfers that a test can hold half-way."""
 
-import contextlib
 import random
-import select
-import socket
 import subprocess
-import threading
 
 MEGABYTE = 1 << 20
 DATA = random.Random(1).randbytes(24 * MEGABYTE + 5)
@@ -22,46 +18,6 @@ def one_line(errors):
     [line] = errors.splitlines()
     assert "Exception" not in line
     return line
-
-
-class Relay:
-    """Passes calls on to a NameNode, but hangs up in place of answering the `nth` `call`.
-
-    One that `freezes` instead says nothing more from that call on.
-    """
-
-    def __init__(self, port, call, nth, freezes=False):
-        self.freezes = freezes
-        self.port, self.call, self.calls_left = port, call.encode(), nth
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def close(self):
-        self.listener.shutdown(socket.SHUT_RDWR)
-        self.listener.close()
-
-    def _accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                client, _ = self.listener.accept()
-                threading.Thread(target=self._serve, args=[client], daemon=True).start()
-
-    def _serve(self, client):
-        server = socket.create_connection(("127.0.0.1", self.port))
-        with client, server, contextlib.suppress(OSError):
-            while True:
-                [source, *_], _, _ = select.select([client, server], [], [])
-                if not (piece := source.recv(65536)):
-                    return
-                is_the_call = source is client and self.call in piece
-                self.calls_left -= is_the_call
-                if self.freezes and self.calls_left <= 0:
-                    continue
-                (server if source is client else client).sendall(piece)
-                if is_the_call and self.calls_left == 0:
-                    server.recv(1)
-                    return
 
 
 class Transfer:

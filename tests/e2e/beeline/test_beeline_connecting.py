@@ -1,11 +1,10 @@
-import contextlib
 import socket
 import subprocess
-import threading
 import uuid
 
 import cluster
 import pytest
+from tcp_proxy import TcpProxy, cut
 
 from devtools.cluster import hive, kerberos, zookeeper
 from devtools.cluster.daemons import servers_folder
@@ -95,28 +94,12 @@ def test_a_dead_or_silent_server_gives_one_line(beeline_on, options):
 
 
 def test_a_server_that_dies_in_a_result_fails_the_script(ladle, server):
-    def carry(source, target, most):
-        with contextlib.suppress(OSError):
-            while most > 0 and (data := source.recv(4096)):
-                most -= len(data)
-                target.sendall(data)
-            target.shutdown(socket.SHUT_RDWR)
-
     (ladle.folder / "s.hql").write_text("select posexplode(split(space(50000), ' '));")
-    with socket.create_server(("127.0.0.1", 0)) as relay:
-        url = f"jdbc:hive2://127.0.0.1:{relay.getsockname()[1]}"
-        process = ladle.start("beeline", "-u", url, "--silent", "--force", "-f", "s.hql")
-        with (
-            relay.accept()[0] as near,
-            socket.create_connection(("127.0.0.1", server.ports["binary"])) as far,
-        ):
-            upward = threading.Thread(target=carry, args=(near, far, 10**9))
-            upward.start()
-            carry(far, near, 8000)
-            upward.join()
-
-    assert process.communicate()[1].endswith("closed the connection; check that it is running\n")
-    assert process.returncode == 2
+    with TcpProxy(server.ports["binary"]) as proxy:
+        proxy.once(cut, answers=True, byte=8000)
+        url = f"jdbc:hive2://{proxy.address}"
+        error = ladle.fails("beeline", "-u", url, "--silent", "--force", "-f", "s.hql", code=2)
+    assert error.endswith("closed the connection; check that it is running\n")
 
 
 def test_finds_a_live_server_through_zookeeper(beeline_on, server):

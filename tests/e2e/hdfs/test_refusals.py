@@ -1,12 +1,12 @@
 """What goes wrong with one NameNode, and how it is told."""
 
-import contextlib
 import signal
 import socket
 
 import cluster
 import pytest
-from hdfs_faults import DATA, IMPATIENT, Relay, Upload, one_line
+from hdfs_faults import DATA, IMPATIENT, Upload, one_line
+from tcp_proxy import TcpProxy, lose_answer, stall
 
 from devtools.processes import free_ports
 
@@ -95,16 +95,18 @@ def test_a_file_that_is_removed_while_it_is_written_is_not_published(ladle, fold
 def test_a_lost_answer_does_not_change_the_result(ladle, folder, call, nth):
     cluster.configure(ladle, {"dfs.blocksize": "4m"}, "hdfs-site.xml")
     (ladle.folder / "data").write_bytes(DATA)
-    with contextlib.closing(Relay(folder.server.name_nodes[0].ports[0], call, nth)) as relay:
+    with TcpProxy(folder.server.name_nodes[0].ports[0]) as relay:
+        fault = relay.once(lose_answer, pattern=call.encode(), skip=nth - 1)
         ladle("fs", "-put", "data", f"hdfs://{relay.address}{folder.path}/data")
-    assert relay.calls_left <= 0
+    assert fault.struck.is_set()
     assert folder.files() == ["data"]
     assert folder.read("data") == DATA
 
 
 def test_a_change_leaves_a_name_node_that_hangs_for_the_next(ladle, folder):
     port = folder.server.name_nodes[0].ports[0]
-    with contextlib.closing(Relay(port, "mkdirs", 1, freezes=True)) as relay:
+    with TcpProxy(port) as relay:
+        fault = relay.always(stall, pattern=b"mkdirs")
         settings = {
             "dfs.nameservices": "both",
             "dfs.ha.namenodes.both": "a,b",
@@ -114,5 +116,5 @@ def test_a_change_leaves_a_name_node_that_hangs_for_the_next(ladle, folder):
         }
         cluster.configure(ladle, settings, "hdfs-site.xml")
         ladle("fs", "-mkdir", f"hdfs://both{folder.path}/d")
-    assert relay.calls_left <= 0
+    assert fault.struck.is_set()
     assert folder.status("d")["type"] == "DIRECTORY"

@@ -1,42 +1,28 @@
 """Ladle's calls, watched and disturbed on their way to the real metastore."""
 
-import contextlib
-import select
-import socket
-import socketserver
-import threading
-
 import pytest
-
-
-class Relay(socketserver.BaseRequestHandler):
-    def handle(self):
-        with contextlib.suppress(OSError), socket.create_connection(self.server.target) as server:
-            while True:
-                [ready, *_], _, _ = select.select([self.request, server], [], [])
-                data = ready.recv(1 << 20)
-                if ready is self.request and data.startswith(b"\x80\x01\x00\x01"):
-                    method = data[8 : 8 + int.from_bytes(data[4:8], "big")].decode()
-                    self.server.calls.append((method, data))
-                    data = self.server.hooks.get(method, lambda same: same)(data)
-                if not data:
-                    return
-                (server if ready is self.request else self.request).sendall(data)
+from tcp_proxy import TcpProxy, cut
 
 
 @pytest.fixture
 def relay(shared):
     """Its `hooks` may change a method's calls, or return nothing to cut the connection."""
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
-        server.target = ("localhost", shared.server.metastore_port)
-        server.calls, server.hooks = [], {}
-        server.flags = [
-            *("--hiveconf", f"hive.metastore.uris=thrift://127.0.0.1:{server.server_address[1]}"),
+
+    def watch(piece):
+        method = piece.data[8 : 8 + int.from_bytes(piece.data[4:8], "big")].decode()
+        proxy.calls.append((method, piece.data))
+        piece.data = proxy.hooks.get(method, lambda same: same)(piece.data)
+        if not piece.data:
+            cut(piece)
+
+    with TcpProxy(shared.server.metastore_port) as proxy:
+        proxy.calls, proxy.hooks = [], {}
+        proxy.flags = [
+            *("--hiveconf", f"hive.metastore.uris=thrift://{proxy.address}"),
             *("--hiveconf", "hive.metastore.connect.retries=0"),
         ]
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
+        proxy.always(watch, pattern=b"\x80\x01\x00\x01")
+        yield proxy
 
 
 def take_calls(relay, method):

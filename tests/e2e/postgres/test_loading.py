@@ -1,8 +1,5 @@
-import contextlib
-import socket
-import threading
-
 import pytest
+from tcp_proxy import TcpProxy, cut, lose_answer
 
 UPSERT = ["--update-key", "id", "--update-mode", "allowinsert"]
 
@@ -156,44 +153,14 @@ def test_a_column_that_changes_its_type_as_the_load_begins_gets_the_right_value(
     assert pg.table() == [(1, 7.0)]
 
 
-class Relay:
-    """Passes connections on to the server, and drops the first one that sends COMMIT."""
-
-    def __init__(self, port, delivers_commit):
-        self.server = ("127.0.0.1", port)
-        self.delivers_commit = delivers_commit
-        self.dropped = False
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.port = self.listener.getsockname()[1]
-        threading.Thread(target=self.accept, daemon=True).start()
-
-    def accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                ends = [self.listener.accept()[0], socket.create_connection(self.server)]
-                for pair in (ends, ends[::-1]):
-                    threading.Thread(target=self.forward, args=pair, daemon=True).start()
-
-    def forward(self, source, target):
-        with contextlib.suppress(OSError):
-            while data := source.recv(65536):
-                if data.endswith(b"COMMIT\0") and not self.dropped:
-                    self.dropped = True
-                    source.shutdown(socket.SHUT_RDWR)
-                    target.sendall(data if self.delivers_commit else b"")
-                    break
-                target.sendall(data)
-            target.shutdown(socket.SHUT_WR)
-
-
 @pytest.mark.parametrize("delivered", [True, False])
 def test_a_lost_commit_loads_the_rows_just_once(pg, delivered):
     pg.create("id int, s text")
-    relay = Relay(pg.database.port, delivered)
     pg.flags = pg.database.flags("sslmode=disable")
-    pg.flags[1] = pg.flags[1].replace(f":{pg.database.port}/", f":{relay.port}/")
-    with relay.listener:
+    with TcpProxy(pg.database.port) as proxy:
+        fault = proxy.once(lose_answer if delivered else cut, pattern=b"COMMIT\0")
+        pg.flags[1] = pg.flags[1].replace(f":{pg.database.port}/", f":{proxy.port}/")
         pg.export("1,a\n")
-    assert relay.dropped
+    assert fault.struck.is_set()
     assert pg.table() == [(1, "a")]
     assert ("nothing was committed" in pg.log) != delivered
