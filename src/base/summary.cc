@@ -6,16 +6,31 @@
 #include <fmt/format.h>
 
 namespace ladle {
+namespace {
+
+thread_local Summary::Diversion* diversion = nullptr;
+
+}  // namespace
+
+Summary::Diversion::Diversion(const Summary* summary)
+    : summary_(summary), outer_(std::exchange(diversion, this)) {}
+
+Summary::Diversion::~Diversion() { diversion = outer_; }
+
+Summary::Diversion* Summary::Diverted() const {
+  return diversion != nullptr && diversion->summary_ == this ? diversion : nullptr;
+}
 
 void Summary::Note(std::string sentence) {
   const std::scoped_lock lock(mutex_);
-  if (std::ranges::find(notes_, sentence) == notes_.end()) notes_.push_back(std::move(sentence));
+  std::vector<std::string>& notes = Diverted() != nullptr ? Diverted()->notes : notes_;
+  if (std::ranges::find(notes, sentence) == notes.end()) notes.push_back(std::move(sentence));
 }
 
 void Summary::Count(std::string_view what, int64_t count) {
   if (count == 0) return;
   const std::scoped_lock lock(mutex_);
-  counts_[std::string(what)] += count;
+  (Diverted() != nullptr ? Diverted()->counts : counts_)[std::string(what)] += count;
 }
 
 void Summary::Count(std::string_view column, std::string_view what, int64_t count) {

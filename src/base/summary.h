@@ -12,6 +12,25 @@ namespace ladle {
 // What the user should know of a run besides its outcome. The front end prints it. Thread-safe.
 class Summary {
  public:
+  // While one lives, what its thread adds to `summary` goes to `notes` and `counts` instead, so
+  // that work which is thrown away leaves no trace.
+  class Diversion {
+   public:
+    explicit Diversion(const Summary* summary);
+    ~Diversion();
+    Diversion(const Diversion&) = delete;
+    Diversion& operator=(const Diversion&) = delete;
+
+    std::vector<std::string> notes;
+    std::map<std::string, int64_t> counts;
+
+   private:
+    friend class Summary;
+
+    const Summary* summary_;
+    Diversion* outer_;
+  };
+
   // A whole sentence. Saying it again adds nothing.
   void Note(std::string sentence);
 
@@ -25,6 +44,8 @@ class Summary {
   std::vector<std::string> TakeLines();
 
  private:
+  Diversion* Diverted() const;
+
   std::mutex mutex_;
   std::vector<std::string> notes_;
   std::map<std::string, int64_t> counts_;

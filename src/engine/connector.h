@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -25,6 +26,8 @@ struct Split {
   int index = 0;
   std::string snapshot;
   std::vector<std::string> ranges;  // With none, the split is empty.
+  // Whether, after a failure, reading it again gives the same rows or fails.
+  bool is_repeatable = false;
 };
 
 // What a Sink will do, in words for a dry run.
@@ -36,12 +39,20 @@ struct Intention {
 };
 
 struct Stage {
+  // What becomes of the rows of one attempt at a split.
+  enum class Staging {
+    kMingled,  // They join those of others, as in a transaction, so there is no second attempt.
+    kApart,    // Only those of the receipts are published.
+    kLasting,  // And a later process that takes over the Run, and prepares alike, can do that.
+  };
+
   std::string run_id;
   std::string location;
   Schema schema;
   Intention intention = {};
   // How many splits may be written at once, if each writer takes much memory.
   std::optional<int> most_writers = {};
+  Staging staging = Staging::kMingled;
   int64_t max_bad_rows = 0;  // The engine sets it.
 };
 
@@ -51,6 +62,9 @@ struct Receipt {
   int64_t bytes = 0;
   std::string staged;
   std::vector<uint64_t> checksums = {};  // The engine adds them, if asked. See checksums.h.
+  // What the attempt added to the job's summary. The engine holds it back until the end.
+  std::vector<std::string> notes = {};
+  std::map<std::string, int64_t> counts = {};
   // The rows that the engine set aside, which `rows` does not count: a line for each.
   std::string bad_rows = {};
 };
@@ -78,6 +92,17 @@ struct Increment {
   std::optional<std::string> watermark;
   // If not, the job ends here, and neither its target nor the watermark changes.
   bool has_news = true;
+  std::string condition = {};  // The SQL that picks the rows.
+};
+
+// What a later process needs in order to go on with the splits of a snapshot.
+struct Bookmark {
+  // Why none can, and what to do. If this is set, the rest is not.
+  std::string obstacle;
+  // Must be the same then: a line for each file, say, with its name before a tab.
+  std::string input = {};
+  // What the user must be told if the rest is read at another point in time. May be empty.
+  std::string caveat = {};
 };
 
 // One point in time, held until destroyed.
@@ -104,6 +129,12 @@ class Snapshot {
   // only reading them can tell.
   virtual Result<std::optional<int64_t>> CountRows() { return std::nullopt; }
 
+  // Comes after Divide() or Adopt().
+  virtual Bookmark Mark() const { return {.obstacle = "its source cannot be read in pieces"}; }
+
+  // In place of Divide(): makes the splits of an earlier process its own.
+  virtual void Adopt(std::span<Split> /*splits*/) {}
+
   // For a dry run: "table orders"; and the SQL, or the piece of a file, of each range of a split.
   virtual std::string Name() const { return "the source"; }
   virtual std::vector<std::string> Describe(const Split& split) const { return split.ranges; }
@@ -115,6 +146,10 @@ struct PinRequest {
   // What a Source with no schema of its own, such as text files, takes its columns from.
   std::optional<Schema> sink_schema;
   std::stop_token stop;
+  // Whether to prefer splits that a later snapshot can adopt, though others may be faster.
+  bool for_resuming = false;
+  // That of the run which is resumed, whose bounds hold again.
+  std::optional<Increment> increment = {};
 };
 
 class Source {
@@ -165,6 +200,9 @@ class Sink {
   // before it. Attempts never share output.
   virtual Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                                std::stop_token stop) = 0;
+
+  // With Staging::kLasting, the URLs of the files and directories that publishing it will need.
+  virtual std::vector<std::string> StagedFiles(const Receipt& /*receipt*/) const { return {}; }
 
   // Takes one receipt for each split, in order. Returns the steps that make just that data
   // visible, for the caller to commit together with its own. A database, which has a commit of its

@@ -219,6 +219,17 @@ Status Run::Register() {
       {id_, Encode(clean_up_)});
 }
 
+Result<bool> Run::TakeOver(const std::string& id) {
+  ARROW_ASSIGN_OR_RAISE(auto alive, Lock::TryTake(AliveFile(journal_, id)));
+  if (alive == nullptr) return false;
+  ARROW_ASSIGN_OR_RAISE(auto intents, ReadIntents(journal_, id));
+  if (intents.empty()) return Error("the run {} has ended; try again", id);
+  id_ = id;
+  clean_up_ = std::move(intents[0].clean_up);
+  alive_ = std::move(alive);
+  return true;
+}
+
 Status Run::CleanUpWith(Step step) {
   clean_up_.push_back(std::move(step));
   if (alive_ == nullptr) return Register();

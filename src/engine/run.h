@@ -98,6 +98,15 @@ class Run {
   // applies it. Call this before staging what the step removes. The latest is applied first.
   Status CleanUpWith(Step step);
 
+  // Goes on with the run `id` in place of this one, which has staged nothing. False if that lives.
+  Result<bool> TakeOver(const std::string& id);
+
+  // Those given to CleanUpWith(), also before a TakeOver().
+  const std::vector<Step>& clean_up() const { return clean_up_; }
+
+  // Counts from 0, so that a run that is taken over gives its things the same names again.
+  int NextNumber() { return numbers_++; }
+
   // Adds to the subjects that the commit's steps have.
   void About(std::string subject) { subjects_.push_back(std::move(subject)); }
 
@@ -119,6 +128,7 @@ class Run {
   std::vector<std::string> subjects_;
   std::unique_ptr<Lock> alive_;
   bool is_left_open_ = false;
+  int numbers_ = 0;
 };
 
 // Finishes the commits of dead runs and cleans up after them, where that takes no server. Every

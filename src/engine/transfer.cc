@@ -1,95 +1,12 @@
 #include "engine/transfer.h"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
 
 #include "base/interrupt.h"
+#include "engine/threads.h"
 
 namespace ladle {
 namespace {
-
-constexpr std::chrono::milliseconds kProgressInterval(200);
-
-// Runs splits in order on a few threads, and stops them all at the first failure.
-class Workers {
- public:
-  Workers(Source& source, Sink& sink, const Stage& stage, const std::vector<Split>& splits,
-          Findings* findings)
-      : source_(source),
-        sink_(sink),
-        stage_(stage),
-        splits_(splits),
-        findings_(findings),
-        receipts_(splits.size()) {}
-
-  // Calls `on_tick` with the rows so far, while it waits.
-  Result<std::vector<Receipt>> RunAll(int thread_count, const std::stop_token& stop,
-                                      const std::function<void(int64_t)>& on_tick) {
-    const std::stop_callback forward(stop, [this] { stop_.request_stop(); });
-    running_ = thread_count;
-    std::vector<std::jthread> threads;
-    threads.reserve(thread_count);
-    for (int i = 0; i < thread_count; ++i) threads.emplace_back([this] { Work(); });
-    while (!AllEndWithin(kProgressInterval)) on_tick(rows_);
-    threads.clear();
-    ARROW_RETURN_NOT_OK(CheckStop(stop));
-    ARROW_RETURN_NOT_OK(failure_);
-    return std::move(receipts_);
-  }
-
-  int64_t rows() const { return rows_; }
-
- private:
-  bool AllEndWithin(std::chrono::milliseconds time) {
-    std::unique_lock lock(mutex_);
-    return ended_.wait_for(lock, time, [this] { return running_ == 0; });
-  }
-
-  Status RunNext(size_t index) try {
-    return RunSplit(
-               source_, sink_, splits_[index], stage_, /*attempt=*/0, stop_.get_token(),
-               [this](int64_t rows) { rows_ += rows; }, findings_)
-        .Value(&receipts_[index]);
-  } catch (const std::bad_alloc&) {
-    return Status::OutOfMemory("out of memory");
-  } catch (const std::exception& error) {
-    // Leaving the thread would end the process without undoing anything.
-    return Status::UnknownError(error.what());
-  }
-
-  void Work() {
-    Status status;
-    for (size_t index = next_++; index < splits_.size() && status.ok(); index = next_++) {
-      status = RunNext(index);
-    }
-    {
-      const std::scoped_lock lock(mutex_);
-      // A writer may be stopped by another's failure before that one is reported.
-      if (failure_.ok() || (failure_.IsCancelled() && !status.ok())) failure_ = status;
-      --running_;
-    }
-    if (!status.ok()) stop_.request_stop();
-    ended_.notify_one();
-  }
-
-  Source& source_;
-  Sink& sink_;
-  const Stage& stage_;
-  const std::vector<Split>& splits_;
-  Findings* findings_;
-  std::vector<Receipt> receipts_;
-  std::stop_source stop_;
-  std::atomic<size_t> next_ = 0;
-  std::atomic<int64_t> rows_ = 0;
-  std::mutex mutex_;
-  std::condition_variable ended_;
-  int running_ = 0;
-  Status failure_;
-};
 
 // A transfer that is about to read its first row.
 struct Plan {
@@ -112,19 +29,35 @@ Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOption
   return plan;
 }
 
-Result<std::vector<Receipt>> RunSplits(Workers& workers, const Plan& plan,
-                                       const TransferOptions& options) {
-  Progress progress;
+// Leaves the latest count of rows in `progress`.
+Result<std::vector<Receipt>> RunPlan(Source& source, Sink& sink, const Plan& plan,
+                                     const TransferOptions& options, Findings* findings,
+                                     Progress& progress) {
   // Before any reader starts, as one may give up parts of the snapshot.
   if (options.on_progress) progress.estimated_rows = plan.snapshot->EstimateRows();
-  const auto on_tick = [&](int64_t rows) {
+  const auto on_rows = [&](int64_t rows) {
     progress.rows = rows;
     if (options.on_progress) options.on_progress(progress);
   };
-  const int threads = std::min(
+  const int at_once = std::min(
       {options.splits, plan.snapshot->most_readers().value_or(options.splits),
        plan.stage.most_writers.value_or(options.splits), static_cast<int>(plan.splits.size())});
-  return workers.RunAll(std::max(threads, 1), options.stop, on_tick);
+  const PlannedTransfer planned = {.source = source,
+                                   .sink = sink,
+                                   .snapshot = *plan.snapshot,
+                                   .stage = plan.stage,
+                                   .splits = plan.splits,
+                                   .most_at_once = std::max(at_once, 1),
+                                   .each = {.findings = findings, .summary = options.summary},
+                                   .stop = options.stop,
+                                   .on_rows = on_rows};
+  return options.run_splits && findings == nullptr ? options.run_splits(planned)
+                                                   : RunOnThreads(planned);
+}
+
+void AddToSummary(const Receipt& receipt, Summary& summary) {
+  for (const std::string& note : receipt.notes) summary.Note(note);
+  for (const auto& [what, count] : receipt.counts) summary.Count(what, count);
 }
 
 }  // namespace
@@ -135,13 +68,15 @@ Status Located(Reader& reader, const Status& status) {
 }
 
 Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const Stage& stage,
-                         int attempt, const std::stop_token& stop,
-                         const std::function<void(int64_t)>& on_rows, Findings* findings) {
+                         const SplitOptions& options) {
+  const std::stop_token& stop = options.stop;
   ARROW_RETURN_NOT_OK(CheckStop(stop));
+  // A check tells what it has counted even if it is stopped.
+  Summary::Diversion said(options.findings == nullptr ? options.summary : nullptr);
   std::optional<SplitCheck> check;
-  if (findings != nullptr) check.emplace(*findings, split.index);
+  if (options.findings != nullptr) check.emplace(*options.findings, split.index);
   ARROW_ASSIGN_OR_RAISE(auto reader, source.Read(split, stop));
-  ARROW_ASSIGN_OR_RAISE(auto writer, sink.Open(stage, split.index, attempt, stop));
+  ARROW_ASSIGN_OR_RAISE(auto writer, sink.Open(stage, split.index, options.attempt, stop));
   int64_t rows = 0;
   while (true) {
     ARROW_RETURN_NOT_OK(CheckStop(stop));
@@ -151,7 +86,7 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
     ARROW_RETURN_NOT_OK(Located(*reader, writer->Write(**next)));
     SplitCheck::EndBatch(*reader);
     rows += (*next)->num_rows();
-    on_rows((*next)->num_rows());
+    options.on_rows((*next)->num_rows());
   }
   reader.reset();
   check.reset();
@@ -160,7 +95,10 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
     return Error("split {} read {} rows but staged {}; this is a fault in Ladle", split.index, rows,
                  receipt.rows);
   }
+  writer.reset();
   receipt.split = split.index;
+  receipt.notes = std::move(said.notes);
+  receipt.counts = std::move(said.counts);
   return receipt;
 }
 
@@ -170,11 +108,13 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
                              .increment = plan.snapshot->increment()};
   options.on_begin();
   if (plan.is_skipped) return transferred;
-  Workers workers(source, sink, plan.stage, plan.splits, /*findings=*/nullptr);
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Receipt> receipts, RunSplits(workers, plan, options));
+  Progress progress;
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Receipt> receipts,
+                        RunPlan(source, sink, plan, options, /*findings=*/nullptr, progress));
   for (const Receipt& receipt : receipts) {
     transferred.rows += receipt.rows;
     transferred.bytes += receipt.bytes;
+    if (options.summary != nullptr) AddToSummary(receipt, *options.summary);
   }
   if (options.validate) ARROW_RETURN_NOT_OK(options.validate(*plan.snapshot, transferred.rows));
   plan.snapshot.reset();
@@ -209,10 +149,10 @@ Result<Rehearsal> Rehearse(Source& source, Sink& sink, Run& run, const TransferO
   }
 
   Findings findings;
-  Workers workers(source, sink, plan.stage, plan.splits, &findings);
-  rehearsal.stopped = RunSplits(workers, plan, options).status();
+  Progress progress;
+  rehearsal.stopped = RunPlan(source, sink, plan, options, &findings, progress).status();
   if (rehearsal.stopped.IsCancelled() || IsTransient(rehearsal.stopped)) return rehearsal.stopped;
-  rehearsal.rows = workers.rows();
+  rehearsal.rows = progress.rows;
   rehearsal.refused_rows = findings.rows();
   rehearsal.findings = findings.Sorted(rehearsal.columns);
   return rehearsal;

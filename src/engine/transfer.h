@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 
 #include "base/status.h"
+#include "base/summary.h"
 #include "engine/connector.h"
 #include "engine/findings.h"
 #include "engine/run.h"
@@ -20,6 +22,40 @@ struct Progress {
 // The steps that keep a watermark. They are committed together with the Sink's, and after them.
 using SaveWatermark = std::function<Result<std::vector<Step>>(const std::string& watermark)>;
 
+// How to make one attempt at a split.
+struct SplitOptions {
+  int attempt = 0;
+  std::stop_token stop = {};
+  std::function<void(int64_t rows)> on_rows = [](int64_t) {};  // Gets the size of each batch.
+  Findings* findings = nullptr;                                // Those of a check.
+  // That of the connectors' Rules. What the attempt adds to it goes into the receipt instead.
+  const Summary* summary = nullptr;
+};
+
+// A transfer that is about to read its first row.
+struct PlannedTransfer {
+  Source& source;
+  Sink& sink;
+  Snapshot& snapshot;
+  const Stage& stage;
+  // Those that are still to do, in order. In a resumed job some indexes are missing.
+  std::span<const Split> splits;
+  int most_at_once = 1;
+  // What each attempt's options start from. A split's attempts are numbered on from `each.attempt`.
+  SplitOptions each;
+  std::stop_token stop;
+  // To be called a few times a second on the caller's thread, with the rows of the attempts that
+  // have succeeded or are at work.
+  std::function<void(int64_t rows)> on_rows;
+  // To be called once for each split, on any thread, as soon as its receipt is settled. May be
+  // slow.
+  std::function<void(const Receipt&)> on_receipt = [](const Receipt&) {};
+};
+
+// Gives a receipt for each of the plan's splits, in their order. After a transient failure the job
+// starts over.
+using RunSplits = std::function<Result<std::vector<Receipt>>(const PlannedTransfer&)>;
+
 struct TransferOptions {
   // How many splits to ask for, and the most to run at once.
   int splits = 1;
@@ -32,6 +68,9 @@ struct TransferOptions {
   // Called before the first row is read; and with the number of rows, before anything is published.
   std::function<void()> on_begin = [] {};
   std::function<void(int64_t rows)> on_publish = [](int64_t) {};
+  // That of the connectors' Rules. May be null if no split is ever done twice.
+  Summary* summary = nullptr;
+  RunSplits run_splits = {};  // If empty, threads of this process do it.
 };
 
 struct Transferred {
@@ -71,9 +110,8 @@ struct Rehearsal {
 Result<Rehearsal> Rehearse(Source& source, Sink& sink, Run& run, const TransferOptions& options,
                            bool read_rows);
 
-// All that a worker does. Calls `on_rows` after each batch. A check passes its `findings`.
+// All that a worker does.
 Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const Stage& stage,
-                         int attempt, const std::stop_token& stop,
-                         const std::function<void(int64_t)>& on_rows, Findings* findings = nullptr);
+                         const SplitOptions& options);
 
 }  // namespace ladle

@@ -94,7 +94,8 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   TransferOptions options = {.splits = splits,
                              .on_progress = control.on_progress,
                              .stop = control.stop,
-                             .save_watermark = control.save_watermark};
+                             .save_watermark = control.save_watermark,
+                             .summary = attempt.rules.summary.get()};
   if (spec.validation != Validation::kNone) {
     options.validate = [&](Snapshot& snapshot, int64_t rows) {
       return CompareCounts(snapshot, rows, attempt);

@@ -51,6 +51,10 @@ class RowStream {
 class Connection;
 struct LoadPlan;
 
+// Opens another connection in a snapshot, in place of one that broke. It talks to none of the
+// others, so any thread may call it. Null if none of them holds the snapshot any more.
+using Rejoin = std::function<Result<std::unique_ptr<Connection>>(std::stop_token stop)>;
+
 struct SharedSnapshot {
   // More connections that see just what the first sees.
   std::vector<std::unique_ptr<Connection>> others;
@@ -62,6 +66,7 @@ struct SharedSnapshot {
   // SQL that every row read must satisfy, where the snapshot alone lets later rows in. May be
   // empty.
   std::string condition;
+  Rejoin rejoin;  // Empty if the server has no such thing.
 };
 
 // The rows of an incremental read, among which a transaction that is still open may add some.
