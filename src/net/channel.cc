@@ -27,15 +27,20 @@ constexpr int kProbes = 6;
 
 class Socket final : public Channel {
  public:
-  Status Connect(const addrinfo& address, const Patience& patience) {
-    socket_ = FileDescriptor(
-        socket(address.ai_family, address.ai_socktype | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  Status Take(int socket) {
+    socket_ = FileDescriptor(socket);
     if (socket_.closed() || wake_up_.closed()) return SystemError("cannot connect");
     Set(IPPROTO_TCP, TCP_NODELAY, 1);
     Set(SOL_SOCKET, SO_KEEPALIVE, 1);
     Set(IPPROTO_TCP, TCP_KEEPIDLE, kIdleSecondsBeforeProbes);
     Set(IPPROTO_TCP, TCP_KEEPINTVL, kSecondsBetweenProbes);
     Set(IPPROTO_TCP, TCP_KEEPCNT, kProbes);
+    return Status::OK();
+  }
+
+  Status Connect(const addrinfo& address, const Patience& patience) {
+    ARROW_RETURN_NOT_OK(
+        Take(socket(address.ai_family, address.ai_socktype | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)));
     if (connect(socket_.fd(), address.ai_addr, address.ai_addrlen) == 0) return Status::OK();
     if (errno != EINPROGRESS) return SystemError("cannot connect");
     ARROW_RETURN_NOT_OK(Await(POLLOUT, patience));
@@ -120,6 +125,12 @@ Result<std::unique_ptr<Channel>> Dial(const std::string& host, int port, const P
     failure &= status;
   }
   return failure;
+}
+
+Result<std::unique_ptr<Channel>> Adopt(int socket) {
+  auto channel = std::make_unique<Socket>();
+  ARROW_RETURN_NOT_OK(channel->Take(socket));
+  return channel;
 }
 
 Status MessageTooLarge() {

@@ -31,6 +31,9 @@ class Channel {
 // A TCP connection to the first of the host's addresses that answers.
 Result<std::unique_ptr<Channel>> Dial(const std::string& host, int port, const Patience& patience);
 
+// Takes over a socket that was accepted, and does not block.
+Result<std::unique_ptr<Channel>> Adopt(int socket);
+
 Status MessageTooLarge();
 
 // The failure for a server whose reply starts with `bytes`, which is not the protocol `expected`.

@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include <fmt/ranges.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/rand.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
@@ -29,6 +31,19 @@ void AddAuthorities(SSL_CTX* context, const Trust& trust) {
   }
 }
 
+unsigned GiveServersKey(SSL* ssl, const char* /*identity*/, unsigned char* key, unsigned room) {
+  const std::string& own = static_cast<const Secret*>(SSL_get_ex_data(ssl, 0))->Reveal();
+  if (own.size() > room) return 0;
+  std::ranges::copy(own, key);
+  return own.size();
+}
+
+unsigned GiveClientsKey(SSL* ssl, const char* /*hint*/, char* identity, unsigned identity_room,
+                        unsigned char* key, unsigned room) {
+  OPENSSL_strlcpy(identity, "ladle", identity_room);
+  return GiveServersKey(ssl, identity, key, room);
+}
+
 // OpenSSL works on memory, so that all waiting is done by the channel below.
 class TlsChannel final : public Channel {
  public:
@@ -38,9 +53,7 @@ class TlsChannel final : public Channel {
     const Owned<SSL_CTX> context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
     if (!context) return Failure();
     AddAuthorities(context.get(), trust);
-    ssl_.reset(SSL_new(context.get()));
-    if (!ssl_) return Failure();
-    SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    ARROW_RETURN_NOT_OK(Create(context.get()));
     SSL_set_verify(ssl_.get(), SSL_VERIFY_PEER, nullptr);
     X509_VERIFY_PARAM* checks = SSL_get0_param(ssl_.get());
     // As in Java, what a trust store holds is trusted, whoever signed it.
@@ -51,6 +64,30 @@ class TlsChannel final : public Channel {
                const_cast<char*>(host.c_str()));
     }
     return Drive([&] { return SSL_connect(ssl_.get()); }, patience).status();
+  }
+
+  Status StartKeyed(End end, const Secret& key, const Patience& patience) {
+    const Owned<SSL_CTX> context(SSL_CTX_new(TLS_method()), SSL_CTX_free);
+    if (!context) return Failure();
+    ARROW_RETURN_NOT_OK(Create(context.get()));
+    SSL* ssl = ssl_.get();
+    key_ = key;
+    SSL_set_ex_data(ssl, 0, &key_);
+    SSL_ctrl(ssl, SSL_CTRL_SET_MIN_PROTO_VERSION, TLS1_3_VERSION, nullptr);
+    // Such a key goes only with SHA-256.
+    SSL_set_ciphersuites(ssl, "TLS_AES_128_GCM_SHA256");
+    if (end == End::kServer) {
+      // With no certificate, it has no other handshake to fall back on.
+      SSL_set_psk_server_callback(ssl, GiveServersKey);
+      SSL_set_num_tickets(ssl, 0);
+      SSL_set_accept_state(ssl);
+    } else {
+      // A server that offers a certificate in place of the key finds no authority here.
+      SSL_set_verify(ssl, SSL_VERIFY_PEER, nullptr);
+      SSL_set_psk_client_callback(ssl, GiveClientsKey);
+      SSL_set_connect_state(ssl);
+    }
+    return Drive([&] { return SSL_do_handshake(ssl); }, patience).status();
   }
 
   Status Send(std::string_view message, const Patience& patience) override {
@@ -67,6 +104,13 @@ class TlsChannel final : public Channel {
 
  private:
   static constexpr int kRecordBytes = 16 << 10;
+
+  Status Create(SSL_CTX* context) {
+    ssl_.reset(SSL_new(context));
+    if (!ssl_) return Failure();
+    SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    return Status::OK();
+  }
 
   // Carries bytes to and from OpenSSL until `attempt` succeeds.
   template <typename Attempt>
@@ -107,6 +151,7 @@ class TlsChannel final : public Channel {
 
   std::unique_ptr<Channel> below_;
   Owned<SSL> ssl_{nullptr, SSL_free};
+  Secret key_;
   bool has_heard_ = false;
   std::array<char, kRecordBytes> buffer_;
 };
@@ -117,6 +162,19 @@ Result<std::unique_ptr<Channel>> StartTls(std::unique_ptr<Channel> channel, cons
                                           const Trust& trust, const Patience& patience) {
   auto tls = std::make_unique<TlsChannel>(std::move(channel));
   ARROW_RETURN_NOT_OK(tls->Start(host, trust, patience));
+  return tls;
+}
+
+Result<Secret> NewTlsKey() {
+  std::array<unsigned char, 32> bytes = {};
+  if (RAND_priv_bytes(bytes.data(), bytes.size()) != 1) return Error("cannot make a random key");
+  return Secret(fmt::format("{:02x}", fmt::join(bytes, "")));
+}
+
+Result<std::unique_ptr<Channel>> StartKeyedTls(std::unique_ptr<Channel> channel, End end,
+                                               const Secret& key, const Patience& patience) {
+  auto tls = std::make_unique<TlsChannel>(std::move(channel));
+  ARROW_RETURN_NOT_OK(tls->StartKeyed(end, key, patience));
   return tls;
 }
 
