@@ -233,6 +233,15 @@ class Connection {
   // unknown.
   virtual Status Commit() { return Execute("COMMIT"); }
 
+  // Whether the server remembers what became of a transaction, so that the next two work.
+  virtual bool recalls_commits() const { return false; }
+  // Of the one that is open, for any later connection to ask about.
+  virtual Result<std::string> NameTransaction() { return Status::NotImplemented("names"); }
+  // Its client must have given it up. Nothing if the server cannot tell.
+  virtual Result<std::optional<bool>> WasCommitted(const std::string& /*transaction*/) {
+    return std::nullopt;
+  }
+
  protected:
   const std::stop_token& stop() const { return stop_; }
 

@@ -32,6 +32,10 @@ class ConnectingDatabase final : public Database {
     return MakeTargetSink(connect_, std::move(spec), origin, std::move(rules));
   }
 
+  Result<std::unique_ptr<Connection>> ConnectToLoad(std::stop_token stop) override {
+    return connect_(Purpose::kLoad, std::move(stop));
+  }
+
   Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(const auto connection, connect_(Purpose::kEvaluate, stop));
     return connection->Evaluate(sql, visitor);

@@ -64,6 +64,7 @@ struct IncrementalSpec {
   std::chrono::seconds patience{60};
 };
 
+class Connection;
 struct Origin;
 
 struct ReadSpec {
@@ -108,8 +109,8 @@ struct LoadSpec {
   Schema gained = {};
 
   Validation validation = Validation::kNone;
-  // Is called last before the commit, and can stop that. May be empty.
-  std::function<Status()> before_commit = {};
+  // Is called last in the transaction, and can stop its commit. May be empty.
+  std::function<Status(Connection&)> before_commit = {};
 };
 
 // A table as `copy` writes it: created if it is missing, and filled by the columns' names.
@@ -172,6 +173,9 @@ class Database {
 
   // `origin` must outlive the sink, and be filled before that is prepared.
   virtual std::unique_ptr<Sink> MakeSink(TargetSpec spec, Origin& origin, Rules rules) = 0;
+
+  // For what is done around a load. See sql/witness.h.
+  virtual Result<std::unique_ptr<Connection>> ConnectToLoad(std::stop_token stop) = 0;
 
   // Runs a user's SQL, and commits it.
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) = 0;

@@ -108,7 +108,7 @@ class Load {
       if (hooks_.after) ARROW_RETURN_NOT_OK(hooks_.after(*connection_, plan_));
     }
     ARROW_RETURN_NOT_OK(CheckStop(stop));
-    if (spec_.before_commit) ARROW_RETURN_NOT_OK(spec_.before_commit());
+    if (spec_.before_commit) ARROW_RETURN_NOT_OK(spec_.before_commit(*connection_));
     connection_->Watch({});
     return connection_->Commit();
   }

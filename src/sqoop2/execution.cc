@@ -45,7 +45,7 @@ class Execution {
     auto* files = std::get_if<sqoop2_files::SourceSpec>(&spec.from);
     if (files != nullptr && files->new_since) files->new_since->seen = claimed_.seen_files;
     if (auto* table = std::get_if<DatabaseOutput>(&spec.to)) {
-      table->load.before_commit = [this] {
+      table->load.before_commit = [this](Connection& /*connection*/) {
         return next_value_ ? repository_.MarkUnsure(claimed_.job, *next_value_) : Status::OK();
       };
     }

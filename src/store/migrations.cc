@@ -166,6 +166,9 @@ constexpr std::array kMigrations = {
     R"sql(
       -- docs/runs.md says what it holds.
       ALTER TABLE run_details ADD COLUMN transfers TEXT NOT NULL DEFAULT '[]';
+
+      -- docs/sqoop2-connectors.md says what it holds.
+      ALTER TABLE sqoop2_jobs ADD COLUMN last_load TEXT;
     )sql",
 };
 
