@@ -12,7 +12,7 @@ namespace ladle {
 // What was typed. A flag that takes no value holds the empty string.
 struct RunningFlags {
   std::optional<std::string> spark_master, resume, max_rate, max_bad_rows, bad_rows_file, evolve,
-      report;
+      report, load_bad_rows;
 };
 
 Result<Running> RunningOf(const RunningFlags& flags);

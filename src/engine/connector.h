@@ -53,7 +53,9 @@ struct Stage {
   // How many splits may be written at once, if each writer takes much memory.
   std::optional<int> most_writers = {};
   Staging staging = Staging::kMingled;
-  int64_t max_bad_rows = 0;  // The engine sets it.
+  // The engine sets these two.
+  int64_t max_bad_rows = 0;
+  Schema source_columns = {};  // Those of the batches that writers are given.
 };
 
 struct Receipt {

@@ -30,6 +30,8 @@ struct SplitOptions {
   Findings* findings = nullptr;                                // Those of a check.
   // That of the connectors' Rules. What the attempt adds to it goes into the receipt instead.
   const Summary* summary = nullptr;
+  // Gets how many rows the attempt has set aside so far, and fails if all splits have too many.
+  std::function<Status(int split, int64_t rows)> on_bad_rows = {};
 };
 
 // A transfer that is about to read its first row.
@@ -71,6 +73,9 @@ struct TransferOptions {
   // That of the connectors' Rules. May be null if no split is ever done twice.
   Summary* summary = nullptr;
   RunSplits run_splits = {};  // If empty, threads of this process do it.
+  int64_t max_bad_rows = 0;
+  // Makes the receipts' bad rows durable, before anything is published, and says where they are.
+  std::function<Result<std::string>(const Schema&, std::span<const Receipt>)> keep_bad_rows = {};
 };
 
 struct Transferred {
@@ -78,6 +83,8 @@ struct Transferred {
   int64_t bytes = 0;
   Schema schema;  // The Source's.
   std::optional<Increment> increment;
+  int64_t bad_rows = 0;  // They were set aside, and are not among `rows`.
+  std::string bad_rows_file = {};
 
   // Whether an incremental read found nothing, so that the Sink was not used.
   bool was_skipped() const { return increment && !increment->has_news; }
@@ -101,6 +108,7 @@ struct Rehearsal {
   // The rest is set only if the rows were read.
   std::optional<int64_t> rows;
   int64_t refused_rows = 0;
+  int64_t max_bad_rows = 0;  // So many of them would be set aside.
   std::vector<Finding> findings;
   Status stopped;  // Why not all were read.
 };
