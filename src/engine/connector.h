@@ -71,6 +71,13 @@ struct Receipt {
   std::string bad_rows = {};
 };
 
+// Tells another process of this program how to do one thing. Unlike those above, it may hold
+// secrets. See parcel.h.
+struct Parcel {
+  std::string kind;
+  std::string bytes;
+};
+
 // Reads one split, on one thread.
 class Reader {
  public:
@@ -152,6 +159,8 @@ struct PinRequest {
   bool for_resuming = false;
   // That of the run which is resumed, whose bounds hold again.
   std::optional<Increment> increment = {};
+  // Whether other processes will do the reading, so that little need be held here.
+  bool for_tasks = false;
 };
 
 class Source {
@@ -163,6 +172,11 @@ class Source {
   // Thread-safe. Fails if the split's snapshot is gone; it never reads newer rows instead.
   // A reader that is waiting for a server gives up soon after `stop` is requested.
   virtual Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) = 0;
+
+  // How a task does the same: a parcel of Reading. Thread-safe. NotImplemented says why none can.
+  virtual Result<Parcel> Share(const Split& /*split*/) {
+    return Status::NotImplemented("only this machine can read its source");
+  }
 };
 
 // One attempt at one split, on one thread. Destroying it before Finish() abandons the attempt.
@@ -202,6 +216,12 @@ class Sink {
   // before it. Attempts never share output.
   virtual Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                                std::stop_token stop) = 0;
+
+  // How a task does the same: a parcel of Writing. Its attempts count from 1, and may run at once
+  // or outlive the run. NotImplemented says why none can.
+  virtual Result<Parcel> Share(const Stage& /*stage*/) {
+    return Status::NotImplemented("only this machine can write its target");
+  }
 
   // With Staging::kLasting, the URLs of the files and directories that publishing it will need.
   virtual std::vector<std::string> StagedFiles(const Receipt& /*receipt*/) const { return {}; }

@@ -19,6 +19,7 @@ struct Plan {
 Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOptions& options) {
   Plan plan;
   PinRequest request = {.readers = options.splits, .stop = options.stop};
+  request.for_tasks = options.for_tasks;
   ARROW_ASSIGN_OR_RAISE(request.sink_schema, sink.DeclaredSchema(options.stop));
   ARROW_ASSIGN_OR_RAISE(plan.snapshot, source.Pin(request));
   const std::optional<Increment> increment = plan.snapshot->increment();

@@ -76,6 +76,7 @@ struct TransferOptions {
   int64_t max_bad_rows = 0;
   // Makes the receipts' bad rows durable, before anything is published, and says where they are.
   std::function<Result<std::string>(const Schema&, std::span<const Receipt>)> keep_bad_rows = {};
+  bool for_tasks = false;  // As in PinRequest.
 };
 
 struct Transferred {

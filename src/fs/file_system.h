@@ -17,6 +17,7 @@ namespace ladle {
 
 class Attributes;
 class FileSystem;
+struct Remote;
 
 // What is at a path. For a symbolic link it is what that leads to, and kOther if that is missing.
 struct Entry {
@@ -115,6 +116,9 @@ class FileSystem {
 
   // Null where files have no owners or permissions. It lives as long as the file system.
   virtual Attributes* attributes() { return nullptr; }
+
+  // What it was made from. Null unless it is on other machines.
+  std::shared_ptr<const Remote> remote;
 };
 
 }  // namespace ladle

@@ -23,6 +23,8 @@ class FileVersion {
   std::string Stamp() const;
 
  private:
+  friend void Carry(class Archive& archive, FileVersion& version);
+
   bool is_listed_ = false;
   std::string identity_;
   int64_t size_ = 0;

@@ -84,6 +84,7 @@ Result<Location> RemoteRoots::RootOf(const Url& url, const Properties& configura
   if (!roots_.contains(address)) {
     const Remote remote = {url.scheme, CanonicalAuthority(url, configuration), configuration, user};
     ARROW_ASSIGN_OR_RAISE(auto file_system, At(address, FindScheme(url.scheme)->open(remote)));
+    file_system->remote = std::make_shared<Remote>(remote);
     roots_.emplace(address, Location{std::move(file_system), "/", address + "/"});
   }
   return roots_.at(address);

@@ -23,6 +23,8 @@ struct OldRows {
   MergeSpec merge;                 // What the target knows of it.
 };
 
+class Tasks;
+
 // One try at a job. It outlives its Source and its Sink.
 struct Attempt {
   const JobSpec& spec;
@@ -47,6 +49,7 @@ struct Attempt {
   Origin origin;
   // Set by a target that refuses some rows only once it has seen them all. A check calls it last.
   std::function<Result<std::optional<Finding>>()> check_whole;
+  Tasks* tasks = nullptr;  // Null unless the splits are to run on a cluster.
 };
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt);

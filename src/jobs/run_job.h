@@ -13,6 +13,8 @@
 
 namespace ladle {
 
+class Cluster;
+
 struct JobControl {
   std::function<void(const Progress&)> on_progress;
   std::stop_token stop;
@@ -22,6 +24,8 @@ struct JobControl {
   Database* pinned = nullptr;
   // Set if jobs that run at once share one --max-rate.
   std::shared_ptr<Throttle> throttle;
+  // If set, its tasks run the splits.
+  Cluster* cluster = nullptr;
 };
 
 struct JobResult {

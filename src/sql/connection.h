@@ -92,6 +92,11 @@ class Connection {
   // Gives the job's zone, before any table or query is described.
   virtual Status UseZone(const TimeZone& /*zone*/) { return Status::OK(); }
 
+  // How a task logs in as this one did: a parcel of Opening. See shared.h.
+  virtual Result<Parcel> ShareLogin() {
+    return Status::NotImplemented("only this machine can reach the database");
+  }
+
   // Lives as long as the connection.
   virtual const Dialect& dialect() const = 0;
 
@@ -129,6 +134,11 @@ class Connection {
   // Starts the transaction in which `table` is read, on this connection and on up to `others` new
   // ones. From then on the table cannot be altered or swapped, so it is described once more.
   virtual Result<SharedSnapshot> BeginSnapshot(const Table& table, int others) = 0;
+
+  // How a task joins that snapshot: a parcel of Joining. It holds while this connection lives.
+  virtual Result<Parcel> ShareSnapshot() {
+    return Status::NotImplemented("no other process can join this database's snapshot");
+  }
 
   // At most `wanted` conditions, of which each row satisfies exactly one, by where it is stored.
   virtual Result<std::vector<std::string>> PhysicalRanges(const Table& /*table*/, int /*wanted*/) {

@@ -176,6 +176,11 @@ class Database {
 
   // For what is done around a load. See sql/witness.h.
   virtual Result<std::unique_ptr<Connection>> ConnectToLoad(std::stop_token stop) = 0;
+  // How a task reaches the same database, with the password and the files that this machine has
+  // for it: a parcel of Opening. See shared.h.
+  virtual Result<Parcel> Share(std::stop_token /*stop*/) {
+    return Status::NotImplemented("only this machine can reach the database");
+  }
 
   // Runs a user's SQL, and commits it.
   virtual Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) = 0;
