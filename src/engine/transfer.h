@@ -30,8 +30,8 @@ struct SplitOptions {
   Findings* findings = nullptr;                                // Those of a check.
   // That of the connectors' Rules. What the attempt adds to it goes into the receipt instead.
   const Summary* summary = nullptr;
-  // Gets how many rows the attempt has set aside so far, and fails if all splits have too many.
-  std::function<Status(int split, int64_t rows)> on_bad_rows = {};
+  // Gets what the attempt has set aside so far, and fails if all splits together have too much.
+  std::function<Status(int split, int64_t rows, size_t bytes)> on_bad_rows = {};
 };
 
 // A transfer that is about to read its first row.

@@ -51,6 +51,8 @@ class Rejections {
 
   // Null in a real run.
   static Rejections* OfThisThread() { return current_; }
+  // Whether a batch is being tried before it is written, so that only its checks matter.
+  static bool IsTrial() { return current_ != nullptr && current_->grouping_ == Grouping::kNone; }
 
   // True for the first of a group, which the caller must then Explain(). A value counts once, as
   // what stands in for it may be rejected again; and not at all if its whole row was rejected.
