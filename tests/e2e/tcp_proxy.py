@@ -173,6 +173,13 @@ def stall(piece):
     piece.link.is_stalled = True
 
 
+def freeze(piece):
+    """Stalls every connection from now on, as a server does that hangs."""
+    stall(piece)
+    piece.link.proxy.always(stall)
+    piece.link.proxy.always(stall, answers=True)
+
+
 def delay(seconds):
     return lambda _: time.sleep(seconds)
 

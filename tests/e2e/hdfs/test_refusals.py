@@ -6,7 +6,7 @@ import socket
 import cluster
 import pytest
 from hdfs_faults import DATA, IMPATIENT, Upload, one_line
-from tcp_proxy import TcpProxy, lose_answer, stall
+from tcp_proxy import TcpProxy, freeze, lose_answer
 
 from devtools.processes import free_ports
 
@@ -106,7 +106,7 @@ def test_a_lost_answer_does_not_change_the_result(ladle, folder, call, nth):
 def test_a_change_leaves_a_name_node_that_hangs_for_the_next(ladle, folder):
     port = folder.server.name_nodes[0].ports[0]
     with TcpProxy(port) as relay:
-        fault = relay.always(stall, pattern=b"mkdirs")
+        fault = relay.once(freeze, pattern=b"mkdirs")
         settings = {
             "dfs.nameservices": "both",
             "dfs.ha.namenodes.both": "a,b",
