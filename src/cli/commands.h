@@ -30,7 +30,7 @@ int HadoopJarCommand(Arguments arguments);
 
 int HBaseCommand(Arguments arguments);
 
-int HistoryCommand(Arguments arguments);
+int RunsCommand(Arguments arguments);
 
 int ServerCommand(Arguments arguments);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/interrupt.h"
+#include "engine/checksums.h"
 #include "engine/threads.h"
 
 namespace ladle {
@@ -43,15 +44,18 @@ Result<std::vector<Receipt>> RunPlan(Source& source, Sink& sink, const Plan& pla
   const int at_once = std::min(
       {options.splits, plan.snapshot->most_readers().value_or(options.splits),
        plan.stage.most_writers.value_or(options.splits), static_cast<int>(plan.splits.size())});
-  const PlannedTransfer planned = {.source = source,
-                                   .sink = sink,
-                                   .snapshot = *plan.snapshot,
-                                   .stage = plan.stage,
-                                   .splits = plan.splits,
-                                   .most_at_once = std::max(at_once, 1),
-                                   .each = {.findings = findings, .summary = options.summary},
-                                   .stop = options.stop,
-                                   .on_rows = on_rows};
+  const PlannedTransfer planned = {
+      .source = source,
+      .sink = sink,
+      .snapshot = *plan.snapshot,
+      .stage = plan.stage,
+      .splits = plan.splits,
+      .most_at_once = std::max(at_once, 1),
+      .each = {.findings = findings,
+               .summary = options.summary,
+               .summed = options.takes_checksums ? &plan.snapshot->schema() : nullptr},
+      .stop = options.stop,
+      .on_rows = on_rows};
   return options.run_splits && findings == nullptr ? options.run_splits(planned)
                                                    : RunOnThreads(planned);
 }
@@ -76,6 +80,10 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
   Summary::Diversion said(options.findings == nullptr ? options.summary : nullptr);
   std::optional<SplitCheck> check;
   if (options.findings != nullptr) check.emplace(*options.findings, split.index);
+  std::optional<Checksummer> checksummer;
+  if (options.summed != nullptr) {
+    ARROW_ASSIGN_OR_RAISE(checksummer, Checksummer::Make(*options.summed));
+  }
   ARROW_ASSIGN_OR_RAISE(auto reader, source.Read(split, stop));
   ARROW_ASSIGN_OR_RAISE(auto writer, sink.Open(stage, split.index, options.attempt, stop));
   int64_t rows = 0;
@@ -86,6 +94,7 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
     if (*next == nullptr) break;
     ARROW_RETURN_NOT_OK(Located(*reader, writer->Write(**next)));
     SplitCheck::EndBatch(*reader);
+    if (checksummer) checksummer->Add(**next);
     rows += (*next)->num_rows();
     options.on_rows((*next)->num_rows());
   }
@@ -98,6 +107,7 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
   }
   writer.reset();
   receipt.split = split.index;
+  if (checksummer) receipt.checksums = checksummer->sums();
   receipt.notes = std::move(said.notes);
   receipt.counts = std::move(said.counts);
   return receipt;
@@ -112,7 +122,9 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
   Progress progress;
   ARROW_ASSIGN_OR_RAISE(const std::vector<Receipt> receipts,
                         RunPlan(source, sink, plan, options, /*findings=*/nullptr, progress));
+  if (options.takes_checksums) transferred.checksums.resize(transferred.schema.size() + 1);
   for (const Receipt& receipt : receipts) {
+    AddChecksums(transferred.checksums, receipt.checksums);
     transferred.rows += receipt.rows;
     transferred.bytes += receipt.bytes;
     if (options.summary != nullptr) AddToSummary(receipt, *options.summary);

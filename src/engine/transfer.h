@@ -32,6 +32,7 @@ struct SplitOptions {
   const Summary* summary = nullptr;
   // Gets what the attempt has set aside so far, and fails if all splits together have too much.
   std::function<Status(int split, int64_t rows, size_t bytes)> on_bad_rows = {};
+  const Schema* summed = nullptr;  // The Source's columns, if the receipt is to have checksums.
 };
 
 // A transfer that is about to read its first row.
@@ -72,6 +73,7 @@ struct TransferOptions {
   std::function<void(int64_t rows)> on_publish = [](int64_t) {};
   // That of the connectors' Rules. May be null if no split is ever done twice.
   Summary* summary = nullptr;
+  bool takes_checksums = false;
   RunSplits run_splits = {};  // If empty, threads of this process do it.
   int64_t max_bad_rows = 0;
   // Makes the receipts' bad rows durable, before anything is published, and says where they are.
@@ -84,7 +86,8 @@ struct Transferred {
   int64_t bytes = 0;
   Schema schema;  // The Source's.
   std::optional<Increment> increment;
-  int64_t bad_rows = 0;  // They were set aside, and are not among `rows`.
+  std::vector<uint64_t> checksums = {};  // If they were asked for. See checksums.h.
+  int64_t bad_rows = 0;                  // They were set aside, and are not among `rows`.
   std::string bad_rows_file = {};
 
   // Whether an incremental read found nothing, so that the Sink was not used.

@@ -65,8 +65,18 @@ Result<std::optional<PastRun>> RunWithId(Store& store, std::string_view id) {
 
 }  // namespace
 
+const char* OutcomeOf(const Status& status) {
+  if (status.ok()) return "succeeded";
+  return status.IsCancelled() ? "interrupted" : "failed";
+}
+
 int64_t MillisNow() {
   return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+}
+
+std::optional<double> PastRun::Seconds() const {
+  if (!ended_at_millis) return std::nullopt;
+  return static_cast<double>(*ended_at_millis - started_at_millis) / 1000;
 }
 
 std::optional<double> PastRun::Fraction() const {
@@ -129,11 +139,13 @@ Result<std::optional<PastRun>> CurrentRun(Store& store, JobKey job) {
 Result<RunDetails> ReadRunDetails(Store& store, int64_t id) {
   ARROW_ASSIGN_OR_RAISE(
       const auto rows,
-      store.Query("SELECT samples, log FROM run_details WHERE run_id = ?", {std::to_string(id)}));
+      store.Query("SELECT samples, log, transfers FROM run_details WHERE run_id = ?",
+                  {std::to_string(id)}));
   RunDetails details;
   if (rows.empty()) return details;
   nlohmann::json::parse(rows[0][0]).get_to(details.samples);
   details.log = rows[0][1];
+  details.transfers = rows[0][2];
   return details;
 }
 

@@ -22,6 +22,9 @@ inline constexpr int64_t kRunsKept = 100'000;
 inline constexpr std::array<std::string_view, 6> kOutcomes = {"queued", "running",     "succeeded",
                                                               "failed", "interrupted", "killed"};
 
+// That of work which ended with `status`.
+const char* OutcomeOf(const Status& status);
+
 // On the clock of a run's times.
 int64_t MillisNow();
 
@@ -54,6 +57,7 @@ struct PastRun {
   bool changed_nothing = false;
 
   bool is_over() const { return outcome != "queued" && outcome != "running"; }
+  std::optional<double> Seconds() const;
   // From 0 to 1, if the size of the source is known.
   std::optional<double> Fraction() const;
   // Why it did not succeed, also if it had no time to say so. Empty if it did, or still may.
@@ -82,7 +86,8 @@ Result<std::optional<PastRun>> CurrentRun(Store& store, JobKey job);
 struct RunDetails {
   // Milliseconds since the start, and the rows read by then. At most 200, evenly spread.
   std::vector<std::array<int64_t, 2>> samples;
-  std::string log;  // The end of what a run of the server printed.
+  std::string log;               // The end of what a run of the server printed.
+  std::string transfers = "[]";  // JSON, as in a report.
 };
 
 Result<RunDetails> ReadRunDetails(Store& store, int64_t id);

@@ -2,11 +2,13 @@
 
 #include <csignal>
 
+#include <fmt/ranges.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/strings.h"
 #include "engine/run.h"
+#include "jobs/run_report.h"
 #include "jobs/run_watcher.h"
 #include "store/lock.h"
 
@@ -19,11 +21,6 @@ std::string Cut(std::string_view text) {
   size_t end = kMostBytes;
   while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
   return fmt::format("{}...", text.substr(0, end));
-}
-
-const char* OutcomeOf(const Status& status) {
-  if (status.ok()) return "succeeded";
-  return status.IsCancelled() ? "interrupted" : "failed";
 }
 
 Result<std::string> Insert(Store& store, const RunLabel& label, std::string_view user,
@@ -61,10 +58,34 @@ void DependOnServer() {
   setsid();
 }
 
+// So that after a kill nobody takes the last run's report for this one's.
+Result<Location> BeginReport(Workspace& workspace, const std::string& id, std::string_view typed) {
+  ARROW_ASSIGN_OR_RAISE(Location file, workspace.file_systems.ResolveLocal(typed));
+  ARROW_RETURN_NOT_OK(CheckReportFile(file));
+  ARROW_RETURN_NOT_OK(WriteReport(*workspace.store, std::stoll(id), file));
+  return file;
+}
+
+Status RecordEnd(Store& store, const std::string& id, const Status& status, const Meter& meter) {
+  return store.Transact([&]() -> Status {
+    ARROW_RETURN_NOT_OK(store.Execute(
+        "UPDATE runs SET outcome = ?, ended_at = round(unixepoch('subsec') * 1000), rows = ?, "
+        "bytes = ?, error = ?, rows_read = CASE WHEN ? THEN ? END, changed_nothing = ? WHERE id = "
+        "?",
+        {OutcomeOf(status), std::to_string(meter.rows_published),
+         std::to_string(meter.bytes_published), Cut(status.message()), meter.has_begun ? "1" : "0",
+         std::to_string(meter.rows_read), meter.may_have_published ? "0" : "1", id}));
+    return store.Execute(
+        "INSERT INTO run_details (run_id, transfers) VALUES (?, ?) "
+        "ON CONFLICT DO UPDATE SET transfers = excluded.transfers",
+        {id, fmt::format("[{}]", fmt::join(meter.transfers, ","))});
+  });
+}
+
 }  // namespace
 
 Status RunRecorded(Workspace& workspace, const RunLabel& label, const std::function<Status()>& work,
-                   const Moved& moved) {
+                   const ReportRequest& report) {
   Store& store = *workspace.store;
   const std::optional<std::string> queued = EnvironmentVariable(kQueuedRunVariable);
   const pid_t parent = getppid();
@@ -82,17 +103,18 @@ Status RunRecorded(Workspace& workspace, const RunLabel& label, const std::funct
 
   const auto meter = workspace.meter = std::make_shared<Meter>();
   RunWatcher watcher(workspace.settings.home, *id, *meter, /*is_awaited=*/queued.has_value());
-  Status status = work();
+  const Result<Location> report_file =
+      report.file ? At("--report", BeginReport(workspace, *id, *report.file)) : Location();
+  Status status = report_file.ok() ? work() : report_file.status();
   watcher.Finish(store);
   if (status.IsCancelled() && queued && getppid() != parent)
     status = Status::Cancelled("the server died, and the run ended with it; start the job again");
-  // A job whose rows are published must not seem to have failed for want of this.
-  std::ignore = store.Execute(
-      "UPDATE runs SET outcome = ?, ended_at = round(unixepoch('subsec') * 1000), rows = ?, "
-      "bytes = ?, error = ?, rows_read = CASE WHEN ? THEN ? END, changed_nothing = ? WHERE id = ?",
-      {OutcomeOf(status), std::to_string(moved.rows), std::to_string(moved.bytes),
-       Cut(status.message()), meter->has_begun ? "1" : "0", std::to_string(meter->rows_read),
-       meter->may_have_published ? "0" : "1", *id});
+  // A job whose rows are published must not seem to have failed for want of these.
+  Status recorded = RecordEnd(store, *id, status, *meter);
+  if (report.file && report_file.ok()) {
+    if (recorded.ok()) recorded = WriteReport(store, std::stoll(*id), *report_file);
+    if (!recorded.ok()) report.warn("The report is not complete: " + recorded.message());
+  }
   workspace.meter = nullptr;
   unlink(lock_file.c_str());
   return status;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,16 +16,17 @@ namespace ladle {
 // Gives a child of the server the id of the queued run that it is to take over.
 inline constexpr const char* kQueuedRunVariable = "LADLE_QUEUED_RUN";
 
-struct Moved {
-  int64_t rows = 0;
-  int64_t bytes = 0;
+struct ReportRequest {
+  std::optional<std::string> file;  // As typed. A bare path is on this machine.
+  // Says that it could not be written at the end, when the rows may be published already.
+  std::function<void(const std::string&)> warn;
 };
 
-// Does the `work`, which adds to `moved` as it publishes, and records how it went. Meanwhile the
-// history shows the progress of each RunJob() in `workspace`, and a request to stop becomes a
-// SIGTERM to this process: so `work` needs an InterruptScope.
+// Does the `work`, and records how it went. Meanwhile the history shows the progress of each
+// RunJob() in `workspace`, and a request to stop becomes a SIGTERM to this process: so `work` needs
+// an InterruptScope.
 Status RunRecorded(Workspace& workspace, const RunLabel& label, const std::function<Status()>& work,
-                   const Moved& moved);
+                   const ReportRequest& report = {});
 
 struct QueuedRun {
   JobKey job;

@@ -6,6 +6,7 @@
 #include "hive/catalog/access.h"
 #include "hive/remote/server_url.h"
 #include "jobs/ends.h"
+#include "jobs/metering.h"
 
 namespace ladle {
 namespace {
@@ -39,37 +40,6 @@ Status CheckWhole(const Attempt& attempt, Rehearsal& rehearsal) {
   return Status::OK();
 }
 
-// Adds a job's progress to that of its run. Each attempt starts it over.
-class Metering {
- public:
-  explicit Metering(Meter& meter) : meter_(meter) {}
-
-  void Follow(TransferOptions& options) {
-    Set(0, 0);
-    options.on_begin = [this] {
-      if (!meter_.has_begun.exchange(true) && meter_.on_begin) meter_.on_begin();
-    };
-    options.on_progress = [this, show = options.on_progress](const Progress& progress) {
-      Set(progress.rows, progress.estimated_rows.value_or(0));
-      if (show) show(progress);
-    };
-    options.on_publish = [this](int64_t rows) {
-      Set(rows, rows);
-      meter_.may_have_published = true;
-    };
-  }
-
- private:
-  void Set(int64_t read, int64_t expected) {
-    meter_.rows_read += read - std::exchange(read_, read);
-    meter_.rows_expected += expected - std::exchange(expected_, expected);
-  }
-
-  Meter& meter_;
-  int64_t read_ = 0;
-  int64_t expected_ = 0;
-};
-
 Result<JobResult> Make(Attempt attempt, const JobControl& control,
                        std::optional<Metering>& metering) {
   const JobSpec& spec = attempt.spec;
@@ -95,7 +65,8 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
                              .on_progress = control.on_progress,
                              .stop = control.stop,
                              .save_watermark = control.save_watermark,
-                             .summary = attempt.rules.summary.get()};
+                             .summary = attempt.rules.summary.get(),
+                             .takes_checksums = spec.running.takes_checksums};
   if (spec.validation != Validation::kNone) {
     options.validate = [&](Snapshot& snapshot, int64_t rows) {
       return CompareCounts(snapshot, rows, attempt);
@@ -113,22 +84,8 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   return std::move(attempt.result);
 }
 
-}  // namespace
-
-std::string JobSpec::TableName() const {
-  if (const auto* output = std::get_if<DatabaseOutput>(&to)) return output->load.table.name;
-  if (const auto* target = std::get_if<DatabaseTarget>(&to)) return target->table.name.name;
-  const auto* input = std::get_if<DatabaseInput>(&from);
-  const auto* table = input != nullptr ? std::get_if<TableInput>(&input->read.input) : nullptr;
-  return table != nullptr ? table->table.name : "";
-}
-
-const IncrementalSpec* JobSpec::Incremental() const {
-  const auto* input = std::get_if<DatabaseInput>(&from);
-  return input != nullptr && input->read.incremental ? &*input->read.incremental : nullptr;
-}
-
-Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobControl& control) {
+Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const JobControl& control,
+                              std::optional<Metering>& metering) {
   if (spec.running.spark_master) return Error("--spark-master is not built yet");
 
   if (spec.running.resume) return Error("--resume is not built yet");
@@ -149,8 +106,6 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
   bool guesses_early = std::holds_alternative<DatabaseTarget>(spec.to) && !may_be_partial &&
                        spec.mode == JobSpec::Mode::kRun;
   bool needs_exact_times = false;
-  std::optional<Metering> metering;
-  if (workspace.meter) metering.emplace(*workspace.meter);
   if (workspace.meter && may_be_partial) workspace.meter->may_have_published = true;
   const auto make = [&](bool through_server) {
     return Make({.spec = spec,
@@ -183,6 +138,20 @@ Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobCon
     rules.summary->Note(fmt::format("Attempt {} failed, and the job started over: {}", attempt,
                                     result.status().message()));
   }
+}
+
+}  // namespace
+
+int64_t JobResult::RowsRead(const JobSpec& spec) const {
+  return spec.merge_key.empty() ? transferred.rows : new_rows.value_or(transferred.rows);
+}
+
+Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobControl& control) {
+  std::optional<Metering> metering;
+  if (workspace.meter) metering.emplace(*workspace.meter);
+  Result<JobResult> result = TryAndRetry(spec, workspace, control, metering);
+  if (metering) metering->Finish(spec, result);
+  return result;
 }
 
 }  // namespace ladle

@@ -38,6 +38,9 @@ struct JobResult {
   std::optional<Rehearsal> rehearsal;
   // After a merge, how many of the rows that were read were not the old ones.
   std::optional<int64_t> new_rows;
+
+  // Without the old rows that a job with a merge key wrote again, which Sqoop does not count.
+  int64_t RowsRead(const JobSpec& spec) const;
 };
 
 // The columns of a job's source, which must be a database. Reads no rows.

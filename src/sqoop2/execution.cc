@@ -99,17 +99,15 @@ Status Execute(Workspace& workspace, std::string_view name,
   // Recorded, it would pass for the job's latest run, and hide how the real one ends.
   if (CodeOf(claimed.status()) == ErrorCode::kAlreadyRunning) return Explained(claimed.status());
   const InterruptScope interrupt;
-  Moved moved;
   const auto work = [&]() -> Status {
     // The job is free again before the run is recorded as over.
     const Result<JobResult> result =
         Execution(workspace).Run(std::move(claimed), interrupt.token());
     if (!result.ok()) return Explained(result.status());
-    moved = {result->transferred.rows, result->transferred.bytes};
     Report(*result, report);
     return Status::OK();
   };
-  return RunRecorded(workspace, label, work, moved);
+  return RunRecorded(workspace, label, work);
 }
 
 }  // namespace ladle::sqoop2

@@ -101,9 +101,14 @@ Status Copy(const Options& options, Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(sides.to, ParseSide(options.operands[1], Side::Place::kSecond, options));
   ARROW_RETURN_NOT_OK(RefuseUnused(options, sides.from.UseAsSource() | sides.to.UseAsTarget()));
   const InterruptScope interrupt;
-  return NamesSeveralTables(options)
-             ? CopySeveral(sides, options, workspace, interrupt.token())
-             : CopyOne(sides, options, workspace, {.stop = interrupt.token()});
+  if (!NamesSeveralTables(options))
+    return CopyOne(sides, options, workspace, {.stop = interrupt.token()});
+  const std::string tables = fmt::format("{}", fmt::join(options.tables, ","));
+  const RunLabel label = {.tool = std::string(kCopy.name),
+                          .source = Labelled(sides.from, tables),
+                          .target = Labelled(sides.to, "")};
+  return RunAsOne(label, options, workspace,
+                  [&] { return CopySeveral(sides, options, workspace, interrupt.token()); });
 }
 
 }  // namespace

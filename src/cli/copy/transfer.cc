@@ -35,27 +35,30 @@ Result<JobResult> RunShown(const JobSpec& job, const Options& options, Workspace
 
 }  // namespace
 
+Status RunAsOne(const RunLabel& label, const Options& options, Workspace& workspace,
+                const std::function<Status()>& work) {
+  if (options.dry_run || options.check || workspace.meter) return work();
+  const auto warn = [](const std::string& sentence) { fmt::println(stderr, "{}", sentence); };
+  return RunRecorded(workspace, label, work, {options.report, warn});
+}
+
 Status RunTransfer(const JobSpec& job, const RunLabel& label, const Options& options,
-                   Workspace& workspace, JobControl control) {
-  if (job.mode != JobSpec::Mode::kRun) {
-    ARROW_ASSIGN_OR_RAISE(JobResult result, RunShown(job, options, workspace, std::move(control)));
-    Rehearsal& rehearsal = *result.rehearsal;
-    for (Finding& finding : rehearsal.findings) finding.first = Reworded(finding.first);
-    return ReportRehearsal(rehearsal, result.summary);
-  }
-  Moved moved;
-  const auto work = [&]() -> Status {
+                   Workspace& workspace, const JobControl& control) {
+  return RunAsOne(label, options, workspace, [&]() -> Status {
     const auto start = Clock::now();
-    ARROW_ASSIGN_OR_RAISE(const JobResult result, RunShown(job, options, workspace, control));
-    moved = {result.new_rows.value_or(result.transferred.rows), result.transferred.bytes};
+    ARROW_ASSIGN_OR_RAISE(JobResult result, RunShown(job, options, workspace, control));
+    if (result.rehearsal) {
+      for (Finding& finding : result.rehearsal->findings) finding.first = Reworded(finding.first);
+      return ReportRehearsal(*result.rehearsal, result.summary);
+    }
     if (options.quiet) return Status::OK();
     // Standard output may have the rows.
     for (const std::string& line : result.summary) fmt::println(stderr, "{}", line);
-    fmt::println(stderr, "Copied {} row{} to {} in {:.2f} s.", moved.rows,
-                 moved.rows == 1 ? "" : "s", label.target, SecondsSince(start));
+    const int64_t rows = result.RowsRead(job);
+    fmt::println(stderr, "Copied {} row{} to {} in {:.2f} s.", rows, rows == 1 ? "" : "s",
+                 label.target, SecondsSince(start));
     return Status::OK();
-  };
-  return RunRecorded(workspace, label, work, moved);
+  });
 }
 
 }  // namespace ladle::copy

@@ -28,7 +28,6 @@ constexpr int kMostTablesAtOnce = 4;
 struct Outcome {
   Status status;
   std::string log;
-  Moved moved;
 };
 
 struct TableImport {
@@ -104,8 +103,6 @@ Outcome ImportOne(TableImport& table, Options options, JobControl control, Works
     outcome.status = Status::UnknownError(table.name, ": ", error.what());
   }
   outcome.log = log.Take();
-  outcome.moved = occasion.moved;
-  table.rows = occasion.moved.rows;
   return outcome;
 }
 
@@ -125,8 +122,6 @@ Status Follow(std::span<TableImport> tables, std::span<std::future<Outcome>> out
     const Outcome outcome = outcomes[i].get();
     report.Clear();
     WriteLog(outcome.log);
-    options.occasion->moved.rows += outcome.moved.rows;
-    options.occasion->moved.bytes += outcome.moved.bytes;
     if (outcome.status.ok()) continue;
     failed.push_back(tables[i].name);
     if (outcome.status.IsCancelled()) {

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/sqoop/log.h"
+#include "jobs/recording.h"
 #include "jobs/secrets.h"
 
 namespace ladle::sqoop {
@@ -33,6 +34,8 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
   return label;
 }
 
+void Warn(const std::string& sentence) { Log(Level::kWarning, "ladle.Summary", sentence); }
+
 }  // namespace
 
 Status RunOnItsOccasion(const Tool& tool, Options options, Workspace& workspace,
@@ -44,10 +47,10 @@ Status RunOnItsOccasion(const Tool& tool, Options options, Workspace& workspace,
   const bool moves_rows =
       tool.name.starts_with("import") || tool.name == "export" || tool.name == "merge";
   const bool rehearses = options.dry_run || options.check;
-  Status status =
-      (moves_rows || job != nullptr) && !rehearses
-          ? RunRecorded(workspace, LabelOf(tool, FlagsOf(options), job), run, occasion.moved)
-          : run();
+  Status status = (moves_rows || job != nullptr) && !rehearses
+                      ? RunRecorded(workspace, LabelOf(tool, FlagsOf(options), job), run,
+                                    {options.report, Warn})
+                      : run();
   if (!status.ok()) LogFailure(tool, status);
   return status;
 }

@@ -4,7 +4,6 @@
 #include "base/status.h"
 #include "cli/sqoop/flags.h"
 #include "cli/sqoop/tools.h"
-#include "jobs/recording.h"
 #include "jobs/run_job.h"
 #include "jobs/saved_jobs.h"
 
@@ -14,8 +13,6 @@ struct Occasion {
   const ClaimedJob* job = nullptr;
   // From a tool that runs several transfers, and itself sees to Ctrl-C and progress.
   const JobControl* control = nullptr;
-  // Each transfer adds what it published.
-  Moved moved;
 };
 
 // Also logs a failure. `job` is null unless the options are a saved job's.

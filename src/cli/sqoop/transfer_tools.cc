@@ -19,12 +19,6 @@
 namespace ladle::sqoop {
 namespace {
 
-// An import's merge is another job in Sqoop, whose rows are not counted as retrieved.
-int64_t RowsRead(const JobSpec& spec, const JobResult& result) {
-  const int64_t written = result.transferred.rows;
-  return spec.merge_key.empty() ? written : result.new_rows.value_or(written);
-}
-
 // Some lines of a summary are Sqoop's.
 std::string_view LoggerOf(std::string_view line) {
   if (line == kValidated) return "validation.RowCountValidator";
@@ -42,7 +36,7 @@ void LogDirectory(const Location& directory) {
 // Runs the job, and logs the lines that import and export share.
 Result<JobResult> RunLogged(const JobSpec& spec, const Options& options, Workspace& workspace,
                             std::string_view logger) {
-  Occasion& occasion = *options.occasion;
+  const Occasion& occasion = *options.occasion;
   ProgressReport report(options.verbose.has_value());
   std::optional<InterruptScope> interrupt;
   JobControl control =
@@ -58,8 +52,6 @@ Result<JobResult> RunLogged(const JobSpec& spec, const Options& options, Workspa
   if (spec.mode == JobSpec::Mode::kRun) Log(Level::kInfo, "mapreduce.Job", "Running job: " + job);
   ARROW_ASSIGN_OR_RAISE(JobResult result, RunJob(spec, workspace, control));
   report.Clear();
-  occasion.moved.rows += RowsRead(spec, result);
-  occasion.moved.bytes += result.transferred.bytes;
   if (result.rehearsal) {
     ARROW_RETURN_NOT_OK(ReportRehearsal(*result.rehearsal, result.summary));
     return result;
@@ -70,7 +62,7 @@ Result<JobResult> RunLogged(const JobSpec& spec, const Options& options, Workspa
   for (const std::string& line : result.summary) Log(Level::kInfo, LoggerOf(line), line);
   if (result.transferred.was_skipped()) return result;
   for (const std::string_view counter : {"Map input records", "Map output records"}) {
-    Log(Level::kInfo, "mapreduce.Job", fmt::format("{}={}", counter, RowsRead(spec, result)));
+    Log(Level::kInfo, "mapreduce.Job", fmt::format("{}={}", counter, result.RowsRead(spec)));
   }
   Log(Level::kInfo, logger, TransferredLine(result.transferred.bytes, report.seconds()));
   return result;
@@ -92,7 +84,7 @@ Status Import(const Options& typed, Workspace& workspace) {
   if (result.rehearsal) return Status::OK();
   const Transferred& transferred = result.transferred;
   if (!transferred.was_skipped())
-    Log(Level::kInfo, kLogger, fmt::format("Retrieved {} records.", RowsRead(spec, result)));
+    Log(Level::kInfo, kLogger, fmt::format("Retrieved {} records.", result.RowsRead(spec)));
   if (transferred.increment) LogNextArguments(options, *transferred.increment);
   if (transferred.was_skipped()) return Status::OK();
   LeaveRecordClass(transferred.schema, spec.typing, options, workspace);
