@@ -113,6 +113,8 @@ struct Parquet {
   std::string record_name = "schema";
   // On reading, whether a Hive table's columns are matched by position.
   bool by_position = false;
+  // On writing, if not empty: dates and times become Java's milliseconds on this zone's clock.
+  std::string millis_zone = {};
 
   bool operator==(const Parquet& other) const = default;
 };
@@ -135,6 +137,8 @@ struct Avro {
     bool operator==(const Import& other) const = default;
   };
   Import import;
+  // On writing, the zone on whose clock Sqoop's milliseconds count. Empty is UTC.
+  std::string millis_zone = {};
 
   bool operator==(const Avro& other) const = default;
 };
