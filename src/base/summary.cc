@@ -37,6 +37,12 @@ void Summary::Count(std::string_view column, std::string_view what, int64_t coun
   if (count != 0) Count(fmt::format("Column {}: {}", column, what), count);
 }
 
+void Summary::MoveTo(std::vector<std::string>& notes, std::map<std::string, int64_t>& counts) {
+  const std::scoped_lock lock(mutex_);
+  for (std::string& note : std::exchange(notes_, {})) notes.push_back(std::move(note));
+  for (const auto& [what, count] : std::exchange(counts_, {})) counts[what] += count;
+}
+
 std::vector<std::string> Summary::TakeLines() {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string> lines = std::exchange(notes_, {});

@@ -40,6 +40,9 @@ class Summary {
   // Adds to the line "Column `column`: `what`: N".
   void Count(std::string_view column, std::string_view what, int64_t count);
 
+  // Adds all that it has to those two. Leaves the summary empty.
+  void MoveTo(std::vector<std::string>& notes, std::map<std::string, int64_t>& counts);
+
   // The notes in order, then the counts. Leaves the summary empty.
   std::vector<std::string> TakeLines();
 
