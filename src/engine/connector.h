@@ -53,6 +53,9 @@ struct Stage {
   // How many splits may be written at once, if each writer takes much memory.
   std::optional<int> most_writers = {};
   Staging staging = Staging::kMingled;
+  // With kLasting, what shapes the files besides the command and `schema`, such as a table's
+  // format.
+  std::string layout = {};
   // The engine sets these two.
   int64_t max_bad_rows = 0;
   Schema source_columns = {};  // Those of the batches that writers are given.
@@ -138,7 +141,9 @@ class Snapshot {
   // only reading them can tell.
   virtual Result<std::optional<int64_t>> CountRows() { return std::nullopt; }
 
-  // Comes after Divide() or Adopt().
+  // In place of Divide(), for a job that is to lose little if it is cut off.
+  virtual Result<std::vector<Split>> DivideFinely(int readers) { return Divide(readers); }
+
   virtual Bookmark Mark() const { return {.obstacle = "its source cannot be read in pieces"}; }
 
   // In place of Divide(): makes the splits of an earlier process its own.

@@ -63,6 +63,7 @@ struct SharedSnapshot {
   std::string why_alone;
   // Whether the first connection can then read range after range, to fill each part file.
   bool divisible_alone = false;
+  bool divisible_at_a_cost = false;  // If not, whether it could by one more pass over the table.
   // SQL that every row read must satisfy, where the snapshot alone lets later rows in. May be
   // empty.
   std::string condition;
@@ -119,6 +120,9 @@ class Connection {
   virtual Result<std::optional<Table>> DescribeTable(const TableName& name) = 0;
 
   // Reading.
+
+  // Whether the server may be showing another's data, some time late. Comes before any transaction.
+  virtual Result<bool> IsReplica() { return false; }
 
   // Waits until the transactions that are writing `rows` now have ended. If rows may still come,
   // says why and what to do. Comes before any transaction.
