@@ -67,6 +67,8 @@ struct SharedSnapshot {
   // SQL that every row read must satisfy, where the snapshot alone lets later rows in. May be
   // empty.
   std::string condition;
+  // Whether, after one connection has failed, another may read its range again.
+  bool survives = false;
   Rejoin rejoin;  // Empty if the server has no such thing.
 };
 

@@ -119,7 +119,9 @@ struct TargetSpec {
   WriteMode mode = WriteMode::kCreate;
   // The primary key of a new table, and what an upsert matches rows by. May be empty.
   std::vector<std::string> key;
-  int writers = 1;       // The most at once.
+  int writers = 1;  // The most at once.
+  // Is called just before what makes the rows visible, and can stop that. May be empty.
+  std::function<Status()> before_commit = {};
   bool evolves = false;  // Whether a table that exists gains the columns that it lacks.
 };
 
