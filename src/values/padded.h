@@ -9,13 +9,13 @@
 namespace ladle {
 
 // Copies padded `text` to padded room, and returns its end there. The first `kUsualBytes` go
-// whatever its length, which needs no call and no branch.
+// whatever its length, which needs no call and no branch. The room may lie in the text's padding.
 template <size_t kUsualBytes = ColumnBuilder::kPadding>
 char* CopyPadded(char* out, std::string_view text) {
-  std::memcpy(out, text.data(), kUsualBytes);
+  std::memmove(out, text.data(), kUsualBytes);
   if (text.size() > kUsualBytes) [[unlikely]] {
-    std::memcpy(out + kUsualBytes, text.data() + kUsualBytes,
-                ColumnBuilder::kPadding - kUsualBytes);
+    std::memmove(out + kUsualBytes, text.data() + kUsualBytes,
+                 ColumnBuilder::kPadding - kUsualBytes);
     if (text.size() > ColumnBuilder::kPadding) std::memcpy(out, text.data(), text.size());
   }
   return out + text.size();
