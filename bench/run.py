@@ -17,6 +17,7 @@ from bench import (
     hbase,
     large_queries,
     queries,
+    rates,
     report,
     serdes,
     server,
@@ -62,7 +63,7 @@ def run_benchmarks(
             name: partial(_row, name, case, scratch)
             for group in groups
             for name, case in group.cases(programs)
-        } | dict(server.rows(programs))
+        } | dict(server.rows(programs)) | dict(rates.rows(programs))
         chosen = [name for name in cases if set(words) <= set(name.split())]
         if not chosen:
             print("No case has all those words. The cases:", *cases, sep="\n  ", file=sys.stderr)
