@@ -59,11 +59,15 @@ def run_benchmarks(
             hbase,
             csv_files,
         )
-        cases = {
-            name: partial(_row, name, case, scratch)
-            for group in groups
-            for name, case in group.cases(programs)
-        } | dict(server.rows(programs)) | dict(rates.rows(programs))
+        cases = (
+            {
+                name: partial(_row, name, case, scratch)
+                for group in groups
+                for name, case in group.cases(programs)
+            }
+            | dict(server.rows(programs))
+            | dict(rates.rows(programs))
+        )
         chosen = [name for name in cases if set(words) <= set(name.split())]
         if not chosen:
             print("No case has all those words. The cases:", *cases, sep="\n  ", file=sys.stderr)

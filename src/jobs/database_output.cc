@@ -27,6 +27,10 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attemp
   ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(target.login));
   TargetSpec table = target.table;
   table.writers = attempt.spec.splits;
+  const Running& running = attempt.spec.running;
+  if (running.takes_checksums || running.max_bad_rows > 0 ||
+      (running.max_rate && running.max_rate->unit == Rate::Unit::kBytes))
+    attempt.origin.may_be_verbatim = false;
   return attempt.databases.back()->MakeSink(std::move(table), attempt.origin, attempt.rules);
 }
 

@@ -22,6 +22,7 @@ struct Origin {
   // Set by a Sink, as it is prepared, whose server takes the rows just as this one sends them.
   // Batches then have one kBinary column, with a whole row in each value.
   bool is_verbatim = false;
+  bool may_be_verbatim = true;  // Not if the job looks at the values on their way.
 };
 
 }  // namespace ladle

@@ -35,7 +35,8 @@ class ParallelSink final : public Sink {
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Lane> lane, Borrow(stop));
     ARROW_RETURN_NOT_OK(ConversionFor(schema, lane->plan));
-    origin_.is_verbatim = std::ranges::equal(origin_.columns, lane->plan.columns,
+    origin_.is_verbatim = origin_.may_be_verbatim &&
+                          std::ranges::equal(origin_.columns, lane->plan.columns,
                                              [&](const SqlColumn& from, const SqlColumn& to) {
                                                return lane->connection->TakesVerbatim(from, to);
                                              });

@@ -64,7 +64,7 @@ class MySqlConnection final : public Connection {
   Status ConvertText(bool to_utf8);
   Result<bool> IsSmall(const Table& table);
   // `tables` are SQL.
-  Result<SharedSnapshot> ShareSnapshot(std::span<const std::string> tables, int others);
+  Result<SharedSnapshot> OpenUnderLock(std::span<const std::string> tables, int others);
 
   std::shared_ptr<const Options> options_;
   Purpose purpose_;

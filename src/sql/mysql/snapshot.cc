@@ -87,7 +87,7 @@ Result<bool> MySqlConnection::IsSmall(const Table& table) {
   return more.empty();
 }
 
-Result<SharedSnapshot> MySqlConnection::ShareSnapshot(std::span<const std::string> tables,
+Result<SharedSnapshot> MySqlConnection::OpenUnderLock(std::span<const std::string> tables,
                                                       int others) {
   // One more holds the lock, since starting a transaction would release it.
   std::vector<std::future<Result<std::unique_ptr<MySqlConnection>>>> openings(others + 1);
@@ -128,7 +128,7 @@ Result<SharedSnapshot> MySqlConnection::BeginSnapshot(const Table& table, int ot
       if (small) return SharedSnapshot{.divisible_alone = true};
       ARROW_RETURN_NOT_OK(session_.Execute("ROLLBACK"));
     }
-    Result<SharedSnapshot> shared = ShareSnapshot({&table.sql, 1}, others);
+    Result<SharedSnapshot> shared = OpenUnderLock({&table.sql, 1}, others);
     ARROW_RETURN_NOT_OK(session_.Execute("SET lock_wait_timeout = DEFAULT"));
     if (shared.ok()) return shared;
     alone.why_alone = WhyNotShared(shared.status());
@@ -155,7 +155,7 @@ Result<SharedSnapshot> MySqlConnection::BeginSnapshotOfAll(std::span<const Table
   ARROW_RETURN_NOT_OK(session_.Execute("ROLLBACK"));  // In case autocommit is off.
   SharedSnapshot alone;
   if (others > 0 && !readable.empty()) {
-    Result<SharedSnapshot> shared = ShareSnapshot(readable, others);
+    Result<SharedSnapshot> shared = OpenUnderLock(readable, others);
     ARROW_RETURN_NOT_OK(session_.Execute("SET lock_wait_timeout = DEFAULT"));
     if (shared.ok()) return shared;
     alone.why_alone = WhyNotShared(shared.status());

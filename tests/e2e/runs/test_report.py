@@ -31,7 +31,9 @@ def test_a_report_tells_what_a_run_did(ladle, sqlite):
     size = len(ladle.text("people").encode())
     wanted = {"id": 1, "job": "nightly", "outcome": "succeeded", "error": None, "rows": 2}
     assert report | wanted | {"bytes": size} == report
-    start, end = (datetime.datetime.fromisoformat(report[key]) for key in ("started_at", "ended_at"))
+    start, end = (
+        datetime.datetime.fromisoformat(report[key]) for key in ("started_at", "ended_at")
+    )
     assert (end - start).total_seconds() == report["seconds"]
     (transfer,) = report["transfers"]
     assert transfer["directory"] == "ladle:/user/etl/people"
@@ -47,7 +49,10 @@ def test_a_report_tells_what_a_run_did(ladle, sqlite):
 def test_checksums_are_made_as_the_manual_says(ladle, sqlite):
     library = ctypes.CDLL(f"{os.environ['LADLE_TOOLCHAIN']}/lib/libxxhash.so")
     xxh3 = library.XXH3_64bits_withSeed
-    xxh3.argtypes, xxh3.restype = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64], ctypes.c_uint64
+    xxh3.argtypes, xxh3.restype = (
+        [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64],
+        ctypes.c_uint64,
+    )
     rows = [(1, "张伟", "1.5", "2020-02-29"), (2, "", "-3", None), (3, None, None, "1999-12-31")]
     sqlite.execute("CREATE TABLE t (id INTEGER, name TEXT, price DECIMAL(9,2), day DATE)")
     sqlite.insert("t", rows)
@@ -78,7 +83,9 @@ def test_the_same_rows_have_the_same_checksums_on_every_route(ladle, postgres, d
         ["copy", mysql.side, "hive:default", *many],
     ):
         assert checksums(ladle, *command) == first, command
-    postgres.execute("UPDATE many SET id = -id WHERE id < 3", "UPDATE many SET id = 3 + id WHERE id < 0")
+    postgres.execute(
+        "UPDATE many SET id = -id WHERE id < 3", "UPDATE many SET id = 3 + id WHERE id < 0"
+    )
     swapped = checksums(ladle, "copy", postgres.side, "swapped.csv", *many)
     assert swapped[0] != first[0]
     assert swapped[1:] == first[1:]
@@ -87,7 +94,10 @@ def test_the_same_rows_have_the_same_checksums_on_every_route(ladle, postgres, d
 def test_a_failure_is_reported_table_by_table(ladle, sqlite):
     make_people(sqlite)
     sqlite.execute("CREATE TABLE notes AS SELECT CAST(x'612cff' AS TEXT) AS note")
-    for command in (["import-all-tables", *sqlite.flags()], ["copy", sqlite.side, "sqlite:to.db", "--table", "*"]):
+    for command in (
+        ["import-all-tables", *sqlite.flags()],
+        ["copy", sqlite.side, "sqlite:to.db", "--table", "*"],
+    ):
         ladle.fails(*command, "--report", "report.json")
         report = report_of(ladle)
         assert (report["outcome"], report["rows"]) == ("failed", 2)
@@ -108,7 +118,9 @@ def test_a_killed_run_leaves_no_report_of_success(ladle, sqlite):
 
 @pytest.mark.parametrize("file", ["database.db", ".", "missing/report.json", "/dev/null"])
 def test_a_report_that_cannot_be_written_is_refused_first(ladle, sqlite, file):
-    error = ladle.fails("import", *make_people(sqlite).flags(), "--table", "people", "--report", file)
+    error = ladle.fails(
+        "import", *make_people(sqlite).flags(), "--table", "people", "--report", file
+    )
     assert "--report" in error
     assert not ladle.path("people").exists()
     assert sqlite.rows("SELECT count(*) FROM people") == [(2,)]

@@ -56,7 +56,7 @@ class Clients:
 
 
 @pytest.fixture
-def clients_of(database_on):  # noqa: ARG001 (the clients must stop before their database goes)
+def clients_of(database_on):
     with contextlib.ExitStack() as cleanup:
 
         def start(database, *works):

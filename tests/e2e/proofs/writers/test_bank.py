@@ -56,11 +56,19 @@ def importing(*flags):
     def read(ladle, database):
         source = [] if "--query" in flags else ["--table", "accounts"]
         ladle(
-            "import", *database.flags(), *source, "--target-dir", "out", "--delete-target-dir", *flags
+            "import",
+            *database.flags(),
+            *source,
+            "--target-dir",
+            "out",
+            "--delete-target-dir",
+            *flags,
         )
         if "--as-parquetfile" not in flags:
             return rows_of(ladle.text("out"))
-        return list(zip(*pyarrow.parquet.read_table(ladle.path("out")).to_pydict().values(), strict=True))
+        return list(
+            zip(*pyarrow.parquet.read_table(ladle.path("out")).to_pydict().values(), strict=True)
+        )
 
     return read
 

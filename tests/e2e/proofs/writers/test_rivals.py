@@ -80,14 +80,18 @@ def test_a_directory(ladle, source, folder_on, kind, is_one_home, mode):
 
 @pytest.mark.parametrize("mode", FILE_MODES)
 @pytest.mark.parametrize("exists", [False, True])
-@pytest.mark.parametrize("kind", scale(["postgres", "mysql"], ["postgres", "mysql", "mariadb", "sqlite"]))
+@pytest.mark.parametrize(
+    "kind", scale(["postgres", "mysql"], ["postgres", "mysql", "mariadb", "sqlite"])
+)
 def test_a_table(ladle, source, database_on, kind, exists, mode):
     target = database_on(kind)
     for seed in range(ROUNDS):
         if exists:
             target.execute(f"CREATE TABLE t{seed} (id INTEGER, tag VARCHAR(9))")
         flags = [source.side, target.side, "--to-table", f"t{seed}", "--mode", mode]
-        winners = race(ladle, lambda tag, flags=flags: ["copy", *flags, *query(tag, "true")], seed, False)
+        winners = race(
+            ladle, lambda tag, flags=flags: ["copy", *flags, *query(tag, "true")], seed, False
+        )
         check(mode, winners, target.rows(f"SELECT * FROM t{seed}"))
     assert tables(target) == [f"t{seed}" for seed in range(ROUNDS)]
 
