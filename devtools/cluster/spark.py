@@ -5,7 +5,7 @@ from pathlib import Path
 
 from devtools.cluster.daemons import Daemon, shared
 from devtools.processes import free_ports
-from devtools.real_spark import spark_environment
+from devtools.real_spark import spark_variables
 
 SERVER = "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2"
 
@@ -19,8 +19,8 @@ class SparkThrift:
 @shared
 def spark_thrift(folder: Path) -> SparkThrift:
     """Any user and password will do."""
-    prefix = spark_environment()
-    home = next(prefix.glob("lib/python3*/site-packages/pyspark"))
+    env = spark_variables()
+    home = Path(env["SPARK_HOME"])
     [port] = free_ports(1)
     settings = {
         "spark.driver.host": "127.0.0.1",
@@ -36,10 +36,5 @@ def spark_thrift(folder: Path) -> SparkThrift:
     command += ["--class", SERVER, "spark-internal"]
     for name, value in {"bind.host": "127.0.0.1", "port": port}.items():
         command += ["--hiveconf", f"hive.server2.thrift.{name}={value}"]
-    env = {
-        "JAVA_HOME": str(prefix / "lib" / "jvm"),
-        "SPARK_HOME": str(home),
-        "SPARK_LOCAL_IP": "127.0.0.1",
-    }
     Daemon(folder, "spark", command, [port], env).start()
     return SparkThrift(f"jdbc:hive2://127.0.0.1:{port}", folder / "spark.log")

@@ -13,6 +13,7 @@
 #include "base/hbase_settings.h"
 #include "base/hive_function_settings.h"
 #include "base/server_settings.h"
+#include "base/spark_settings.h"
 #include "base/strings.h"
 #include "base/user.h"
 
@@ -80,7 +81,7 @@ Status AddMetastore(std::string_view url, const toml::node& folder, Settings& se
 
 Status AddHiveServer(std::string_view address, const toml::node& url, Settings& settings) {
   const std::string target = url.value_or(std::string());
-  if ((address != "default" && !address.starts_with("jdbc:hive2://")) ||
+  if ((address != "default" && address != "hive" && !address.starts_with("jdbc:hive2://")) ||
       (target != "ladle:" && !target.starts_with("jdbc:hive2://"))) {
     return Error(
         R"(line {}: expected "jdbc:hive2://HOST:PORT" = "ladle:", or another jdbc:hive2:// URL)",
@@ -118,14 +119,19 @@ Status AddKerberos(std::string_view key, const toml::node& value, Settings& sett
   return Status::OK();
 }
 
+// Empty for anything but a string, a whole number or a truth value.
+std::string TextOf(const toml::node& value) {
+  if (value.is_integer()) return std::to_string(value.as_integer()->get());
+  if (value.is_boolean()) return value.as_boolean()->get() ? "true" : "false";
+  return value.value_or(std::string());
+}
+
 Status SetForServer(std::string_view key, const toml::node& value, ServerSettings& server) {
   if (const toml::array* list = value.as_array(); list != nullptr && key == "roots") {
     for (const toml::node& root : *list) ARROW_RETURN_NOT_OK(SetForServer(key, root, server));
     return Status::OK();
   }
-  std::string text = value.value_or(std::string());
-  if (value.is_integer()) text = std::to_string(value.as_integer()->get());
-  if (value.is_boolean()) text = value.as_boolean()->get() ? "true" : "false";
+  const std::string text = TextOf(value);
   const std::string line = fmt::format("line {}", value.source().begin.line);
   ARROW_RETURN_NOT_OK(At(line, server.Set(key, text)));
   if ((key.starts_with("root") || key.starts_with("tls-")) && !text.starts_with('/'))
@@ -136,6 +142,41 @@ Status SetForServer(std::string_view key, const toml::node& value, ServerSetting
 Status CheckServer(std::string_view key, const toml::node& value, Settings& /*settings*/) {
   ServerSettings server;
   return SetForServer(key, value, server);
+}
+
+Status SetForSpark(std::string_view key, const toml::node& value, SparkSettings& spark) {
+  const std::string text = value.value_or(std::string());
+  const int64_t number = value.value_exact<int64_t>().value_or(-1);
+  if (key == "master" && !text.empty()) {
+    spark.master = text;
+  } else if (key == "submit" && text.starts_with('/')) {
+    spark.submit = text;
+  } else if (key == "port" && number >= 0 && number <= UINT16_MAX) {
+    spark.port = static_cast<int>(number);
+  } else if (key == "wait-seconds" && number > 0 && number <= INT32_MAX) {
+    spark.wait = std::chrono::seconds(number);
+  } else {
+    return Error(
+        R"(line {}: expected master = "URL", submit = "/WHOLE/PATH", port = N or wait-seconds = N; )"
+        "Spark's own settings go under [spark-conf]",
+        value.source().begin.line);
+  }
+  return Status::OK();
+}
+
+Status CheckSpark(std::string_view key, const toml::node& value, Settings& /*settings*/) {
+  SparkSettings spark;
+  return SetForSpark(key, value, spark);
+}
+
+Status CheckSparkConf(std::string_view key, const toml::node& value, Settings& /*settings*/) {
+  const auto line = value.source().begin.line;
+  if (key == "spark.master" || key == "spark.submit.deployMode")
+    return Error("line {}: Ladle sets {} itself; the master goes under [spark]", line, key);
+  if (key.starts_with("spark.") && (value.is_string() || !TextOf(value).empty()))
+    return Status::OK();
+  return Error(R"(line {}: expected a name and a value in quotes, such as "spark.cores.max" = "8")",
+               line);
 }
 
 Status ReadFile(const std::filesystem::path& file, Settings& settings) {
@@ -153,6 +194,8 @@ Status ReadFile(const std::filesystem::path& file, Settings& settings) {
       {"kerberos", AddKerberos},
       {"metastores", AddMetastore},
       {"server", CheckServer},
+      {"spark", CheckSpark},
+      {"spark-conf", CheckSparkConf},
       {"hive-classes", CheckHiveFunction},
       {"hive-functions", CheckHiveFunction}};
   for (const auto& [name, section] : document) {
@@ -234,6 +277,23 @@ Result<ServerSettings> ReadServerSettings(const Settings& settings) try {
       ARROW_RETURN_NOT_OK(SetForServer(key.str(), value, server));
   }
   return server;
+} catch (const toml::parse_error& error) {
+  return Error("{}: {}", kFileName, error.description());
+}
+
+Result<SparkSettings> ReadSparkSettings(const Settings& settings) try {
+  SparkSettings spark;
+  const auto file = settings.home / kFileName;
+  if (access(file.c_str(), F_OK) != 0) return spark;
+  const toml::table document = toml::parse_file(file.native());
+  if (const toml::table* section = document["spark"].as_table()) {
+    for (const auto& [key, value] : *section)
+      ARROW_RETURN_NOT_OK(SetForSpark(key.str(), value, spark));
+  }
+  if (const toml::table* section = document["spark-conf"].as_table()) {
+    for (const auto& [key, value] : *section) spark.conf.emplace(key.str(), TextOf(value));
+  }
+  return spark;
 } catch (const toml::parse_error& error) {
   return Error("{}: {}", kFileName, error.description());
 }

@@ -61,6 +61,7 @@ constexpr auto kOptions = std::to_array<Option>({
     {"f", "", "FILE", Append<&Options::files>, "Run the statements of a file"},
     {"i", "", "FILE", Append<&Options::init_files>, "Run a file first, in place of .hiverc"},
     {"", "check", "", TurnOn<&Options::check>, "List all that would be refused, and run nothing"},
+    {"", "embedded", "", TurnOn<&Options::embedded>, "Run here, though the settings name a server"},
     {"", "database", "NAME", SetOnce<&Options::database>, "Start in this database"},
     {"", "hiveconf", "NAME=VALUE",
      [](Options& options, Value value) { return Define(options, "", value); }, "Give a setting"},

@@ -20,6 +20,7 @@ struct Options {
   Allowances allowed;
   std::optional<std::string> configuration_directory;
   bool check = false;
+  bool embedded = false;
   bool verbose = false;
   bool version = false;
   bool help = false;

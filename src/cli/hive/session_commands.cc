@@ -19,9 +19,7 @@ void WarnIfUnknown(std::string_view name) {
   if (const auto doubt = hive::DoubtAbout(name)) fmt::println(stderr, "WARNING: {}", *doubt);
 }
 
-Result<std::vector<std::string>> Set(hive::Configuration& configuration,
-                                     std::string_view argument) {
-  if (argument.empty() || argument == "-v") return configuration.DescribeAll();
+Result<Assignment> ParseAssignment(std::string_view argument) {
   const size_t equals = argument.find('=');
   const std::string_view name = Trim(argument.substr(0, equals));
   const std::string_view value = equals == argument.npos ? "" : Trim(argument.substr(equals + 1));
@@ -33,9 +31,16 @@ Result<std::vector<std::string>> Set(hive::Configuration& configuration,
   if (is_hadoops && value.find('\n') != value.npos) {
     return Error("the value of {} goes on to the next line; is a semicolon missing?", name);
   }
-  if (equals == argument.npos) return std::vector{configuration.Describe(name)};
-  WarnIfUnknown(name);
-  ARROW_RETURN_NOT_OK(configuration.Set(name, value));
+  return Assignment{name, equals == argument.npos ? std::nullopt : std::optional(value)};
+}
+
+Result<std::vector<std::string>> Set(hive::Configuration& configuration,
+                                     std::string_view argument) {
+  if (argument.empty() || argument == "-v") return configuration.DescribeAll();
+  ARROW_ASSIGN_OR_RAISE(const Assignment setting, ParseAssignment(argument));
+  if (!setting.value) return std::vector{configuration.Describe(setting.name)};
+  WarnIfUnknown(setting.name);
+  ARROW_RETURN_NOT_OK(configuration.Set(setting.name, *setting.value));
   return std::vector<std::string>();
 }
 

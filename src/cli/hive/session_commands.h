@@ -1,6 +1,7 @@
 // The commands that a session of Hive has besides HiveQL, for both hive and beeline.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,13 @@ std::pair<std::string, std::string_view> TakeWord(std::string_view text);
 
 // Says so if a setting's name is unknown.
 void WarnIfUnknown(std::string_view name);
+
+// What follows SET.
+struct Assignment {
+  std::string_view name;
+  std::optional<std::string_view> value;
+};
+Result<Assignment> ParseAssignment(std::string_view argument);
 
 // Each takes what follows its own word. SET returns the lines to show, and dfs its exit code.
 Result<std::vector<std::string>> Set(hive::Configuration& configuration, std::string_view argument);

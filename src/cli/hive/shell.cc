@@ -40,6 +40,10 @@ Shell::Shell(const Options& options, const Workspace& workspace, hive::Configura
                   options.allowed}) {}
 
 int Shell::Initialise() {
+  if (!options_.embedded) {
+    const Status opened = OnServer::Open(workspace_.settings, configuration_).Value(&server_);
+    if (!opened.ok()) return Fail("", opened);
+  }
   is_initialising_ = true;
   int code = options_.database ? Run({.text = "use " + *options_.database}) : 0;
   for (const auto& file : StartUpFiles(options_)) {
@@ -74,7 +78,7 @@ int Shell::RunFile(const std::string& typed) {
 std::string Shell::Prompt() const {
   const std::string prompt = configuration_.Text("hive.cli.prompt");
   return configuration_.Flag("hive.cli.print.current.db")
-             ? fmt::format("{} ({})", prompt, warehouse_.database())
+             ? fmt::format("{} ({})", prompt, server_ ? server_->database() : warehouse_.database())
              : prompt;
 }
 
@@ -100,7 +104,8 @@ int Shell::RunStatement(std::string_view text, hive::Position at) {
                                                                  : Printer::Layout::kRows);
   const auto summary = std::make_shared<Summary>();
   const InterruptScope interrupts;
-  Status status = warehouse_.Run(text, statement, printer, summary, interrupts.token());
+  Status status = server_ ? server_->Run(text, statement, printer, interrupts.token())
+                          : warehouse_.Run(text, statement, printer, summary, interrupts.token());
   if (status.ok()) status = printer.Finish();
   if (!status.ok() && !printer.lost_reader())
     return Fail(statement.ok() ? "SemanticException" : "ParseException", status);
@@ -124,6 +129,7 @@ int Shell::RunCommand(std::string_view text) {
     return *code;
   }
   const auto [word, argument] = TakeWord(text);
+  if (server_ && OnServer::Takes(word, argument)) return Fail("", RunOnServer(text));
   if (word == "set") return Fail("", PrintLines(Set(configuration_, argument)));
   if (IsAboutResources(word))
     return Fail("", PrintLines(ManageResources(warehouse_, word, argument)));
@@ -133,6 +139,18 @@ int Shell::RunCommand(std::string_view text) {
     return code != 0 ? code : RunFile(std::string(argument));
   }
   return Fail("", ResetOrQuit(configuration_, word, argument).Value(&has_quit_));
+}
+
+Status Shell::RunOnServer(std::string_view text) {
+  const auto [word, argument] = TakeWord(text);
+  Assignment setting;
+  if (word == "set") ARROW_RETURN_NOT_OK(ParseAssignment(argument).Value(&setting));
+  ARROW_ASSIGN_OR_RAISE(const auto lines, server_->RunCommand(text));
+  if (word == "reset" && argument.empty()) configuration_.Reset();
+  // For ${hiveconf:NAME}. It fails only for a value that Ladle's own engine could not follow.
+  if (setting.value) std::ignore = configuration_.Set(setting.name, *setting.value);
+  const bool asks = word == "list" || (word == "set" && !setting.value);
+  return asks ? PrintLines(lines) : Status::OK();
 }
 
 int Shell::RunDfs(std::string_view argument) const {
@@ -156,7 +174,8 @@ std::string Shell::Place(std::string_view message) const {
 int Shell::Fail(std::string_view stage, const Status& failure) const {
   if (failure.ok()) return 0;
   if (failure.IsCancelled()) {
-    fmt::println(stderr, "FAILED: interrupted; the statement changed nothing");
+    fmt::println(stderr, "FAILED: interrupted; the statement {}",
+                 server_ ? "was cancelled on the server" : "changed nothing");
     return kInterruptedExitCode;
   }
   const int number = hive::ErrorNumber(failure).value_or(1);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "cli/hive/on_server.h"
 #include "cli/hive/options.h"
 #include "cli/hive/script.h"
 #include "hive/embedded/configuration.h"
@@ -21,7 +22,8 @@ class Shell {
  public:
   Shell(const Options& options, const Workspace& workspace, hive::Configuration configuration);
 
-  // Runs --database, and the -i files or else each .hiverc, without OK and timings.
+  // Connects to the server, if any. Runs --database, and the -i files or else each .hiverc, without
+  // OK and timings.
   int Initialise();
 
   // These stop at the first failure.
@@ -43,6 +45,7 @@ class Shell {
   int Run(const Piece& piece);
   int RunStatement(std::string_view text, hive::Position at);
   int RunCommand(std::string_view text);
+  Status RunOnServer(std::string_view text);
   int RunDfs(std::string_view argument) const;
   std::string Place(std::string_view message) const;
   int Fail(std::string_view stage, const Status& failure) const;
@@ -51,6 +54,7 @@ class Shell {
   const Workspace& workspace_;
   hive::Configuration configuration_;
   hive::Warehouse warehouse_;
+  std::unique_ptr<OnServer> server_;     // If set, it runs the statements.
   std::vector<std::string> open_files_;  // The last is being run.
   int line_ = 0;                         // Where the statement that is being run starts.
   bool is_initialising_ = false;

@@ -3,19 +3,16 @@
 #include <utility>
 
 #include "hive/embedded/catalog_choice.h"
+#include "hive/embedded/warehouse.h"
 #include "hive/syntax/error.h"
 
 namespace ladle::hive::embedded {
-namespace {
 
-// A server would refuse to have most of these changed.
 bool ConcernsOnlyClient(std::string_view name) {
   return name.starts_with("hive.cli.") || name.starts_with("ladle.") ||
          name.starts_with("javax.") || name.starts_with("fs.") || IsOfMetastore(name) ||
          name == "hive.session.silent" || name == "hive.root.logger";
 }
-
-}  // namespace
 
 bool HasDelegate(const Settings& settings, const Configuration& configuration) {
   return NamesMetastore(configuration) &&
@@ -31,6 +28,22 @@ void CopyTexts(const TextColumn& texts, ColumnBuilder& builder) {
   for (size_t row = 0; row < texts.size(); ++row) {
     const auto at = static_cast<int64_t>(row);
     texts.IsNull(row) ? builder.SetNull(at) : builder.SetBytes(at, texts.texts[row]);
+  }
+}
+
+Status PassOn(ServerResult& result, Results& results) {
+  if (result.columns().empty()) return Status::OK();
+  // The server has printed the values already.
+  Schema texts = result.columns();
+  for (Column& column : texts) column.type = Type::Of(Kind::kString);
+  ARROW_RETURN_NOT_OK(results.Start(texts, {}));
+  for (BatchBuilder builder(texts);;) {
+    ARROW_ASSIGN_OR_RAISE(const TextRows rows, result.Next());
+    const auto count = static_cast<int64_t>(CountRows(rows));
+    if (count == 0) return Status::OK();
+    builder.Start(count);
+    for (size_t i = 0; i < texts.size(); ++i) CopyTexts(rows[i], builder[i]);
+    ARROW_RETURN_NOT_OK(results.Write(*builder.Finish(count)));
   }
 }
 

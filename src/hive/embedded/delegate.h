@@ -12,7 +12,14 @@
 #include "hive/remote/server.h"
 #include "values/batch.h"
 
+namespace ladle::hive {
+class Results;
+}
+
 namespace ladle::hive::embedded {
+
+// Of a setting's name. A server would refuse to have most of these changed.
+bool ConcernsOnlyClient(std::string_view name);
 
 // Whether the configuration names a metastore, and the settings a server.
 bool HasDelegate(const Settings& settings, const Configuration& configuration);
@@ -21,6 +28,9 @@ bool HasDelegate(const CatalogContext& context);
 
 // Fills a column of strings or bytes, whose batch has been started.
 void CopyTexts(const TextColumn& texts, ColumnBuilder& builder);
+
+// Gives `results` the rows, if any, as text.
+Status PassOn(ServerResult& result, Results& results);
 
 // Connects when it is first needed. For one thread at a time.
 class Delegate {

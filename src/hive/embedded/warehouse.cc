@@ -77,22 +77,6 @@ bool NamesTemporaryTable(std::string_view text, const embedded::TemporaryTables&
   });
 }
 
-Status PassOn(ServerResult& result, Results& results) {
-  if (result.columns().empty()) return Status::OK();
-  // The server has printed the values already.
-  Schema texts = result.columns();
-  for (Column& column : texts) column.type = Type::Of(Kind::kString);
-  ARROW_RETURN_NOT_OK(results.Start(texts, {}));
-  for (BatchBuilder builder(texts);;) {
-    ARROW_ASSIGN_OR_RAISE(const TextRows rows, result.Next());
-    const auto count = static_cast<int64_t>(CountRows(rows));
-    if (count == 0) return Status::OK();
-    builder.Start(count);
-    for (size_t i = 0; i < texts.size(); ++i) embedded::CopyTexts(rows[i], builder[i]);
-    ARROW_RETURN_NOT_OK(results.Write(*builder.Finish(count)));
-  }
-}
-
 }  // namespace
 
 struct Warehouse::Engine {
@@ -234,7 +218,7 @@ Status Warehouse::Run(std::string_view text, const Result<Statement>& parsed, Re
   ARROW_RETURN_NOT_OK(delegate_->Run("USE " + QuotedName(database_), stop));
   ARROW_ASSIGN_OR_RAISE(const auto result, delegate_->Run(text, stop));
   results.Report("The statement ran on HiveServer2");
-  return PassOn(*result, results);
+  return embedded::PassOn(*result, results);
 }
 
 }  // namespace ladle::hive

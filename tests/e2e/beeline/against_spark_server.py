@@ -4,6 +4,7 @@ import signal
 import uuid
 
 import pytest
+from spark_jobs import write_settings
 
 from devtools.cluster import spark
 from devtools.processes import wait_until
@@ -43,3 +44,11 @@ def test_a_signal_frees_the_servers_one_core(ladle, beeline):
 
     assert process.returncode == 130
     assert beeline("select count(*) from range(3)") == ["3"]
+
+
+def test_the_settings_send_hives_statements_there(ladle, scratch):
+    write_settings(ladle, hive_servers={"hive": scratch.url})
+    script = "set my.own=7; set my.own; create table t as select id from range(3); select * from t"
+
+    assert ladle("hive", "-e", script).stdout.split() == ["my.own=7", "0", "1", "2"]
+    assert scratch("select count(*) from t") == ["3"]
