@@ -44,6 +44,8 @@ set_source_files_properties(src/base/version.cc PROPERTIES
   COMPILE_DEFINITIONS LADLE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/server/console_assets.cc PROPERTIES
   COMPILE_OPTIONS "--embed-dir=${web};-Wno-c23-extensions")
+set_source_files_properties(src/jobs/spark/shipment.cc PROPERTIES
+  COMPILE_OPTIONS -Wno-c23-extensions)
 use_precompiled_header(ladle_core HEADERS cmake/precompiled.h)
 
 add_executable(ladle src/cli/main.cc)

@@ -13,6 +13,7 @@
 #include "cli/commands.h"
 #include "cli/process_arguments.h"
 #include "cli/sqoop/command.h"
+#include "jobs/spark/spark.h"
 
 namespace ladle {
 namespace {
@@ -78,6 +79,7 @@ int Dispatch(std::vector<std::string> words) {
     Help();
     return 1;
   }
+  if (words[0] == "spark-task") return spark::RunSparkTask();
   if (words[0] == "--version") words[0] = "version";
   if (words[0] == "--help" || words[0] == "-h") words[0] = "help";
   if (words[0] == "help" && words.size() == 1) return Help();

@@ -7,6 +7,7 @@
 #include "hive/remote/server_url.h"
 #include "jobs/ends.h"
 #include "jobs/metering.h"
+#include "jobs/spark/spark.h"
 
 namespace ladle {
 namespace {
@@ -140,6 +141,18 @@ Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const J
   }
 }
 
+// Those who run several jobs bring a cluster, so that it starts once.
+Result<JobResult> RunOnCluster(const JobSpec& spec, Workspace& workspace, JobControl control,
+                               std::optional<Metering>& metering) {
+  std::unique_ptr<Cluster> own;
+  if (control.cluster == nullptr) {
+    ARROW_ASSIGN_OR_RAISE(
+        own, spark::ChooseCluster(spec.running.spark_master, workspace.settings, control.stop));
+    control.cluster = own.get();
+  }
+  return TryAndRetry(spec, workspace, control, metering);
+}
+
 }  // namespace
 
 int64_t JobResult::RowsRead(const JobSpec& spec) const {
@@ -149,7 +162,7 @@ int64_t JobResult::RowsRead(const JobSpec& spec) const {
 Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobControl& control) {
   std::optional<Metering> metering;
   if (workspace.meter) metering.emplace(*workspace.meter);
-  Result<JobResult> result = TryAndRetry(spec, workspace, control, metering);
+  Result<JobResult> result = RunOnCluster(spec, workspace, control, metering);
   if (metering) metering->Finish(spec, result);
   return result;
 }

@@ -10,6 +10,7 @@
 #include "cli/copy/table_names.h"
 #include "cli/copy/transfer.h"
 #include "jobs/databases.h"
+#include "jobs/spark/spark.h"
 
 namespace ladle::copy {
 namespace {
@@ -70,6 +71,9 @@ Status CopySeveral(const Sides& sides, Options options, Workspace& workspace,
     return Error("each table would be copied onto itself; name another database as the target");
   ARROW_ASSIGN_OR_RAISE(const JobSpec any, JobOf(options));
   spec.connections = any.splits;
+  ARROW_ASSIGN_OR_RAISE(
+      const auto cluster,
+      spark::ChooseCluster(any.running.spark_master, workspace.settings, stop, any.splits));
   const Rules rules;
   ARROW_ASSIGN_OR_RAISE(const auto database, OpenDatabase(sides.from.login));
   ARROW_ASSIGN_OR_RAISE(const PinnedTables pinned, database->PinAll(spec, rules, stop));
@@ -84,7 +88,8 @@ Status CopySeveral(const Sides& sides, Options options, Workspace& workspace,
     options.tables = {spec.schema.empty() ? name : spec.schema + "." + name};
     options.to_table = name;
     const Status status = At(
-        name, CopyOne(sides, options, workspace, {.stop = stop, .pinned = pinned.database.get()}));
+        name, CopyOne(sides, options, workspace,
+                      {.stop = stop, .pinned = pinned.database.get(), .cluster = cluster.get()}));
     if (status.IsCancelled()) return status;
     if (status.ok()) continue;
     fmt::println(stderr, "ladle copy: {}", status.message());

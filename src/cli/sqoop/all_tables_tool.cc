@@ -15,6 +15,7 @@
 #include "cli/sqoop/occasion.h"
 #include "cli/sqoop/progress_report.h"
 #include "jobs/databases.h"
+#include "jobs/spark/spark.h"
 
 namespace ladle::sqoop {
 namespace {
@@ -198,13 +199,17 @@ Status ImportAllTables(const Options& options, Workspace& workspace) {
   ARROW_ASSIGN_OR_RAISE(const auto database, OpenDatabase(login));
 
   const InterruptScope interrupt;
+  ARROW_ASSIGN_OR_RAISE(const auto cluster,
+                        spark::ChooseCluster(any.running.spark_master, workspace.settings,
+                                             interrupt.token(), any.splits));
   ARROW_ASSIGN_OR_RAISE(const PinnedTables pinned,
                         database->PinAll(spec, rules, interrupt.token()));
   for (const std::string& line : rules.summary->TakeLines())
     Log(Level::kInfo, "ladle.Summary", line);
   ReportExcluded(spec, pinned);
   if (pinned.names.empty()) Log(Level::kWarning, kLogger, "There are no tables to import.");
-  JobControl control = {.stop = interrupt.token(), .pinned = pinned.database.get()};
+  JobControl control = {
+      .stop = interrupt.token(), .pinned = pinned.database.get(), .cluster = cluster.get()};
   if (const std::optional<Rate>& rate = any.running.max_rate)
     control.throttle = std::make_shared<Throttle>(rate->per_second);
   return ImportEach(pinned, spec, options, workspace, control);

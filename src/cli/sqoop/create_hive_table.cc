@@ -5,6 +5,7 @@
 #include "cli/sqoop/login_flags.h"
 #include "cli/sqoop/tools.h"
 #include "jobs/run_job.h"
+#include "jobs/spark/spark.h"
 
 namespace ladle::sqoop {
 
@@ -14,6 +15,7 @@ Status CreateHiveTable(const Options& options, Workspace& workspace) {
     return Error("--table is required for table definition importing");
   ARROW_ASSIGN_OR_RAISE(JobSpec spec, CommonJob(options));
   spec.splits = 1;
+  spec.running.spark_master = spark::kNoMaster;
   TableInput table = {.table = {.name = *options.table}, .where = "1 = 0"};
   ARROW_ASSIGN_OR_RAISE(table.table.schema, SchemaOf(options));
   DatabaseInput input = {.read = {.input = std::move(table)}};
