@@ -105,6 +105,10 @@ class Definer {
     return {"DELETE FROM " + table.sql};
   }
 
+  // Waits, in a transaction, for others who are filling the empty `table`, and has them wait for
+  // this one. It takes no right beyond SELECT.
+  virtual std::vector<std::string> TakeTurnToFill(const Table& /*table*/) const { return {}; }
+
   // Moves the generators of `columns` past the values that were loaded, where the server does not.
   virtual Status AdvanceSequences(Connection& /*connection*/, const Table& /*table*/,
                                   std::span<const SqlColumn> /*columns*/,

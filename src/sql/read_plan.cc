@@ -31,7 +31,9 @@ Status MarkAsText(std::span<SqlColumn> columns, std::span<const std::string> nam
 
 // Comes before columns are given their true types. One that the user wants as text has none.
 Status DescribeOrigin(const ReadPlan& plan, Origin& origin) {
-  origin = {.is_table = plan.table.has_value(), .columns = plan.columns};
+  origin = {.is_table = plan.table.has_value(),
+            .columns = plan.columns,
+            .may_be_verbatim = origin.may_be_verbatim};
   for (SqlColumn& column : origin.columns) {
     column.nullable = true;
     if (column.as_text) column.declared.clear();

@@ -268,7 +268,15 @@ class TargetSink final : public Sink {
     }
     LoadInOrder(
         {.find = [this](Connection& connection) { return Adapted(connection, found_->table); },
-         .before = [this](Connection& connection) { return ExecuteAll(connection, before_); },
+         .before =
+             [this](Connection& connection) {
+               ARROW_RETURN_NOT_OK(ExecuteAll(connection, before_));
+               if (spec_.mode != WriteMode::kCreate) return Status::OK();
+               const Table& empty = found_->table;
+               ARROW_RETURN_NOT_OK(
+                   ExecuteAll(connection, connection.dialect().definer().TakeTurnToFill(empty)));
+               return CheckEmpty(connection, empty);
+             },
          .after =
              [this](Connection& connection, const LoadPlan& plan) {
                return connection.dialect().definer().AdvanceSequences(

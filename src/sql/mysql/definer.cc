@@ -157,6 +157,11 @@ class MySqlDefiner final : public Definer {
     return fmt::format("RENAME TABLE {} TO {}", Qualified(dialect, from), Qualified(dialect, to));
   }
 
+  // Two that both find it empty deadlock, and one of them starts over.
+  std::vector<std::string> TakeTurnToFill(const Table& table) const override {
+    return {fmt::format("SELECT 1 FROM {} LIMIT 1 LOCK IN SHARE MODE", table.sql)};
+  }
+
   std::optional<Guard> GuardOf(const TableName& table) const override {
     const MySqlDialect dialect;
     const std::string lock = dialect.StringLiteral(table.name);

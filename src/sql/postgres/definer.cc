@@ -165,6 +165,11 @@ class PostgresDefiner final : public Definer {
             "SET CONSTRAINTS ALL DEFERRED", "DELETE FROM " + table.sql};
   }
 
+  std::vector<std::string> TakeTurnToFill(const Table& table) const override {
+    return {
+        fmt::format("SELECT pg_advisory_xact_lock(hashtext('ladle'), {}::oid::int)", OidOf(table))};
+  }
+
   Status AdvanceSequences(Connection& connection, const Table& table,
                           std::span<const SqlColumn> columns, Summary& summary) const override {
     enum { kColumn, kSequence, kHighest, kMayAdvance };

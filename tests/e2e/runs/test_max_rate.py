@@ -19,7 +19,7 @@ def test_a_limit_changes_no_row(ladle, postgres, database_on, rate):
 def test_a_job_that_is_held_back_obeys_ctrl_c(ladle, postgres, tool):
     make_many(postgres, 5000)
     run = ladle.start(*tool, *postgres.flags(), "--max-rate", "1")
-    eventually(lambda: list(ladle.path("").rglob("part-*")) or run.poll() is not None)
+    eventually(lambda: list(ladle.path("").rglob(".ladle-staging-*")) or run.poll() is not None)
     run.send_signal(signal.SIGINT)
     run.communicate()
     assert json.loads(ladle("runs", "last", "--json").stdout)["outcome"] == "interrupted"

@@ -66,9 +66,8 @@ def importing(*flags):
         )
         if "--as-parquetfile" not in flags:
             return rows_of(ladle.text("out"))
-        return list(
-            zip(*pyarrow.parquet.read_table(ladle.path("out")).to_pydict().values(), strict=True)
-        )
+        parts = map(pyarrow.parquet.read_table, ladle.data_files("out"))
+        return [tuple(row.values()) for part in parts for row in part.to_pylist()]
 
     return read
 
