@@ -9,6 +9,7 @@
 
 #include "base/confinement.h"
 #include "base/interrupt.h"
+#include "engine/half_done.h"
 #include "engine/subjects.h"
 
 namespace ladle {
@@ -193,7 +194,9 @@ Status RecoverRun(const Journal& journal, std::string_view run_id, bool waits,
 Status ApplyAlone(const Journal& journal, const StepHandler& handler, const Step& step) {
   ARROW_ASSIGN_OR_RAISE(const auto lock, HoldCommits(journal));
   if (handler.check) ARROW_RETURN_NOT_OK(handler.check(step.detail));
-  return handler.apply(step.detail);
+  Status applied = handler.apply(step.detail);
+  if (!IsHalfDone(applied)) return applied;
+  return Error("{}; the data was published, but a power cut could undo that", applied.message());
 }
 
 }  // namespace
@@ -281,9 +284,12 @@ Status Run::RecordAndApply(const std::vector<Step>& steps, Claims* claims) {
   Status applied = ApplyFrom(journal_, id_, steps, done, claims);
   if (applied.ok()) return applied;
   // If nothing has changed yet, the commit can still be called off.
-  const bool has_begun = claims != nullptr ? claims->has_begun() : done > 0;
+  const bool has_begun =
+      IsHalfDone(applied) || (claims != nullptr ? claims->has_begun() : done > 0);
   if (!has_begun && RecordSteps(*journal_.store, id_, {}).ok()) return applied;
   is_left_open_ = true;
+  // Only the store has not heard of it. After a failure, a script would add its rows again.
+  if (done == steps.size()) return Status::OK();
   // It is no longer transient, as a job that started over would add its rows twice.
   return Error("{}; the commit is recorded, and the next command will finish it",
                applied.message());

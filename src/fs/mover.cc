@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "engine/half_done.h"
 #include "fs/batches.h"
 #include "fs/disk.h"
 #include "fs/part_name.h"
@@ -158,6 +159,11 @@ Location PlaceForOld(const Location& staged) {
 }
 
 Status Mover::Apply(const FileStep& step) {
+  const Status done = Do(step);
+  return !done.ok() && has_changed_here_ ? HalfDone(done) : done;
+}
+
+Status Mover::Do(const FileStep& step) {
   switch (step.kind) {
     case Kind::kMove:
       return Move(step.from, step.to);
@@ -200,6 +206,7 @@ Status Mover::Undo() {
 Status Mover::Rename(const Location& from, const Location& to) {
   ARROW_RETURN_NOT_OK(Fence());
   Status moved = from.MoveTo(to);
+  if (from.IsLocal() && moved.ok()) has_changed_here_ = true;
   if (from.IsLocal()) return moved;
   const bool has_renames = HasRenames(from);
   if (!moved.ok()) {
@@ -278,6 +285,7 @@ Status Mover::Replace(const FileStep& step) {
     return Sync(target.Parent());
   ARROW_RETURN_NOT_OK(Sync(staged));
   ARROW_ASSIGN_OR_RAISE(const bool is_exchanged, Exchange(staged, target));
+  if (is_exchanged) has_changed_here_ = true;
   return is_exchanged ? Sync(target.Parent()) : SwapByRenames(staged, target, present);
 }
 
@@ -297,7 +305,7 @@ Status Mover::SwapByRenames(const Location& staged, const Location& target, cons
     ARROW_RETURN_NOT_OK(Sync(target.Parent()));
   }
   Status moved = Move(staged, target);
-  if (!moved.ok() && target.IsLocal()) moved &= Move(old, target);
+  if (!moved.ok() && target.IsLocal() && Move(old, target).ok()) has_changed_here_ = false;
   return moved;
 }
 

@@ -44,6 +44,7 @@ class Mover {
   Status Undo();
 
  private:
+  Status Do(const FileStep& step);
   Status Rename(const Location& from, const Location& to);
   Status Remove(const Location& place);
   Status Move(const Location& from, const Location& to);
@@ -54,6 +55,7 @@ class Mover {
 
   Options options_;
   std::atomic<bool> is_irreversible_ = false;
+  std::atomic<bool> has_changed_here_ = false;  // On this machine.
   std::mutex mutex_;
   std::vector<std::pair<Location, Location>> renamed_;
 };
