@@ -8,12 +8,12 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "fs/batches.h"
+#include "engine/half_done.h"
 #include "fs/commit_plan.h"
-#include "fs/file_version.h"
 #include "fs/mover.h"
 #include "fs/record.h"
 #include "fs/steps.h"
+#include "fs/unclaimed.h"
 
 namespace ladle {
 namespace {
@@ -53,32 +53,6 @@ Status FinishPublication(const Json& detail, const Resolver& resolve, Hold::Leas
     if (std::exchange(decides, false) && is_called_off) return CalledOff();
   }
   return Status::OK();
-}
-
-// Of what each step would remove, move or replace.
-Result<std::vector<std::string>> StampsOf(const Unclaimed& steps) {
-  std::vector<Location> places;
-  for (const FileStep& step : steps) {
-    places.push_back(step.has_source() ? step.from : step.to);
-    places.push_back(step.to);
-  }
-  ARROW_ASSIGN_OR_RAISE(const auto entries, StatEach(places));
-  std::vector<std::string> stamps(steps.size());
-  for (size_t i = 0; i < places.size(); ++i)
-    stamps[i / 2] += FileVersion(places[i], entries[i]).Stamp();
-  return stamps;
-}
-
-// No claim has kept others away, so what has changed since is left alone.
-Status FinishUnclaimed(const Json& detail, const Resolver& resolve) {
-  ARROW_ASSIGN_OR_RAISE(const Unclaimed steps, FileStepsOf(detail.at("steps"), resolve));
-  ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> stamps, StampsOf(steps));
-  Unclaimed wanted;
-  for (size_t i = 0; i < steps.size(); ++i) {
-    if (steps[i].kind == Kind::kMakeDirectory || detail.at("stamps").at(i) == stamps[i])
-      wanted.push_back(steps[i]);
-  }
-  return Mover().Apply(wanted);
 }
 
 // Whether the commit can be called off after it.
@@ -140,8 +114,8 @@ class RemoteCommit final : public Claims {
     }
     for (const CommitPart& part : parts_) {
       if (const auto* unclaimed = std::get_if<Unclaimed>(&part)) {
-        ARROW_ASSIGN_OR_RAISE(const auto stamps, StampsOf(*unclaimed));
-        steps.push_back({kUnclaimed, {{"steps", ToJson(*unclaimed)}, {"stamps", stamps}}});
+        ARROW_ASSIGN_OR_RAISE(Json detail, RecordUnclaimed(*unclaimed));
+        steps.push_back({kUnclaimed, std::move(detail)});
       } else {
         const auto* publication = std::get_if<Publication>(&part);
         steps.push_back(publication != nullptr
@@ -156,8 +130,10 @@ class RemoteCommit final : public Claims {
     const size_t index = begun_++;
     if (const auto* steps = std::get_if<Unclaimed>(&parts_[index])) {
       // What one would remove may be the new data, under another address of the same server.
-      return has_records_ ? journal_.handlers.at(step.kind).apply(step.detail)
-                          : Mover().Apply(*steps);
+      if (has_records_) return journal_.handlers.at(step.kind).apply(step.detail);
+      Mover mover;
+      const Status applied = mover.Apply(*steps);
+      return applied.ok() || has_begun() || mover.Undo().ok() ? applied : HalfDone(applied);
     }
     if (const auto* publication = std::get_if<Publication>(&parts_[index]))
       return Publish(publication->targets);
@@ -274,7 +250,12 @@ void AddRemoteCommits(const Resolver& resolve, Journal& journal) {
       .subjects = [](const Json& detail) { return PlacesIn(detail.at("steps")); }};
   const auto release = [resolve, &journal](const Json& detail) -> Status {
     ARROW_ASSIGN_OR_RAISE(const Claim claim, ClaimOf(detail, resolve));
-    return SettleClaim(claim, {.is_known_dead = true}, journal.lease).status();
+    ARROW_RETURN_NOT_OK(SettleClaim(claim, {.is_known_dead = true}, journal.lease));
+    // On HDFS a kill can come between making the file and signing it. Only time tells that from
+    // another host that is about to sign.
+    ARROW_ASSIGN_OR_RAISE(const std::optional<Claim> left, Claim::Read(claim.file));
+    return left && !left->is_signed() ? SettleClaim(*left, {}, journal.lease).status()
+                                      : Status::OK();
   };
   journal.handlers[kRelease] = {.apply = release, .subjects = PlacesIn};
 }
