@@ -8,6 +8,7 @@
 #include "fs/ranged_input.h"
 #include "fs/s3/bucket.h"
 #include "fs/s3/upload.h"
+#include "fs/s3/upload_note.h"
 
 namespace ladle::s3 {
 namespace {
@@ -274,19 +275,13 @@ class S3 final : public FileSystem {
     } else {
       ARROW_RETURN_NOT_OK(ForEachPage({PrefixOf(place)}, [&](const Page& page) {
         has_existed = has_existed || !page.objects.empty();
+        for (const Object& object : page.objects) AbortIfNote(*bucket_, object);
         return bucket_->Delete(KeysOf(page.objects));
       }));
-      AbortUploadsUnder(PrefixOf(place));
+      AbortUploadsUnder(*bucket_, PrefixOf(place));
     }
     if (has_existed) KeepParentOf(place);
     return Status::OK();
-  }
-
-  // Those of a run that was killed. They cost money, but many policies do not allow this.
-  void AbortUploadsUnder(const std::string& prefix) {
-    for (const Multipart& upload : bucket_->ListUploads(prefix).ValueOr(std::vector<Multipart>())) {
-      if (upload.key.starts_with(prefix) && !bucket_->Abort(upload).ok()) return;
-    }
   }
 
   const std::shared_ptr<Bucket> bucket_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/interrupt.h"
+#include "fs/s3/upload_note.h"
 
 namespace ladle::s3 {
 namespace {
@@ -39,7 +40,8 @@ class Output final : public arrow::io::OutputStream {
     // A part that arrived after the abort would stay, and be billed.
     under_way_.clear();
     const auto upload = std::exchange(upload_, std::nullopt);
-    return upload ? bucket_->Abort(*upload) : Status::OK();
+    if (upload) ARROW_RETURN_NOT_OK(bucket_->Abort(*upload));
+    return upload ? note_.Drop() : Status::OK();
   }
 
   bool closed() const override { return filling_ == nullptr; }
@@ -70,7 +72,7 @@ class Output final : public arrow::io::OutputStream {
     const int number = NextNumber();
     if (number > kMostParts) return Error("S3 holds no object this large; write more files");
     if (!upload_) {
-      ARROW_ASSIGN_OR_RAISE(upload_, bucket_->StartUpload(key_));
+      ARROW_ASSIGN_OR_RAISE(upload_, note_.Start(key_, &Bucket::StartUpload));
     }
     ARROW_RETURN_NOT_OK(Collect(std::max<int64_t>(kBytesUnderWay / PartBytes(number), 2) - 1));
     filling_->Seal();
@@ -101,6 +103,7 @@ class Output final : public arrow::io::OutputStream {
       ARROW_RETURN_NOT_OK(Collect(0));
       ARROW_RETURN_NOT_OK(bucket_->Complete(*upload_, parts_));
       upload_.reset();
+      ARROW_RETURN_NOT_OK(note_.Drop());
     } else {
       ARROW_RETURN_NOT_OK(bucket_->Put(key_, *filling_));
     }
@@ -115,6 +118,7 @@ class Output final : public arrow::io::OutputStream {
   int64_t size_ = 0;
   Status failure_;
   std::unique_ptr<Spool> filling_ = std::make_unique<Spool>();
+  UploadNote note_{*bucket_, key_};
   std::optional<Multipart> upload_;  // From the second part on.
   std::vector<Part> parts_;
   std::deque<std::future<Result<Part>>> under_way_;
@@ -134,7 +138,8 @@ Status CopyObject(Bucket& bucket, const Object& from, const std::string& to,
                   const std::stop_token& stop) {
   const int64_t part_bytes = std::max(bucket.options().copy_part_bytes, from.size / kMostParts + 1);
   if (from.size <= part_bytes) return bucket.Copy(from, to);
-  ARROW_ASSIGN_OR_RAISE(const Multipart upload, bucket.StartCopy(to));
+  UploadNote note(bucket, from.key);
+  ARROW_ASSIGN_OR_RAISE(const Multipart upload, note.Start(to, &Bucket::StartCopy));
   std::vector<Part> parts((from.size + part_bytes - 1) / part_bytes);
   Status outcome = InParallel(parts.size(), [&](size_t index) {
     ARROW_RETURN_NOT_OK(CheckStop(stop));
@@ -145,7 +150,7 @@ Status CopyObject(Bucket& bucket, const Object& from, const std::string& to,
         .Value(&parts[index]);
   });
   if (outcome.ok()) outcome = bucket.Complete(upload, parts);
-  if (!outcome.ok()) std::ignore = bucket.Abort(upload);
+  if (outcome.ok() || bucket.Abort(upload).ok()) std::ignore = note.Drop();
   return outcome;
 }
 
