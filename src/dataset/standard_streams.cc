@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/interrupt.h"
+#include "base/nameless_file.h"
 #include "dataset/spec.h"
 
 namespace ladle::dataset {
@@ -98,11 +99,9 @@ Result<DataFile> SpoolPipe(const std::string& pipe, const std::filesystem::path&
   // Without O_NONBLOCK, no Ctrl-C would end the wait for a writer.
   const int from = is_standard ? dup(STDIN_FILENO) : open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
   if (from < 0) return SystemError("cannot open " + name);
-  std::string path = scratch / "input-XXXXXX";
-  const int to = mkostemp(path.data(), O_CLOEXEC);
-  const Result<int64_t> size = to < 0 || unlink(path.c_str()) != 0
-                                   ? SystemError("cannot write in " + scratch.string())
-                                   : Pour(from, to, name, stop);
+  const int to = OpenNamelessFile(scratch);
+  const Result<int64_t> size =
+      to < 0 ? SystemError("cannot write in " + scratch.string()) : Pour(from, to, name, stop);
   close(from);
   ARROW_RETURN_NOT_OK(size);
   ARROW_ASSIGN_OR_RAISE(Location file, file_systems.ResolveLocal("/"));

@@ -2,9 +2,9 @@
 
 #include <cerrno>
 
-#include <fcntl.h>
 #include <unistd.h>
 
+#include "base/nameless_file.h"
 #include "base/strings.h"
 
 namespace ladle {
@@ -19,11 +19,8 @@ ScratchFile::~ScratchFile() {
 
 Result<ScratchFile::Block> ScratchFile::Append(std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
-  if (descriptor_ < 0) {
-    std::string name = directory_ / "rows-XXXXXX";
-    descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-    if (descriptor_ < 0 || unlink(name.c_str()) != 0) return Failure();
-  }
+  if (descriptor_ < 0) descriptor_ = OpenNamelessFile(directory_);
+  if (descriptor_ < 0) return Failure();
   const Block block = {size_, bytes.size()};
   while (!bytes.empty()) {
     const ssize_t count = write(descriptor_, bytes.data(), bytes.size());

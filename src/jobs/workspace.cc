@@ -12,6 +12,7 @@
 #include "jobs/known_columns.h"
 #include "jobs/saved_jobs.h"
 #include "net/kerberos.h"
+#include "store/stray_locks.h"
 
 namespace ladle {
 namespace {
@@ -51,6 +52,7 @@ Result<std::unique_ptr<Workspace>> Workspace::Open() {
   AddSavedJobStepHandlers(workspace->journal);
   HandHBaseToHive();
   ARROW_RETURN_NOT_OK(Recover(workspace->journal));
+  RemoveStrayLocks(*workspace->store);
   return workspace;
 }
 

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ladle {
@@ -16,6 +17,9 @@ Result<std::unique_ptr<Lock>> Lock::Flock(const std::filesystem::path& file, int
     if (errno == EWOULDBLOCK) return nullptr;
     if (errno != EINTR) return SystemError(fmt::format("cannot lock {}", file.native()));
   }
+  // Whoever held it has removed the file, so the lock would keep out nobody.
+  struct stat facts = {};
+  if (fstat(descriptor, &facts) == 0 && facts.st_nlink == 0) return Flock(file, operation);
   return lock;
 }
 

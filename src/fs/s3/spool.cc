@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/nameless_file.h"
 #include "base/strings.h"
 
 namespace ladle::s3 {
@@ -136,11 +137,7 @@ Status Spool::Append(std::string_view bytes) {
 
 Status Spool::Spill(std::string_view bytes) {
   const std::string folder = EnvironmentVariable("TMPDIR").value_or("/tmp");
-  if (overflow_ < 0) {
-    std::string name = folder + "/ladle-part-XXXXXX";
-    overflow_ = mkostemp(name.data(), O_CLOEXEC);
-    if (overflow_ >= 0) unlink(name.c_str());
-  }
+  if (overflow_ < 0) overflow_ = OpenNamelessFile(folder);
   while (overflow_ >= 0 && !bytes.empty()) {
     const ssize_t count = write(overflow_, bytes.data(), bytes.size());
     if (count < 0) break;
