@@ -31,6 +31,7 @@ Status Retrier::Repeat(const std::function<Status()>& attempt) {
       const std::scoped_lock lock(mutex_);
       fails_until_ = Clock::now() + std::min(patience_, kLongestPause);
       last_failure_ = Error("{}{}{}", outcome.message(), remedy_.empty() ? "" : "; ", remedy_);
+      if (IsInterrupted()) last_failure_ = Status::Cancelled(outcome.message());
       return last_failure_;
     }
     std::this_thread::sleep_for(std::min(Jittered(pause), patience_));

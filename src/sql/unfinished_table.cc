@@ -8,6 +8,8 @@
 namespace ladle {
 namespace {
 
+constexpr std::chrono::seconds kPatienceAfterInterrupt(20);
+
 Status Drop(Connection& connection, const TableName& table) {
   return connection.Execute("DROP TABLE " + Qualified(connection.dialect(), table));
 }
@@ -43,7 +45,7 @@ Result<std::unique_ptr<UnfinishedTable>> UnfinishedTable::Create(const Connect& 
 
   auto table = std::make_unique<UnfinishedTable>(std::move(keeper), std::move(blueprint));
   ARROW_ASSIGN_OR_RAISE(table->dropper_, connect(Purpose::kLoad, stop));
-  table->dropper_->Watch({});
+  table->dropper_->Watch(table->give_up_.get_token());
   ARROW_RETURN_NOT_OK(table->dropper_->Execute(table->blueprint_.create));
   if (guard) {
     table->waiter_ = std::jthread([self = table.get(), script = guard->await_and_drop] {
@@ -55,6 +57,12 @@ Result<std::unique_ptr<UnfinishedTable>> UnfinishedTable::Create(const Connect& 
 
 UnfinishedTable::~UnfinishedTable() {
   keeper_.reset();
+  // If its connection has stalled, the server does not hear that the keeper has gone.
+  const std::jthread timer([this](const std::stop_token& ended) {
+    while (Pause(kPatienceAfterInterrupt, ended).ok()) {
+      if (IsInterrupted()) give_up_.request_stop();
+    }
+  });
   if (waiter_.joinable()) waiter_.join();
   if (dropper_ && !is_finished_ && !is_dropped_) std::ignore = Drop(*dropper_, blueprint_.name);
 }

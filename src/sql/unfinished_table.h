@@ -42,6 +42,7 @@ class UnfinishedTable {
   std::unique_ptr<Connection> dropper_;  // Set once the table may exist.
   bool is_finished_ = false;
   bool is_dropped_ = false;
+  std::stop_source give_up_;
   std::jthread waiter_;
 };
 

@@ -17,8 +17,10 @@ namespace {
 
 // A slow target must not get a job cut off, nor a limit meant for people at a prompt. A comment
 // with a version is read only by servers that know the variable. Sizes are otherwise a day old.
+// A statement's rows are all at hand when it is sent, so only a stall makes the server wait to
+// read.
 constexpr std::string_view kPatience =
-    "net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = 604800, "
+    "net_read_timeout = 120, net_write_timeout = 86400, wait_timeout = 604800, "
     "sql_big_selects = 1, sql_safe_updates = 0 /*!50708 , max_execution_time = 0 */ "
     "/*!80003 , information_schema_stats_expiry = 0 */ /*M!100102 , max_statement_time = 0 */ "
     "/*M!100300 , idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0, "
@@ -88,6 +90,7 @@ Status MySqlConnection::LogIn(const Endpoint& endpoint) {
 }
 
 Status MySqlConnection::Configure() {
+  ARROW_RETURN_NOT_OK(session_.WatchForStalls());
   const bool transfers = purpose_ == Purpose::kRead || purpose_ == Purpose::kLoad;
   std::string set = transfers ? fmt::format("SET {}, ", kPatience) : "SET ";
   // These get a statement of their own, so that the next one sees their sql_mode.

@@ -16,6 +16,7 @@
 #include "base/interrupt.h"
 #include "sql/mysql/errors.h"
 #include "sql/mysql/security.h"
+#include "sql/mysql/stalls.h"
 #include "values/numbers.h"
 
 namespace ladle::mysql {
@@ -75,6 +76,10 @@ int Session::WaitFor(int socket, bool for_reading) {
       gave_up_ = GaveUp::kStopped;
     } else if (timeout_ && std::chrono::steady_clock::now() - start >= *timeout_) {
       gave_up_ = GaveUp::kTimedOut;
+    } else {
+      stall_ = watch_.Check(socket, start, interruptible_ ? stop_ : std::stop_token());
+      if (!stall_.ok()) gave_up_ = GaveUp::kStalled;
+      calling = this;  // The watch has a session of its own.
     }
   }
   errno = ETIMEDOUT;
@@ -128,11 +133,26 @@ Status Session::Open(const Endpoint& endpoint, const std::string& database, unsi
   // With TLS the library would block in the kernel, and never call Wait().
   const int socket = mysql_get_socket(handle_);
   fcntl(socket, F_SETFL, fcntl(socket, F_GETFL) | O_NONBLOCK);
+  KeepAlive(socket);
+  return Status::OK();
+}
+
+Status Session::WatchForStalls() {
+  if (timeout_) return Status::OK();
+  timeout_ = StallWatch::kLongestAbsence;
+  Result<StallWatch::Look> look = LookFor(*this);
+  if (has_timed_out()) return Transient(Error("the server fell silent after the login"));
+  timeout_.reset();
+  ARROW_RETURN_NOT_OK(look.status());
+  watch_.Start(*std::move(look));
   return Status::OK();
 }
 
 void Session::Close() {
   if (handle_ == nullptr) return;
+  // The library also drops the socket when it is stopped, and the server then hears of that.
+  watch_.Finish(/*was_lost=*/gave_up_ != GaveUp::kStopped &&
+                mysql_get_socket(handle_) == MARIADB_INVALID_SOCKET);
   calling = this;
   if (running_) mariadb_cancel(handle_);
   mysql_close(handle_);
@@ -169,6 +189,7 @@ Status Session::Failed(unsigned number, const char* sql_state, const char* messa
                  timeout_->count());
   }
   running_ = false;
+  if (gave_up_ == GaveUp::kStalled) return stall_;
   return ServerError(number, sql_state, message);
 }
 

@@ -15,6 +15,7 @@
 #include "base/status.h"
 #include "sql/connection.h"
 #include "sql/mysql/options.h"
+#include "sql/stall_watch.h"
 
 namespace ladle::mysql {
 
@@ -47,11 +48,16 @@ class Session {
   // `flags` are the library's CLIENT_ ones.
   Status Open(const Endpoint& endpoint, const std::string& database, unsigned long flags);
 
+  // From now on a stalled connection is given up, unless the options have a timeout of their own.
+  Status WatchForStalls();
+
   // Does not wait for a statement that is still running, but has the server end it.
   void Close();
 
   const Options& options() const { return options_; }
   const Endpoint& endpoint() const { return endpoint_; }
+  unsigned long server_thread() const { return server_thread_; }
+  bool has_timed_out() const { return gave_up_ == GaveUp::kTimedOut; }
   bool escapes_with_backslashes() const;
   // Whether the latest statement has not been seen to end.
   bool is_running() const { return running_; }
@@ -93,7 +99,7 @@ class Session {
   void ExpectManyRows();
 
  private:
-  enum class GaveUp { kNo, kStopped, kTimedOut };
+  enum class GaveUp { kNo, kStopped, kTimedOut, kStalled };
 
   static int Wait(my_socket socket, my_bool for_reading, int timeout);
   int WaitFor(int socket, bool for_reading);
@@ -114,6 +120,8 @@ class Session {
 
   std::optional<std::chrono::milliseconds> timeout_;
   GaveUp gave_up_ = GaveUp::kNo;
+  StallWatch watch_;
+  Status stall_;
   bool running_ = false;  // The server may be working for us.
   bool interruptible_ = true;
   bool many_rows_ = false;

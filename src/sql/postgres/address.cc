@@ -155,10 +155,11 @@ Result<Address> ParseAddress(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(JdbcUrl url, ParseJdbcUrl(login));
   Address address;
   // An empty keyword keeps libpq from taking it from a variable that is meant for psql.
-  address.keywords = {
-      {"application_name", Secret("ladle")}, {"client_encoding", Secret()},
-      {"dbname", Secret(url.database)},      {"hostaddr", Secret()},
-      {"keepalives_idle", Secret("60")},     {"user", Secret(url.user.value_or(""))}};
+  address.keywords = {{"application_name", Secret("ladle")},
+                      {"client_encoding", Secret()},
+                      {"dbname", Secret(url.database)},
+                      {"hostaddr", Secret()},
+                      {"user", Secret(url.user.value_or(""))}};
   if (url.password) address.keywords["password"] = *url.password;
   for (const auto& [parameter, keyword] : kSameMeaning) {
     if (auto value = url.parameters.Take(parameter)) {

@@ -45,6 +45,7 @@ class PostgresConnection final : public Connection {
     auto connection = std::make_unique<PostgresConnection>(purpose);
     connection->Watch(std::move(stop));
     ARROW_RETURN_NOT_OK(connection->session_.Connect(address));
+    ARROW_RETURN_NOT_OK(connection->session_.WatchForStalls());
     ARROW_RETURN_NOT_OK(FixSettings(connection->session_, purpose));
     return connection;
   }
@@ -252,10 +253,20 @@ class PostgresConnection final : public Connection {
 
   Status Commit() override {
     if (loaded_ != nullptr) ARROW_RETURN_NOT_OK(CheckUnaltered(session_, *loaded_));
-    return postgres::Commit(session_);
+    return postgres::Commit(session_, written());
+  }
+
+  bool recalls_commits() const override { return true; }
+  Result<std::string> NameTransaction() override {
+    return postgres::NameTransaction(session_, written());
+  }
+  Result<std::optional<bool>> WasCommitted(const std::string& transaction) override {
+    return postgres::WasCommitted(session_.address(), transaction);
   }
 
  private:
+  std::string written() const { return loaded_ != nullptr ? loaded_->sql : "pg_class"; }
+
   using JoinWith = std::function<Status(Session&)>;
 
   Result<std::unique_ptr<Connection>> Join(const JoinWith& join) {

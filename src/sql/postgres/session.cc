@@ -12,6 +12,7 @@
 #include "base/interrupt.h"
 #include "base/strings.h"
 #include "sql/postgres/errors.h"
+#include "sql/postgres/stalls.h"
 #include "values/numbers.h"
 
 namespace ladle::postgres {
@@ -76,6 +77,7 @@ int64_t Reply::rows_changed() const { return ParseInteger(PQcmdTuples(get())).va
 
 void Session::Close() {
   const auto handle = std::move(handle_);
+  watch_.Finish(/*was_lost=*/PQstatus(handle.get()) == CONNECTION_BAD);
   if (PQtransactionStatus(handle.get()) != PQTRANS_ACTIVE) return;
   const std::unique_ptr<PGcancelConn, void (*)(PGcancelConn*)> cancel(PQcancelCreate(handle.get()),
                                                                       PQcancelFinish);
@@ -112,6 +114,7 @@ Status Session::TryCandidate(const Candidate& candidate) {
     return stop_.stop_requested() || (limit > 0s && Clock::now() > deadline);
   });
   ARROW_RETURN_NOT_OK(CheckStop(stop_));
+  has_timed_out_ = !connected;
   if (!connected) {
     return Error("{}, port {}, did not answer in {} s; check the address, or raise connectTimeout.",
                  candidate.host, candidate.port, limit.count());
@@ -119,6 +122,18 @@ Status Session::TryCandidate(const Candidate& candidate) {
   if (!*connected || PQsetnonblocking(handle_.get(), 1) != 0) {
     return Status::Invalid(PQerrorMessage(handle_.get()));
   }
+  KeepAlive(PQsocket(handle_.get()));
+  return Status::OK();
+}
+
+Status Session::WatchForStalls() {
+  if (address_.silence_timeout > 0s) return Status::OK();
+  address_.silence_timeout = StallWatch::kLongestAbsence;
+  Result<StallWatch::Look> look = LookFor(*this);
+  address_.silence_timeout = 0s;
+  if (has_timed_out_) return Transient(Error("PostgreSQL fell silent after the login"));
+  ARROW_RETURN_NOT_OK(look.status());
+  watch_.Start(*std::move(look));
   return Status::OK();
 }
 
@@ -138,8 +153,16 @@ Status Session::Await(bool writable, Clock::time_point silent_since) {
   ARROW_RETURN_NOT_OK(CheckStop(stop_));
   const auto silence = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - silent_since);
   if (address_.silence_timeout > 0s && silence > address_.silence_timeout) {
+    has_timed_out_ = true;
     return Error("PostgreSQL did not answer in {} s; raise socketTimeout",
                  address_.silence_timeout.count());
+  }
+  if (const Status alive = watch_.Check(PQsocket(handle_.get()), silent_since, stop_);
+      !alive.ok()) {
+    // So that libpq takes the connection for lost.
+    shutdown(PQsocket(handle_.get()), SHUT_RDWR);
+    PQconsumeInput(handle_.get());
+    return At("PostgreSQL", alive);
   }
   // The last rows of a COPY may be too few to wake this thread.
   const auto limit = wake_up_bytes_ > 1 ? std::clamp(silence / 4, 2ms, kGlance) : kGlance;

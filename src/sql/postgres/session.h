@@ -13,6 +13,7 @@
 
 #include "base/status.h"
 #include "sql/postgres/address.h"
+#include "sql/stall_watch.h"
 
 namespace ladle::postgres {
 
@@ -50,6 +51,8 @@ class Session {
 
   // Takes the first candidate that answers.
   Status Connect(const Address& address);
+  // From now on a stalled connection is given up, unless the address has a timeout of its own.
+  Status WatchForStalls();
   // Cancels what is running: a server that works or waits does not notice a closed connection.
   void Close();
 
@@ -57,6 +60,8 @@ class Session {
   const Address& address() const { return address_; }
   // 180001 for 18.1.
   int version() const { return PQserverVersion(handle_.get()); }
+  int process_id() const { return PQbackendPID(handle_.get()); }
+  bool has_timed_out() const { return has_timed_out_; }
   std::string_view server_encoding() const;
   bool in_transaction() const { return PQtransactionStatus(handle_.get()) == PQTRANS_INTRANS; }
   // Whether the latest statement has not been seen to end.
@@ -98,6 +103,8 @@ class Session {
   const std::stop_token& stop_;
   Address address_;
   std::unique_ptr<PGconn, void (*)(PGconn*)> handle_{nullptr, PQfinish};
+  StallWatch watch_;
+  bool has_timed_out_ = false;
   int wake_up_bytes_ = 1;
   bool heard_ = false;    // Whether a wait has met bytes from the server.
   bool noticed_ = false;  // Whether it has ever sent a notice.
