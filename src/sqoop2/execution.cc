@@ -8,6 +8,7 @@
 #include "jobs/run_job.h"
 #include "jobs/saved_jobs.h"
 #include "sqoop2/answers.h"
+#include "sqoop2/load_record.h"
 #include "sqoop2/repository.h"
 #include "sqoop2/translation.h"
 #include "sqoop2/wording.h"
@@ -31,7 +32,7 @@ class Execution {
  public:
   explicit Execution(Workspace& workspace) : workspace_(workspace), repository_(workspace) {}
 
-  Result<JobResult> Run(Result<ClaimedJob> claimed, std::stop_token stop) {
+  Result<JobResult> Run(Result<ClaimedJob> claimed, const std::stop_token& stop) {
     ARROW_ASSIGN_OR_RAISE(claimed_, std::move(claimed));
     for (const Audit* audit : {&claimed_.job.audit, &claimed_.from.audit, &claimed_.to.audit})
       NarrowProcessTo(audit->update_user.value_or(""));
@@ -40,22 +41,48 @@ class Execution {
       ARROW_ASSIGN_OR_RAISE(const Properties configuration, ConfigurationOf(claimed_.to));
       workspace_.file_systems.Configure(configuration);
     }
-    ARROW_RETURN_NOT_OK(repository_.CatchUp(claimed_));
     ARROW_ASSIGN_OR_RAISE(JobSpec spec, SpecOf(claimed_.job, claimed_.from, claimed_.to));
-    auto* files = std::get_if<sqoop2_files::SourceSpec>(&spec.from);
-    if (files != nullptr && files->new_since) files->new_since->seen = claimed_.seen_files;
-    if (auto* table = std::get_if<DatabaseOutput>(&spec.to)) {
-      table->load.before_commit = [this](Connection& /*connection*/) {
-        return next_value_ ? repository_.MarkUnsure(claimed_.job, *next_value_) : Status::OK();
-      };
+    if (const auto* table = std::get_if<DatabaseOutput>(&spec.to)) {
+      load_.emplace(workspace_, claimed_.job.id, table->login);
+      ARROW_RETURN_NOT_OK(At("asking whether the last run's rows arrived", load_->Settle(stop)));
     }
-    const auto save = [this](const std::string& watermark) {
-      return std::vector{StepFor(watermark)};
-    };
-    return RunJob(spec, workspace_, {.stop = std::move(stop), .save_watermark = save});
+    ARROW_RETURN_NOT_OK(repository_.CatchUp(claimed_));
+    ARROW_ASSIGN_OR_RAISE(spec, SpecOf(claimed_.job, claimed_.from, claimed_.to));
+    auto* files = std::get_if<sqoop2_files::SourceSpec>(&spec.from);
+    const bool reads_new_files = files != nullptr && files->new_since;
+    if (reads_new_files) files->new_since->seen = claimed_.seen_files;
+    if (load_ && (reads_new_files || spec.Incremental() != nullptr)) return Load(spec, stop);
+    return Make(spec, stop);
   }
 
  private:
+  Result<JobResult> Make(const JobSpec& spec, const std::stop_token& stop) {
+    const auto save = [this](const std::string& watermark) {
+      return std::vector{save_.emplace(StepFor(watermark))};
+    };
+    return RunJob(spec, workspace_, {.stop = stop, .save_watermark = save});
+  }
+
+  Result<JobResult> Load(JobSpec& spec, const std::stop_token& stop) {
+    LoadSpec& load = std::get<DatabaseOutput>(spec.to).load;
+    bool is_marked = false;
+    load.before_commit = [&](Connection& connection) {
+      if (save_) ARROW_RETURN_NOT_OK(load_->MarkUnsure(connection, *save_, next_value_));
+      is_marked = save_.has_value();
+      return Status::OK();
+    };
+    const Status begun = load_->Begin(load.table, stop);
+    Result<JobResult> result = begun.ok() ? Make(spec, stop) : begun;
+    const Result<std::optional<bool>> was_committed = load_->Settle({});
+    if (result.ok() || !is_marked) return result;
+    const std::string& failure = result.status().message();
+    if (!was_committed.ok())
+      return Error("{}; the rows may have been committed, which the next run finds out", failure);
+    if (!was_committed->value_or(false)) return result;
+    return Error("the rows were committed, and the next run goes on after them, despite this: {}",
+                 failure);
+  }
+
   Step StepFor(const std::string& watermark) {
     if (claimed_.from.connector == kJdbcConnector) {
       next_value_ = watermark;
@@ -70,7 +97,9 @@ class Execution {
   Workspace& workspace_;
   Repository repository_;
   ClaimedJob claimed_;
-  std::optional<std::string> next_value_;
+  std::optional<LoadRecord> load_;
+  std::optional<Step> save_;
+  std::string next_value_;
 };
 
 Status Explained(const Status& failure) {

@@ -399,11 +399,4 @@ Status Repository::CatchUp(ClaimedJob& claimed) {
       claimed.from.connector == kJdbcConnector ? "Last value" : "Last imported date", row[2]);
 }
 
-Status Repository::MarkUnsure(const Job& job, std::string_view last_value) {
-  return store_.Transact([&] {
-    return store_.Execute("UPDATE sqoop2_jobs SET unsure_value = ? WHERE id = ?",
-                          {last_value, std::to_string(job.id)});
-  });
-}
-
 }  // namespace ladle::sqoop2

@@ -64,10 +64,6 @@ class Repository {
   // Finishes the commit of a run that was killed, and gives `claimed` the watermark after that.
   Status CatchUp(ClaimedJob& claimed);
 
-  // Call it just before a database commits the rows up to `last_value`, which cannot be one step
-  // with saving that. Until it is saved, or the job is updated, the job then refuses to run.
-  Status MarkUnsure(const Job& job, std::string_view last_value);
-
  private:
   Result<Validation> SaveLink(const Link& link, std::string_view user);
   Result<Validation> SaveJob(const Job& job, bool keeps_seen_files, std::string_view user);

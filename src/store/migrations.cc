@@ -168,7 +168,7 @@ constexpr std::array kMigrations = {
       ALTER TABLE run_details ADD COLUMN transfers TEXT NOT NULL DEFAULT '[]';
 
       -- docs/sqoop2-connectors.md says what it holds.
-      ALTER TABLE sqoop2_jobs ADD COLUMN last_load TEXT;
+      ALTER TABLE sqoop2_jobs ADD COLUMN last_load BLOB;
     )sql",
 };
 

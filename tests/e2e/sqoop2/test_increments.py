@@ -9,6 +9,7 @@ from ladle_server import wait_for
 from shells import run_script
 from sqoop2_jobs import reading, table, writing
 from sqoop2_rest import inputs_of, path_of
+from tcp_proxy import TcpProxy, lose_answer
 
 NEW_FILES = {"incrementalType": "NEW_FILES"}
 
@@ -72,7 +73,7 @@ def test_a_kill_between_the_files_and_the_last_value_repeats_no_row(ladle, jobs,
     assert (job.value("lastValue"), numbers(ladle)) == ("2", [1, 2])
 
 
-def test_a_kill_as_the_database_commits_is_left_to_the_user(jobs, postgres, sqlite):
+def test_a_kill_as_the_database_commits_is_settled_by_the_next_run(jobs, postgres, sqlite):
     postgres.execute(
         "CREATE TABLE u (id int)",
         "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS "
@@ -91,10 +92,27 @@ def test_a_kill_as_the_database_commits_is_left_to_the_user(jobs, postgres, sqli
     process.communicate()
     postgres.execute(f"SELECT pg_terminate_backend({backend}, 60000), pg_advisory_unlock(1)")
 
-    assert "if they are, set Last value to 2" in job.fails()
-    job.update()
     job.run()
     assert postgres.rows("SELECT * FROM u ORDER BY 1") == [(1,), (2,)]
+
+
+def test_a_lost_commit_is_left_to_a_user_who_may_not_create_tables(jobs, database_on, sqlite):
+    mysql = database_on("mariadb")
+    mysql.execute("CREATE TABLE u (id int)")
+    mysql.execute(f"GRANT SELECT, INSERT ON u TO {mysql.name} IDENTIFIED BY 'ladle'")
+    try:
+        with TcpProxy(mysql.port) as proxy:
+            mysql.url = mysql.url.replace(f":{mysql.port}/", f":{proxy.port}/")
+            link = jobs.database(mysql, username=mysql.name)
+            job = jobs(source_table(jobs, sqlite), table(link, "u"))
+            proxy.once(lose_answer, pattern=b"\x03COMMIT")
+            assert "unknown" in job.fails()
+            assert "if they are, set Last value to 2" in job.fails()
+            job.update(lastValue=2)
+            assert "Nothing is new" in job.run()
+    finally:
+        mysql.execute(f"DROP USER {mysql.name}")
+    assert mysql.rows("SELECT * FROM u ORDER BY 1") == [(1,), (2,)]
 
 
 def test_each_new_file_is_read_once_whatever_its_time(ladle, jobs):
