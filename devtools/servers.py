@@ -208,22 +208,54 @@ PREPARE: dict[str, Callable[[Path, int], Launch]] = {
 }
 
 
-def _start(name: str, folder: Path, port: int, cleanup: contextlib.ExitStack) -> None:
-    folder.mkdir()
-    launch = PREPARE[name](folder, port)
-    log = folder / "log"
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            launch.command,
-            cwd=folder,
-            user=launch.user,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    cleanup.callback(server.wait)
-    cleanup.callback(server.send_signal, launch.stop_signal)
-    wait_for_start(server, log, lambda: succeeds(launch.ping))
+class Instance:
+    """One server, which can be started again on the same data."""
+
+    def __init__(self, name: str, folder: Path, port: int) -> None:
+        folder.mkdir()
+        self.folder, self.port, self.launch = folder, port, PREPARE[name](folder, port)
+
+    def start(self) -> None:
+        log = self.folder / "log"
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                self.launch.command,
+                cwd=self.folder,
+                user=self.launch.user,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        try:
+            wait_for_start(self.process, log, lambda: succeeds(self.launch.ping))
+        except BaseException:
+            self.crash()
+            raise
+
+    def crash(self) -> None:
+        self.process.send_signal(self.launch.stop_signal)
+        self.process.wait()
+
+
+def _start(name: str, folder: Path, port: int, cleanup: contextlib.ExitStack) -> Instance:
+    instance = Instance(name, folder, port)
+    instance.start()
+    cleanup.callback(instance.crash)
+    return instance
+
+
+def _servers_folder(cleanup: contextlib.ExitStack) -> Path:
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ladle-servers-")))
+    folder.chmod(0o711)
+    _make_certificates(folder)
+    return folder
+
+
+@contextlib.contextmanager
+def private(name: str) -> Iterator[Instance]:
+    """A server for a test that has to stop it."""
+    with contextlib.ExitStack() as cleanup:
+        yield _start(name, _servers_folder(cleanup) / name, free_ports(1)[0], cleanup)
 
 
 def port_variable(name: str) -> str:
@@ -233,9 +265,7 @@ def port_variable(name: str) -> str:
 @contextlib.contextmanager
 def _started(names: Sequence[str]) -> Iterator[dict[str, str]]:
     with contextlib.ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ladle-servers-")))
-        folder.chmod(0o711)
-        _make_certificates(folder)
+        folder = _servers_folder(cleanup)
         ports = dict(zip(names, free_ports(len(names)), strict=True))
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda name: _start(name, folder / name, ports[name], cleanup), names))
