@@ -81,19 +81,22 @@ Status ReportRehearsal(const Rehearsal& rehearsal, std::span<const std::string> 
   text += '\n';
   const std::string refused =
       rehearsal.refused_rows == 0 ? "none" : fmt::to_string(rehearsal.refused_rows);
+  const bool passes = rehearsal.refused_rows <= rehearsal.max_bad_rows;
   if (rehearsal.rows) {
-    text += fmt::format("{} {}, of which {} would be refused. ",
+    text += fmt::format("{} {}, of which {} would be {}. ",
                         rehearsal.stopped.ok() ? "Checked" : "Stopped after",
-                        Counted(*rehearsal.rows, "row"), refused);
+                        Counted(*rehearsal.rows, "row"), refused,
+                        passes && rehearsal.max_bad_rows > 0 ? "set aside" : "refused");
   }
   text += "Nothing was changed.\n";
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     return SystemError("cannot write to standard output");
   }
   ARROW_RETURN_NOT_OK(rehearsal.stopped);
-  if (rehearsal.refused_rows == 0) return Status::OK();
-  return Error("{} would be refused; the list is on standard output",
-               Counted(rehearsal.refused_rows, "row"));
+  if (passes) return Status::OK();
+  return Error("{} would be refused{}; the list is on standard output",
+               Counted(rehearsal.refused_rows, "row"),
+               rehearsal.max_bad_rows > 0 ? ", which is more than --max-bad-rows" : "");
 }
 
 }  // namespace ladle

@@ -10,6 +10,7 @@ Result<Running> RunningOf(const RunningFlags& flags) {
                      .resume = flags.resume.has_value(),
                      .max_bad_rows = ParseInteger(flags.max_bad_rows.value_or("0")).value_or(-1),
                      .bad_rows_file = flags.bad_rows_file,
+                     .mended_rows_file = flags.load_bad_rows,
                      .evolve = flags.evolve.has_value(),
                      .takes_checksums = flags.report.has_value()};
   if (running.max_bad_rows < 0)

@@ -27,6 +27,8 @@ struct CellColumn {
 struct CellBatch {
   std::vector<CellColumn> columns;
   std::vector<int64_t> lines;  // One for each row.
+  // Where records pass faults: why each row that has only NULLs for its cells is refused.
+  std::vector<Status> faults;
 };
 
 class CellReader {

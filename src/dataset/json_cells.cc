@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "dataset/cells.h"
 #include "hive/functions/json.h"
+#include "values/original.h"
 
 namespace ladle::dataset {
 namespace {
@@ -36,6 +37,7 @@ class JsonCells final : public CellReader {
   Result<CellBatch*> Next() override {
     scratch_.Clear();
     batch_.lines.clear();
+    batch_.faults.clear();
     for (CellColumn& column : batch_.columns) {
       column.cells.clear();
       column.forms.clear();
@@ -47,8 +49,14 @@ class JsonCells final : public CellReader {
       const std::string_view line = Trim(line_.bytes());
       if (line.empty()) continue;
       bytes += line.size();
-      if (const Status taken = TakeRow(scratch_.Copy(line)); !taken.ok())
-        return At(PlaceOf(url_, lines_.line()), taken);
+      const size_t width = batch_.columns.size();
+      if (const Status taken = TakeRow(scratch_.Copy(line)); !taken.ok()) {
+        if (!lines_.passes_faults() || batch_.columns.size() >= kMostKeys)
+          return At(PlaceOf(url_, lines_.line()), taken);
+        DropRow(width);
+        batch_.faults.push_back(
+            WithOriginal(AboutRow(std::ssize(batch_.lines), taken), {.text = std::string(line)}));
+      }
       batch_.lines.push_back(lines_.line());
     }
     for (CellColumn& column : batch_.columns) Extend(column, batch_.lines.size());
@@ -66,7 +74,16 @@ class JsonCells final : public CellReader {
     batch_.columns.push_back({.name = std::string(name)});
   }
 
+  // Also the columns that only it has brought, which are those from `width` on.
+  void DropRow(size_t width) {
+    for (; batch_.columns.size() > width; batch_.columns.pop_back())
+      indexes_.erase(batch_.columns.back().name);
+    for (CellColumn& column : batch_.columns) Extend(column, batch_.lines.size());
+  }
+
   Status TakeRow(std::string_view line) {
+    if (lines_.passes_faults() && !IsUtf8(line))
+      return Error("{} is not UTF-8; correct it", Shown(line));
     Status status;
     const char* end = line.data() + 1;
     next_ = 0;

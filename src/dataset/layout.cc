@@ -272,11 +272,11 @@ bool Layout::IsEmpty(std::string_view record) const {
 }
 
 Result<Layout> FindLayout(const DataFile& file, const SourceSpec& spec,
-                          std::span<const std::string> known) {
+                          std::span<const std::string> known, bool passes_faults) {
   const std::string& url = file.location.url;
   CsvOptions options = spec.csv;
   if (!options.names.empty() && !options.has_header) options.has_header = false;
-  ARROW_ASSIGN_OR_RAISE(TextInput input, TextInput::Open(file, spec.encoding, 0));
+  ARROW_ASSIGN_OR_RAISE(TextInput input, TextInput::Open(file, spec.encoding, 0, passes_faults));
   ARROW_RETURN_NOT_OK(At(url, CheckIsText(input.text())));
   const int64_t enough_lines = options.skipped_lines.value_or(0) + kSampleRecords;
   while (!input.is_last() && input.text().size() < kLongestSampleBytes &&
@@ -298,6 +298,8 @@ Result<Layout> FindLayout(const DataFile& file, const SourceSpec& spec,
   const bool may_have_title = has_header && !options.skipped_lines && options.names.empty();
   const size_t index = may_have_title ? FindHeader(reading, known) : 0;
   const Row& top = reading.rows[index];
+  // A header is no row, and cannot be set aside.
+  if (passes_faults && has_header && !IsUtf8(top.plain)) return FindLayout(file, spec, known);
   Layout layout = {.url = url,
                    .dialect = reading.dialect,
                    .top_line = top.line,

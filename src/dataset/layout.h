@@ -41,6 +41,6 @@ struct Layout {
 // Looks at the start of the file. Where that can be read in two ways, it fails and names the flag.
 // `known` are the columns of the target, if that exists.
 Result<Layout> FindLayout(const DataFile& file, const SourceSpec& spec,
-                          std::span<const std::string> known);
+                          std::span<const std::string> known, bool passes_faults = false);
 
 }  // namespace ladle::dataset

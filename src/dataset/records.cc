@@ -130,13 +130,16 @@ Record ScanRecord(std::string_view text, bool is_last, const Dialect& dialect, B
 }
 
 Result<RecordReader> RecordReader::Open(const FileRange& range, TextStart start,
-                                        const std::string& encoding, Dialect dialect) {
+                                        const std::string& encoding, Dialect dialect,
+                                        bool passes_faults) {
   RecordReader reader;
+  reader.passes_faults_ = passes_faults;
   reader.url_ = range.file.location.url;
   reader.dialect_ = dialect;
   reader.next_line_ = start.line;
   if (range.end < range.file.size) reader.end_ = range.end;
-  ARROW_ASSIGN_OR_RAISE(reader.input_, TextInput::Open(range.file, encoding, start.offset));
+  ARROW_ASSIGN_OR_RAISE(reader.input_,
+                        TextInput::Open(range.file, encoding, start.offset, passes_faults));
   for (size_t fields = 1; fields > 0 && reader.next_line_ < start.first_line;) {
     ARROW_ASSIGN_OR_RAISE(fields, reader.Take({}, nullptr));
   }
@@ -147,20 +150,27 @@ Result<size_t> RecordReader::Next(ByteBuffer* plain) { return Take(dialect_, pla
 
 Result<size_t> RecordReader::Take(const Dialect& dialect, ByteBuffer* plain) {
   line_ = next_line_;
+  if (!fault_.ok()) fault_ = Status::OK();
   while (true) {
     const std::string_view rest = input_.text().substr(position_);
     if ((rest.empty() && input_.is_last()) || (end_ && offset() >= *end_)) return 0;
     const Record record = ScanRecord(rest, input_.is_last(), dialect, plain);
     if (record.outcome == Outcome::kWhole) {
-      position_ += record.bytes;
-      next_line_ += record.lines;
+      Pass(record);
       return record.fields;
     }
     if (record.outcome == Outcome::kTextAfterQuote) {
-      return Error(
-          "{}: a quoted value has text after its closing quote; double each quote inside a value, "
-          "or say how the file is quoted with --backslashes or --quote none",
-          PlaceOf(url_, line_));
+      const Status fault = Error(
+          "a quoted value has text after its closing quote; double each quote inside a value, or "
+          "say how the file is quoted with --backslashes or --quote none");
+      // After a quote that stays open beyond its line, nothing tells where the next record starts.
+      if (!passes_faults_ || record.lines > 1) return At(PlaceOf(url_, line_), fault);
+      if (const Record line = ScanRecord(rest, input_.is_last(), {}, nullptr);
+          line.outcome == Outcome::kWhole) {
+        Pass(line);
+        fault_ = fault;
+        return 1;
+      }
     }
     if (record.outcome == Outcome::kUnclosed) {
       return Error("{}: a quote is never closed; close it, or add --quote none if it is plain text",
@@ -172,6 +182,12 @@ Result<size_t> RecordReader::Take(const Dialect& dialect, ByteBuffer* plain) {
     }
     ARROW_RETURN_NOT_OK(input_.Advance(std::exchange(position_, 0), line_));
   }
+}
+
+void RecordReader::Pass(const Record& record) {
+  written_ = {input_.text().data() + position_, record.bytes};
+  position_ += record.bytes;
+  next_line_ += record.lines;
 }
 
 std::optional<TextStart> RecordReader::NextStart() const {

@@ -47,10 +47,18 @@ struct TextStart {
 class RecordReader {
  public:
   static Result<RecordReader> Open(const FileRange& range, TextStart start,
-                                   const std::string& encoding, Dialect dialect);
+                                   const std::string& encoding, Dialect dialect,
+                                   bool passes_faults = false);
 
   // As ScanRecord(). Gives the number of fields, and 0 at the end.
   Result<size_t> Next(ByteBuffer* plain);
+
+  // Whether rows are being set aside, so that a fault of one is no reason to stop.
+  bool passes_faults() const { return passes_faults_; }
+  // If not OK, the latest record has no fields, for this reason.
+  const Status& fault() const { return fault_; }
+  // The latest record as it was written, with its line end. It lasts until the next call.
+  std::string_view written() const { return written_; }
 
   // On which the latest record starts.
   int64_t line() const { return line_; }
@@ -59,6 +67,7 @@ class RecordReader {
 
  private:
   Result<size_t> Take(const Dialect& dialect, ByteBuffer* plain);
+  void Pass(const Record& record);
   int64_t offset() const { return input_.offset() + static_cast<int64_t>(position_); }
 
   std::string url_;
@@ -68,6 +77,9 @@ class RecordReader {
   size_t position_ = 0;
   int64_t line_ = 0;
   int64_t next_line_ = 1;
+  bool passes_faults_ = false;
+  Status fault_;
+  std::string_view written_;
 };
 
 // "URL line 918"

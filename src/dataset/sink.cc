@@ -155,8 +155,11 @@ class DatasetSink final : public Sink {
   DatasetSink(Target target, std::filesystem::path scratch, Rules rules)
       : target_(std::move(target)),
         spec_(target_.spec),
+        trial_spec_(spec_),
         scratch_(std::move(scratch)),
-        rules_(std::move(rules)) {}
+        rules_(std::move(rules)) {
+    trial_spec_.codec = Codec::kNone;
+  }
 
   Result<std::optional<Schema>> DeclaredSchema(std::stop_token /*stop*/) override {
     return IsText(spec_.kind) ? std::nullopt : target_.columns;
@@ -184,9 +187,13 @@ class DatasetSink final : public Sink {
     return stage;
   }
 
-  Result<std::unique_ptr<Writer>> Open(const Stage& /*stage*/, int split, int /*attempt*/,
+  Result<std::unique_ptr<Writer>> Open(const Stage& /*stage*/, int split, int attempt,
                                        std::stop_token /*stop*/) override {
     ARROW_ASSIGN_OR_RAISE(Conversion conversion, MakeConversion());
+    if (attempt == kTrial) {
+      return std::make_unique<SplitWriter>(arrangement_, std::move(conversion), nullptr,
+                                           [this] { return OpenTrial(); });
+    }
     auto writer = std::make_unique<SplitWriter>(
         arrangement_, std::move(conversion), shared_.get(),
         [this, split] { return OpenFile(staged_.Child(FileName(split))); });
@@ -263,6 +270,20 @@ class DatasetSink final : public Sink {
     return OpenFileWriter(file, FormatOf(spec_.kind), spec_.codec, stored_, rules_);
   }
 
+  Result<std::unique_ptr<Writer>> OpenTrial() const {
+    const auto open = [this] {
+      const Location nowhere = Nowhere(staged_);
+      return IsText(spec_.kind)
+                 ? OpenTextWriter(nowhere, trial_spec_, {}, stored_, rules_)
+                 : OpenFileWriter(nowhere, FormatOf(spec_.kind), Codec::kNone, stored_, rules_);
+    };
+    if (spec_.partition_by.empty()) return open();
+    return OpenPartitionWriter({arrangement_.to, spec_.partition_by.size(), scratch_,
+                                [open](const std::string&, Closer&) { return open(); },
+                                /*is_rehearsal=*/true},
+                               rules_, {});
+  }
+
   Result<std::unique_ptr<Writer>> OpenPartition(const std::string& partition,
                                                 Closer& closer) const {
     Location directory = staged_;
@@ -284,6 +305,7 @@ class DatasetSink final : public Sink {
 
   Target target_;
   const TargetSpec& spec_;
+  TargetSpec trial_spec_;
   std::filesystem::path scratch_;
   Rules rules_;
   Arrangement arrangement_;

@@ -9,6 +9,7 @@
 #include "dataset/contents.h"
 #include "dataset/names.h"
 #include "files/ranges.h"
+#include "values/rejection.h"
 
 namespace ladle::dataset {
 namespace {
@@ -59,6 +60,8 @@ class ParsingReader final : public Reader {
   Result<Batch> Next() override {
     ARROW_ASSIGN_OR_RAISE(latest_, cells_->Next());
     if (latest_ == nullptr) return nullptr;
+    for (const Status& fault : latest_->faults)
+      ARROW_RETURN_NOT_OK(Reject(RowOf(fault).value_or(0), "", "line", [&] { return fault; }));
     arrow::ArrayDataVector columns(parsers_.size());
     for (size_t i = 0; i < columns.size(); ++i) {
       ARROW_ASSIGN_OR_RAISE(columns[i], parsers_[i].Parse(latest_->columns[i].cells));
@@ -162,7 +165,7 @@ class Texts final : public Contents {
   Status FindLayouts(std::span<const std::string> known) {
     ARROW_RETURN_NOT_OK(ForEachIndex(files_.size(), !files_[0].location.IsLocal(), [&](size_t i) {
       ARROW_RETURN_NOT_OK(CheckStop(stop_));
-      return FindLayout(files_[i], spec_, known).Value(&layouts_[i]);
+      return FindLayout(files_[i], spec_, known, rules_.sets_rows_aside).Value(&layouts_[i]);
     }));
     const std::vector<std::string> first = layouts_[0].names;
     for (Layout& layout : layouts_) {
@@ -191,7 +194,8 @@ class Texts final : public Contents {
 
   Result<RecordReader> OpenRecords(size_t index) const {
     const auto& [file, start] = origins_[index];
-    return RecordReader::Open(ranges_[index], start, spec_.encoding, layouts_[file].dialect);
+    return RecordReader::Open(ranges_[index], start, spec_.encoding, layouts_[file].dialect,
+                              rules_.sets_rows_aside);
   }
 
   Result<std::unique_ptr<CellReader>> OpenCells(size_t index, std::span<const std::string> names,

@@ -11,9 +11,10 @@
 
 namespace ladle::dataset {
 
-Result<TextInput> TextInput::Open(const DataFile& file, const std::string& encoding,
-                                  int64_t offset) {
+Result<TextInput> TextInput::Open(const DataFile& file, const std::string& encoding, int64_t offset,
+                                  bool passes_faults) {
   TextInput input;
+  input.passes_faults_ = passes_faults;
   input.url_ = file.location.url;
   input.is_compressed_ = IsCompressed(file.location.path);
   input.encoding_ = encoding.empty() || offset != 0 ? "UTF-8" : encoding;
@@ -61,7 +62,9 @@ void TextInput::Validate(size_t known_bytes) {
   constexpr size_t kLongestCharacter = 4;
   const std::string_view all = window_.text().substr(mark_bytes_);
   const std::string_view fresh = all.substr(known_bytes);
-  const size_t valid = simdutf::validate_utf8_with_errors(fresh.data(), fresh.size()).count;
+  const size_t valid = passes_faults_
+                           ? fresh.size()
+                           : simdutf::validate_utf8_with_errors(fresh.data(), fresh.size()).count;
   text_ = all.substr(0, known_bytes + valid);
   is_stuck_ = fresh.size() - valid >= (window_.is_last() ? 1 : kLongestCharacter);
   is_last_ = window_.is_last() && !is_stuck_;

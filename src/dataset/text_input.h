@@ -16,7 +16,9 @@ namespace ladle::dataset {
 class TextInput {
  public:
   // A mark beats `encoding`. An `offset` other than 0 must be one that can_seek() vouched for.
-  static Result<TextInput> Open(const DataFile& file, const std::string& encoding, int64_t offset);
+  // If it `passes_faults`, text that should be UTF-8 is given as it is, for its rows to be judged.
+  static Result<TextInput> Open(const DataFile& file, const std::string& encoding, int64_t offset,
+                                bool passes_faults = false);
 
   // Padded. It ends before any bytes that cannot be decoded.
   std::string_view text() const { return text_; }
@@ -36,6 +38,7 @@ class TextInput {
   std::string url_;
   std::string encoding_;
   bool is_compressed_ = false;
+  bool passes_faults_ = false;
   text::Window window_;
   int32_t mark_bytes_ = 0;  // At the window's start.
   icu::LocalUConverterPointer converter_;

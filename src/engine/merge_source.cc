@@ -14,6 +14,7 @@
 #include "base/interrupt.h"
 #include "engine/merge_key.h"
 #include "engine/packed_rows.h"
+#include "engine/sieve.h"
 #include "engine/sorter.h"
 #include "engine/transfer.h"
 #include "values/conversion.h"
@@ -59,8 +60,8 @@ class SideLoader {
         keeps_rows_(side == kNew || !merge.spec.only_adds),
         sorter_(sorter) {}
 
-  // Gives the number of rows.
-  Result<int64_t> Load(Snapshot& snapshot, const std::stop_token& stop) {
+  // Gives the number of rows. `sieve` may be null.
+  Result<int64_t> Load(Snapshot& snapshot, Sieve* sieve, const std::stop_token& stop) {
     const Schema* from = side_ == kNew ? &merge_.fit.schema : &snapshot.schema();
     for (const Schema& to :
          std::span(merge_.stages).last(side_ == kNew ? merge_.stages.size() : 1)) {
@@ -71,7 +72,11 @@ class SideLoader {
     int64_t rows = 0;
     ARROW_ASSIGN_OR_RAISE(const std::vector<Split> splits, snapshot.Divide(1));
     for (const Split& split : splits) {
-      ARROW_ASSIGN_OR_RAISE(const auto reader, merge_.sources[side_]->Read(split, stop));
+      ARROW_ASSIGN_OR_RAISE(auto reader, merge_.sources[side_]->Read(split, stop));
+      if (sieve != nullptr) {
+        ARROW_ASSIGN_OR_RAISE(reader, sieve->Sift(std::move(reader), snapshot.schema(),
+                                                  std::bind_front(&SideLoader::Try, this)));
+      }
       while (true) {
         ARROW_RETURN_NOT_OK(CheckStop(stop));
         const Result<Batch> next = reader->Next();
@@ -86,14 +91,25 @@ class SideLoader {
   }
 
  private:
-  Status ConvertAndAdd(Batch batch) {
+  Result<Batch> Convert(Batch batch) {
     if (side_ == kNew && merge_.fit.apply) {
       ARROW_ASSIGN_OR_RAISE(batch, merge_.fit.apply(*batch));
     }
     for (Conversion& conversion : conversions_) {
       ARROW_ASSIGN_OR_RAISE(batch, conversion.Apply(*batch));
     }
+    return batch;
+  }
+
+  Status ConvertAndAdd(Batch batch) {
+    ARROW_ASSIGN_OR_RAISE(batch, Convert(std::move(batch)));
     return Add(*batch);
+  }
+
+  Result<Batch> Try(Batch batch) {
+    ARROW_ASSIGN_OR_RAISE(batch, Convert(std::move(batch)));
+    ARROW_RETURN_NOT_OK(keys_.Print(ColumnView(*batch->column_data()[merge_.key])));
+    return batch;
   }
 
   Status Add(const arrow::RecordBatch& batch) {
@@ -270,6 +286,7 @@ class MergeSource final : public Source {
     ARROW_RETURN_NOT_OK(PinSide(kNew, merge_.spec.new_columns, request.stop));
     auto snapshot = std::make_unique<MergeSnapshot>(merge_);
     const Schema& fresh = merge_.snapshots[kNew]->schema();
+    if (merge_.spec.new_schema != nullptr) *merge_.spec.new_schema = fresh;
     ARROW_ASSIGN_OR_RAISE(
         merge_.fit, merge_.spec.fit ? merge_.spec.fit(fresh) : MergeSpec::Fit{.schema = fresh});
     ARROW_RETURN_NOT_OK(ChooseColumns(merge_.fit.schema, request.sink_schema));
@@ -279,12 +296,14 @@ class MergeSource final : public Source {
 
   Result<std::unique_ptr<Reader>> Read(const Split& /*split*/, std::stop_token stop) override {
     auto sorter = MakeSorter(merge_.spec.scratch, merge_.spec.memory_bytes, stop);
+    Sieve* const sieve = Sieve::Claim();
     // A database's snapshot is let go first.
     for (const Side side : {kNew, kOld}) {
       const std::unique_ptr<Snapshot> snapshot = std::move(merge_.snapshots[side]);
       if (snapshot == nullptr) return Error("the merge's snapshot is gone; start the job again");
-      ARROW_ASSIGN_OR_RAISE(const int64_t rows,
-                            SideLoader(merge_, side, *sorter).Load(*snapshot, stop));
+      ARROW_ASSIGN_OR_RAISE(
+          const int64_t rows,
+          SideLoader(merge_, side, *sorter).Load(*snapshot, side == kNew ? sieve : nullptr, stop));
       if (side == kNew && merge_.spec.new_rows != nullptr) *merge_.spec.new_rows = rows;
     }
     ARROW_ASSIGN_OR_RAISE(const SortRecord first, sorter->Next());

@@ -44,11 +44,13 @@ struct MergeSpec {
   bool only_adds = false;
   // Is told how many new rows there were. May be null.
   std::optional<int64_t>* new_rows = nullptr;
+  Schema* new_schema = nullptr;  // Likewise, their columns before any conversion.
   size_t memory_bytes = size_t{64} << 20;
 };
 
 // Gives, for each key, the new row if there is one and else the old. They come in one split, in the
 // order of the keys' bytes. Refuses a NULL key, and one that either side has twice.
+// Only new rows are ever set aside as bad, and before they are merged, so the old ones then stay.
 //
 // `older` is pinned with the merge's columns as `sink_schema`. The increment is that of `newer`.
 // Whoever replaces the old rows must see to it that they have not changed meanwhile.

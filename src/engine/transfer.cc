@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "engine/checksums.h"
+#include "engine/sieve.h"
 #include "engine/threads.h"
 
 namespace ladle {
@@ -27,6 +28,8 @@ Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOption
   plan.is_skipped = increment && !increment->has_news;
   if (plan.is_skipped) return plan;
   ARROW_ASSIGN_OR_RAISE(plan.stage, sink.Prepare(plan.snapshot->schema(), run, options.stop));
+  plan.stage.max_bad_rows = options.max_bad_rows;
+  plan.stage.source_columns = plan.snapshot->schema();
   ARROW_ASSIGN_OR_RAISE(plan.splits, plan.snapshot->Divide(options.splits));
   return plan;
 }
@@ -53,6 +56,7 @@ Result<std::vector<Receipt>> RunPlan(Source& source, Sink& sink, const Plan& pla
       .most_at_once = std::max(at_once, 1),
       .each = {.findings = findings,
                .summary = options.summary,
+               .on_bad_rows = LimitBadRows(options.max_bad_rows),
                .summed = options.takes_checksums ? &plan.snapshot->schema() : nullptr},
       .stop = options.stop,
       .on_rows = on_rows};
@@ -84,7 +88,15 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
   if (options.summed != nullptr) {
     ARROW_ASSIGN_OR_RAISE(checksummer, Checksummer::Make(*options.summed));
   }
+  std::optional<Sieve> sieve;
+  if (stage.max_bad_rows > 0 && !check) {
+    ARROW_ASSIGN_OR_RAISE(auto trial, sink.Open(stage, split.index, kTrial, stop));
+    sieve.emplace(std::move(trial), stage, split.index, options);
+  }
   ARROW_ASSIGN_OR_RAISE(auto reader, source.Read(split, stop));
+  if (Sieve::Claim() != nullptr) {
+    ARROW_ASSIGN_OR_RAISE(reader, sieve->Sift(std::move(reader), stage.source_columns));
+  }
   ARROW_ASSIGN_OR_RAISE(auto writer, sink.Open(stage, split.index, options.attempt, stop));
   int64_t rows = 0;
   while (true) {
@@ -107,6 +119,7 @@ Result<Receipt> RunSplit(Source& source, Sink& sink, const Split& split, const S
   }
   writer.reset();
   receipt.split = split.index;
+  if (sieve) receipt.bad_rows = sieve->TakeLines();
   if (checksummer) receipt.checksums = checksummer->sums();
   receipt.notes = std::move(said.notes);
   receipt.counts = std::move(said.counts);
@@ -129,8 +142,14 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
     transferred.bytes += receipt.bytes;
     if (options.summary != nullptr) AddToSummary(receipt, *options.summary);
   }
-  if (options.validate) ARROW_RETURN_NOT_OK(options.validate(*plan.snapshot, transferred.rows));
+  ARROW_ASSIGN_OR_RAISE(transferred.bad_rows, CountBadRows(receipts, options.max_bad_rows));
+  if (options.validate)
+    ARROW_RETURN_NOT_OK(options.validate(*plan.snapshot, transferred.rows + transferred.bad_rows));
   plan.snapshot.reset();
+  if (transferred.bad_rows > 0) {
+    ARROW_ASSIGN_OR_RAISE(transferred.bad_rows_file,
+                          options.keep_bad_rows(transferred.schema, receipts));
+  }
 
   options.on_publish(transferred.rows);
   // First, since a database commits as it publishes.
@@ -167,6 +186,7 @@ Result<Rehearsal> Rehearse(Source& source, Sink& sink, Run& run, const TransferO
   if (rehearsal.stopped.IsCancelled() || IsTransient(rehearsal.stopped)) return rehearsal.stopped;
   rehearsal.rows = progress.rows;
   rehearsal.refused_rows = findings.rows();
+  rehearsal.max_bad_rows = options.max_bad_rows;
   rehearsal.findings = findings.Sorted(rehearsal.columns);
   return rehearsal;
 }

@@ -6,6 +6,7 @@
 #include "files/large_objects/side_files.h"
 #include "files/rolling_writer.h"
 #include "files/schema_files.h"
+#include "fs/discarding.h"
 #include "fs/steps.h"
 #include "fs/whole_file.h"
 
@@ -54,6 +55,7 @@ class DirectorySink final : public Sink {
 
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                        std::stop_token /*stop*/) override {
+    if (attempt == kTrial) return OpenTrial(stage);
     const std::string name = fmt::format("attempt-{}-{}", attempt, PartName(split));
     const auto open = [this, &stage](const Location& file) {
       return OpenFileWriter(file, target_.format, target_.codec, stage.schema, rules_);
@@ -93,6 +95,15 @@ class DirectorySink final : public Sink {
   }
 
  private:
+  Result<std::unique_ptr<Writer>> OpenTrial(const Stage& stage) const {
+    const Location nowhere = Nowhere(staging_);
+    ARROW_ASSIGN_OR_RAISE(
+        auto rows, OpenFileWriter(nowhere, target_.format, Codec::kNone, stage.schema, rules_));
+    if (target_.file_bytes > 0 || !HasSideFiles(target_.format)) return rows;
+    return WriteWithLobs(std::move(rows), stage.schema,
+                         {.directory = nowhere, .inline_limit = target_.inline_lob_limit});
+  }
+
   std::vector<Step> OwnSteps(const Location& gathered) const {
     if (target_.append) return AppendSteps(gathered, target_.directory, target_.base_name);
     return {(target_.replace ? ReplaceStep : MoveStep)(gathered, target_.directory)};

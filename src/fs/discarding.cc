@@ -40,6 +40,11 @@ class OneFileInMemory final : public Discarding {
 
 std::shared_ptr<FileSystem> MakeDiscardingFileSystem() { return std::make_shared<Discarding>(); }
 
+Location Nowhere(Location file) {
+  file.file_system = MakeDiscardingFileSystem();
+  return file;
+}
+
 std::shared_ptr<FileSystem> MakeOneFileSystem() { return std::make_shared<OneFileInMemory>(); }
 
 }  // namespace ladle

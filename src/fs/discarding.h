@@ -10,7 +10,10 @@ namespace ladle {
 // read. A rehearsal stages there, so that it runs the writers of a real run.
 std::shared_ptr<FileSystem> MakeDiscardingFileSystem();
 
-// The same, but the file that was created last stays in memory, to be read once it is closed.
+// `file`, on such a file system.
+Location Nowhere(Location file);
+
+// As the first, but the file that was created last stays in memory, to be read once it is closed.
 std::shared_ptr<FileSystem> MakeOneFileSystem();
 
 }  // namespace ladle

@@ -36,16 +36,15 @@ class WaitingWriter final : public Writer {
   // A check keeps only the keys.
   WaitingWriter(Waiting& waiting, bool keeps_rows) : waiting_(waiting), keeps_rows_(keeps_rows) {}
 
-  Status Start(const Encoding& encoding) {
+  Status Start(const Encoding& encoding, bool is_trial) {
     const bool digests = encoding.manner == Manner::kHive;
     const auto take_row = [this, digests](std::string_view key, std::string_view row) {
       const size_t digest = digests ? std::hash<std::string_view>()(row) : 0;
       keys_.Add(key, {reinterpret_cast<const char*>(&digest), digests ? sizeof(digest) : 0});
     };
-    ARROW_ASSIGN_OR_RAISE(
-        RowEncoder encoder,
-        RowEncoder::Make(encoding,
-                         {[this](std::string_view call) { return Keep(call); }, take_row}));
+    RowEncoder::Takers takers = {[this](std::string_view call) { return Keep(call); }, take_row};
+    if (is_trial) takers = {[](auto /*call*/) { return Status::OK(); }, [](auto&&... /*row*/) {}};
+    ARROW_ASSIGN_OR_RAISE(RowEncoder encoder, RowEncoder::Make(encoding, std::move(takers)));
     encoder_.emplace(std::move(encoder));
     return Status::OK();
   }
@@ -104,10 +103,10 @@ class PuttingSink final : public TableSink {
     return Stage{run.id(), table(), schema, Intend()};
   }
 
-  Result<std::unique_ptr<Writer>> Open(const Stage& /*stage*/, int /*split*/, int /*attempt*/,
+  Result<std::unique_ptr<Writer>> Open(const Stage& /*stage*/, int /*split*/, int attempt,
                                        std::stop_token /*stop*/) override {
     auto writer = std::make_unique<WaitingWriter>(waiting_, !is_rehearsal_);
-    ARROW_RETURN_NOT_OK(writer->Start(encoding_));
+    ARROW_RETURN_NOT_OK(writer->Start(encoding_, attempt == kTrial));
     return writer;
   }
 

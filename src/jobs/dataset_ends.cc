@@ -9,6 +9,7 @@
 #include "dataset/standard_streams.h"
 #include "files/input_paths.h"
 #include "fs/settle.h"
+#include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
 
 namespace ladle {
@@ -41,6 +42,7 @@ Result<dataset::Listing> List(const std::string& path, const Attempt& attempt) {
                                              workspace.file_systems, attempt.stop));
     return dataset::Listing{file.location, {file}};
   }
+  ARROW_RETURN_NOT_OK(KeepBadRowsOutOf(place.url, attempt));
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
   ARROW_ASSIGN_OR_RAISE(auto files,
                         FindInputFiles(place, /*recursive=*/true, workspace.journal, attempt.stop));
@@ -67,6 +69,7 @@ Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& att
       const std::filesystem::path real = std::filesystem::canonical(place.path, error);
       if (!error) ARROW_RETURN_NOT_OK(file_systems.ResolveLocal(real.string()).Value(&place));
     }
+    ARROW_RETURN_NOT_OK(KeepBadRowsOutOf(place.url, attempt));
     ARROW_RETURN_NOT_OK(Settle(attempt.workspace.journal, {{place}}, attempt.stop));
     ARROW_ASSIGN_OR_RAISE(target, dataset::InspectTarget(place, spec, attempt.rules));
   } else if (!IsText(spec.kind) && isatty(STDOUT_FILENO) != 0) {

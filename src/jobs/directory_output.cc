@@ -3,6 +3,7 @@
 #include "engine/retyping_sink.h"
 #include "files/directory.h"
 #include "fs/settle.h"
+#include "jobs/bad_rows_file.h"
 #include "jobs/databases.h"
 #include "jobs/ends.h"
 #include "jobs/old_files.h"
@@ -24,6 +25,7 @@ Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attem
   const FileSystems& file_systems = attempt.workspace.file_systems;
   ARROW_ASSIGN_OR_RAISE(const Location directory, file_systems.Resolve(output.path));
   if (output.replace) ARROW_RETURN_NOT_OK(file_systems.CheckRemovable(directory));
+  ARROW_RETURN_NOT_OK(KeepBadRowsOutOf(directory.url, attempt));
   ARROW_RETURN_NOT_OK(Settle(attempt.workspace.journal, {{directory}}, attempt.stop));
   ARROW_ASSIGN_OR_RAISE(const auto info, directory.Stat());
   attempt.result.directory = directory;

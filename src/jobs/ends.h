@@ -43,7 +43,9 @@ struct Attempt {
   bool guesses_early = false;
   // Set as the target is opened, which comes first. Its Sink is then given the merged rows.
   std::optional<OldRows> old_rows;
-  // Likewise. A Hive table has types of its own, even if --direct names it by its directory.
+  // Those of the new rows, once a merge is pinned.
+  Schema merged_columns;
+  // As `old_rows`. A Hive table has types of its own, even if --direct names it by its directory.
   bool takes_dump = false;
   // Filled as a database is pinned, for a target that is created like it.
   Origin origin;

@@ -9,6 +9,7 @@
 #include "fs/part_name.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/storage.h"
+#include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
 #include "jobs/table_lookup.h"
 
@@ -129,6 +130,7 @@ Result<std::unique_ptr<Source>> Open(const FilesInput& input, Attempt& attempt) 
   const Workspace& workspace = attempt.workspace;
   const Rules& rules = attempt.rules;
   ARROW_ASSIGN_OR_RAISE(const Location typed, workspace.file_systems.Resolve(input.path));
+  ARROW_RETURN_NOT_OK(KeepBadRowsOutOf(typed.url, attempt));
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
   ARROW_ASSIGN_OR_RAISE(const auto files,
                         FindInputFiles(typed, input.recursive, workspace.journal, attempt.stop));

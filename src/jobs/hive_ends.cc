@@ -14,6 +14,7 @@
 #include "hive/embedded/server_sink.h"
 #include "hive/embedded/table_sink.h"
 #include "hive/embedded/table_source.h"
+#include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
 #include "jobs/hive_definition.h"
 #include "jobs/old_files.h"
@@ -280,16 +281,18 @@ Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt) {
                         TableSink::Claim(session, LoadOf(output, attempt.spec, context)));
   ARROW_ASSIGN_OR_RAISE(const auto unchanged, JoinOldRows(output, session, *sink, attempt));
   const bool has_key = !attempt.spec.merge_key.empty();
-  sink->SettleWith([output, unchanged, has_key, &context](TableTarget& target, Change& change) {
-    if (has_key && hive::embedded::LacksValues(target.keys)) {
-      return Error("--merge-key works within one partition; give each key of {} a value",
-                   target.table.FullName());
-    }
-    target.overwrite = output.overwrite || (unchanged && !output.files.append);
-    if (unchanged) change.Add(*unchanged);
-    return output.files.path.empty() ? Status::OK()
-                                     : SettleDirectory(output, context, target, change);
-  });
+  sink->SettleWith(
+      [output, unchanged, has_key, &context, &attempt](TableTarget& target, Change& change) {
+        ARROW_RETURN_NOT_OK(KeepBadRowsOutOf(target.table.storage.location, attempt));
+        if (has_key && hive::embedded::LacksValues(target.keys)) {
+          return Error("--merge-key works within one partition; give each key of {} a value",
+                       target.table.FullName());
+        }
+        target.overwrite = output.overwrite || (unchanged && !output.files.append);
+        if (unchanged) change.Add(*unchanged);
+        return output.files.path.empty() ? Status::OK()
+                                         : SettleDirectory(output, context, target, change);
+      });
   return sink;
 }
 

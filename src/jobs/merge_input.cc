@@ -11,6 +11,7 @@
 #include "files/input_paths.h"
 #include "files/java_names.h"
 #include "jobs/ends.h"
+#include "jobs/mended_input.h"
 #include "jobs/old_files.h"
 #include "values/fixed_reading.h"
 
@@ -68,14 +69,18 @@ Result<std::unique_ptr<Source>> Open(const MergeInput& input, Attempt& attempt) 
   OldRows old = {
       MakeExactSource(older.files, input.format, attempt.rules),
       {.old_name = older.place.url, .new_name = newer.place.url, .new_columns = input.columns}};
-  return MergeOnto(std::move(old), MakeExactSource(newer.files, input.format, attempt.rules),
-                   input.key, attempt);
+  std::unique_ptr<Source> rows = MakeExactSource(newer.files, input.format, attempt.rules);
+  if (attempt.spec.running.mended_rows_file) {
+    ARROW_ASSIGN_OR_RAISE(rows, OpenMendedRows(attempt));
+  }
+  return MergeOnto(std::move(old), std::move(rows), input.key, attempt);
 }
 
 std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, std::string key,
                                   Attempt& attempt) {
   MergeSpec& merge = old.merge;
   merge.key = std::move(key);
+  if (const auto& mended = attempt.spec.running.mended_rows_file) merge.new_name = *mended;
   if (merge.new_name.empty()) {
     const std::string table = attempt.spec.TableName();
     merge.new_name = table.empty() ? "the query" : "table " + table;
@@ -83,6 +88,7 @@ std::unique_ptr<Source> MergeOnto(OldRows old, std::unique_ptr<Source> newer, st
   merge.scratch = ScratchFolder(attempt.workspace.settings.home);
   if (old.source == nullptr) return MakeUniqueKeySource(std::move(newer), std::move(merge));
   merge.new_rows = &attempt.result.new_rows;
+  merge.new_schema = &attempt.merged_columns;
   return MakeMergeSource(std::move(old.source), std::move(newer), std::move(merge), attempt.rules);
 }
 

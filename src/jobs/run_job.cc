@@ -5,7 +5,9 @@
 #include "files/sqoop2/parquet.h"
 #include "hive/catalog/access.h"
 #include "hive/remote/server_url.h"
+#include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
+#include "jobs/mended_input.h"
 #include "jobs/metering.h"
 #include "jobs/spark/spark.h"
 
@@ -37,6 +39,7 @@ Status CheckWhole(const Attempt& attempt, Rehearsal& rehearsal) {
   ARROW_ASSIGN_OR_RAISE(const std::optional<Finding> finding, attempt.check_whole());
   if (!finding) return Status::OK();
   rehearsal.refused_rows += finding->count;
+  rehearsal.max_bad_rows = 0;  // Such rows are found too late to be set aside.
   rehearsal.findings.insert(rehearsal.findings.begin(), *finding);
   return Status::OK();
 }
@@ -50,7 +53,10 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   Run run(attempt.workspace.journal, real ? Run::Mode::kReal : Run::Mode::kRehearsal);
   const auto open = [&](const auto& end) { return Open(end, attempt); };
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Sink> sink, std::visit(open, spec.to));
-  ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Source> source, std::visit(open, spec.from));
+  const bool mends =
+      spec.running.mended_rows_file && !std::holds_alternative<MergeInput>(spec.from);
+  ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Source> source,
+                        mends ? OpenMendedRows(attempt) : std::visit(open, spec.from));
   if (const std::optional<Rate>& rate = spec.running.max_rate) {
     source = Throttled(
         std::move(source), rate->unit,
@@ -73,9 +79,12 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
       return CompareCounts(snapshot, rows, attempt);
     };
   }
+  BadRowsFile bad_rows(attempt);
+  ARROW_RETURN_NOT_OK(bad_rows.Serve(options));
   if (real) {
     if (metering) metering->Follow(options);
-    ARROW_ASSIGN_OR_RAISE(attempt.result.transferred, Transfer(*source, *sink, run, options));
+    ARROW_ASSIGN_OR_RAISE(attempt.result.transferred,
+                          bad_rows.Conclude(Transfer(*source, *sink, run, options)));
   } else {
     ARROW_ASSIGN_OR_RAISE(attempt.result.rehearsal, Rehearse(*source, *sink, run, options,
                                                              spec.mode == JobSpec::Mode::kCheck));
@@ -91,11 +100,11 @@ Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const J
 
   if (spec.running.resume) return Error("--resume is not built yet");
 
-  if (spec.running.max_bad_rows > 0) return Error("--max-bad-rows is not built yet");
   if (spec.running.evolve) return Error("--evolve is not built yet");
 
   Rules rules = {.allowed = workspace.settings.AllowedFor(spec.TableName())};
   rules.allowed.Add(spec.allowed);
+  rules.sets_rows_aside = spec.running.max_bad_rows > 0;
   if (spec.zone) {
     ARROW_ASSIGN_OR_RAISE(rules.zone, TimeZone::Named(*spec.zone));
   }
@@ -162,7 +171,8 @@ int64_t JobResult::RowsRead(const JobSpec& spec) const {
 Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobControl& control) {
   std::optional<Metering> metering;
   if (workspace.meter) metering.emplace(*workspace.meter);
-  Result<JobResult> result = RunOnCluster(spec, workspace, control, metering);
+  Result<JobResult> result = RunOnCluster(spec.running.mended_rows_file ? ForMendedRows(spec) : spec,
+                                         workspace, control, metering);
   if (metering) metering->Finish(spec, result);
   return result;
 }

@@ -70,13 +70,16 @@ class LoadingSink final : public Sink {
   }
 
   // LOAD DATA takes every file, so a later attempt writes over an earlier one's.
-  Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int /*attempt*/,
+  Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                        std::stop_token /*stop*/) override {
     if (load_.only_defines) return hive::embedded::MakeIdleWriter();
     ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
+    const hive::Storage& storage = target_.table.storage;
     ARROW_ASSIGN_OR_RAISE(auto file,
-                          OpenTableFile(context_, target_, target_.table.storage, files_,
-                                        fmt::format("{}-m-{:05}", load_.base_name, split)));
+                          attempt == kTrial
+                              ? OpenTrialFile(context_, target_, storage)
+                              : OpenTableFile(context_, target_, storage, files_,
+                                              fmt::format("{}-m-{:05}", load_.base_name, split)));
     return MakeFittingWriter(std::move(fitter), std::move(file));
   }
 

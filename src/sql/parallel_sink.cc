@@ -94,8 +94,20 @@ class ParallelSink final : public Sink {
 
 class LaneWriter final : public Writer {
  public:
-  LaneWriter(ParallelSink& sink, const Schema& rows, int split, std::stop_token stop)
-      : sink_(sink), rows_(rows), receipt_{.split = split}, stop_(std::move(stop)) {}
+  LaneWriter(ParallelSink& sink, const Schema& rows, int split, bool is_trial, std::stop_token stop)
+      : sink_(sink),
+        rows_(rows),
+        is_trial_(is_trial),
+        receipt_{.split = split},
+        stop_(std::move(stop)) {}
+
+  // A trial's connection has done nothing.
+  ~LaneWriter() override {
+    if (!is_trial_ || !lane_) return;
+    encoder_.reset();
+    loader_.reset();
+    sink_.GiveBack(std::move(lane_));
+  }
 
   Status Write(const arrow::RecordBatch& batch) override {
     if (batch.num_rows() == 0) return Status::OK();
@@ -103,6 +115,7 @@ class LaneWriter final : public Writer {
     chunk_.rows = batch.num_rows();
     chunk_.bytes.clear();
     ARROW_RETURN_NOT_OK(Encode(batch));
+    if (is_trial_) return Status::OK();
     ARROW_RETURN_NOT_OK(Placed(loader_->Send(chunk_)));
     receipt_.rows += chunk_.rows;
     receipt_.bytes += std::ssize(chunk_.bytes);
@@ -134,7 +147,7 @@ class LaneWriter final : public Writer {
       ARROW_ASSIGN_OR_RAISE(conversion_, sink_.ConversionFor(rows_, lane_->plan));
     }
     const LoadPlan& plan = lane_->plan;
-    ARROW_RETURN_NOT_OK(lane_->connection->BeginLoad(plan.table, {}));
+    if (!is_trial_) ARROW_RETURN_NOT_OK(lane_->connection->BeginLoad(plan.table, {}));
     ARROW_ASSIGN_OR_RAISE(loader_,
                           lane_->connection->StartInsert(plan.table, plan.columns, sink_.rules()));
     encoder_ = loader_->MakeEncoder();
@@ -162,6 +175,7 @@ class LaneWriter final : public Writer {
 
   ParallelSink& sink_;
   const Schema& rows_;
+  bool is_trial_;
   Receipt receipt_;
   Receipt committed_;
   std::stop_token stop_;
@@ -175,7 +189,8 @@ class LaneWriter final : public Writer {
 Result<std::unique_ptr<Writer>> ParallelSink::Open(const Stage& stage, int split, int attempt,
                                                    std::stop_token stop) {
   if (attempt > 0) return Error("part of a load cannot be sent again; start the job again");
-  return std::make_unique<LaneWriter>(*this, stage.schema, split, std::move(stop));
+  return std::make_unique<LaneWriter>(*this, stage.schema, split, attempt == kTrial,
+                                      std::move(stop));
 }
 
 }  // namespace

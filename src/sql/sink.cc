@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "base/interrupt.h"
+#include "engine/sieve.h"
 #include "sql/chunk_queue.h"
 #include "sql/load_plan.h"
 #include "sql/lookup.h"
@@ -68,7 +69,7 @@ class Load {
       ARROW_ASSIGN_OR_RAISE(loader_, StartMerge(*connection_, plan_, rules_));
     }
     sender_ = std::jthread([this] {
-      sent_ = WithInputRow(SendAll());
+      sent_ = Explained(WithInputRow(SendAll()));
       if (!sent_.ok()) queue_.Fail(sent_);
     });
     return Status::OK();
@@ -178,6 +179,14 @@ class Load {
         *rules_.summary);
   }
 
+  // Going on would take a savepoint for each row, and which rows stay would depend on their order.
+  Status Explained(const Status& failure) const {
+    if (!rules_.sets_rows_aside || !failure.IsInvalid() || IsTransient(failure)) return failure;
+    const Status told = failure.WithMessage(
+        failure.message(), " (--max-bad-rows cannot set aside what only the server refuses)");
+    return plan_.table.transactional ? RolledBack(told) : told;
+  }
+
   Status SendAll() {
     while (true) {
       ARROW_ASSIGN_OR_RAISE(const std::optional<Chunk> chunk, queue_.Pop(abandon_.get_token()));
@@ -210,12 +219,13 @@ struct Leg {
 
 class SqlWriter final : public Writer {
  public:
-  SqlWriter(Load& load, std::vector<Leg> legs, int split, std::stop_token stop)
+  SqlWriter(Load& load, std::vector<Leg> legs, int split, bool sends, std::stop_token stop)
       : load_(load),
         sent_(load.plan().sent.begin(), load.plan().sent.end()),
         legs_(std::move(legs)),
         encoder_(load.MakeEncoder()),
         receipt_{.split = split},
+        sends_(sends),
         stop_(std::move(stop)) {}
 
   Status Write(const arrow::RecordBatch& batch) override {
@@ -233,7 +243,7 @@ class SqlWriter final : public Writer {
     if (encoder_) ARROW_RETURN_NOT_OK(encoder_->Encode(*rows, chunk.bytes));
     receipt_.rows += chunk.rows;
     receipt_.bytes += static_cast<int64_t>(chunk.bytes.size());
-    if (!load_.sends()) return Status::OK();
+    if (!sends_) return Status::OK();
     return load_.queue().Push(receipt_.split, std::move(chunk), stop_);
   }
 
@@ -256,6 +266,7 @@ class SqlWriter final : public Writer {
   std::unique_ptr<Encoder> encoder_;
   ColumnBuilder lines_{Type::Of(Kind::kInt64)};
   Receipt receipt_;
+  bool sends_;
   std::stop_token stop_;
 };
 
@@ -290,7 +301,8 @@ class SqlSink final : public Sink {
                                        std::stop_token stop) override {
     if (attempt > 0) return Error("part of a load cannot be sent again; start the job again");
     ARROW_ASSIGN_OR_RAISE(std::vector<Leg> legs, MakeLegs(stage.schema));
-    return std::make_unique<SqlWriter>(*load_, std::move(legs), split, std::move(stop));
+    return std::make_unique<SqlWriter>(*load_, std::move(legs), split,
+                                       load_->sends() && attempt != kTrial, std::move(stop));
   }
 
   Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> receipts,

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "values/fixed_reading.h"
+#include "values/original.h"
 
 namespace ladle {
 namespace {
@@ -12,7 +13,22 @@ struct RowDetail final : arrow::StatusDetail {
   std::string ToString() const override { return fmt::format("row {}", row); }
 
   int64_t row;
+  std::shared_ptr<const TextOrNull> value;
+  std::shared_ptr<const Original> original;
 };
+
+const RowDetail* DetailOf(const Status& status) {
+  return dynamic_cast<const RowDetail*>(status.detail().get());
+}
+
+std::shared_ptr<RowDetail> Moved(const Status& failure, int64_t row) {
+  auto moved = std::make_shared<RowDetail>(row);
+  if (const RowDetail* detail = DetailOf(failure)) {
+    moved->value = detail->value;
+    moved->original = detail->original;
+  }
+  return moved;
+}
 
 }  // namespace
 
@@ -25,16 +41,34 @@ Status Refuse(const Refusal& refusal) {
     message += fmt::format("{} accept the loss with --allow {}",
                            refusal.remedy.empty() ? ";" : ", or", NameOf(*refusal.loss));
   }
-  return AboutRow(refusal.row, Status::Invalid(message));
+  auto detail = std::make_shared<RowDetail>(refusal.row);
+  detail->value = std::make_shared<TextOrNull>(refusal.value);
+  return Status::Invalid(message).WithDetail(std::move(detail));
 }
 
 Status AboutRow(int64_t row, const Status& failure) {
-  return failure.WithDetail(std::make_shared<RowDetail>(row));
+  return failure.WithDetail(Moved(failure, row));
 }
 
 std::optional<int64_t> RowOf(const Status& status) {
-  const auto* detail = dynamic_cast<const RowDetail*>(status.detail().get());
+  const RowDetail* detail = DetailOf(status);
   return detail != nullptr ? std::optional(detail->row) : std::nullopt;
+}
+
+Status WithOriginal(const Status& failure, Original original) {
+  std::shared_ptr<RowDetail> detail = Moved(failure, RowOf(failure).value_or(0));
+  if (!detail->original) detail->original = std::make_shared<Original>(std::move(original));
+  return failure.WithDetail(std::move(detail));
+}
+
+const Original* OriginalOf(const Status& failure) {
+  const RowDetail* detail = DetailOf(failure);
+  return detail != nullptr ? detail->original.get() : nullptr;
+}
+
+const TextOrNull* RefusedValueOf(const Status& failure) {
+  const RowDetail* detail = DetailOf(failure);
+  return detail != nullptr ? detail->value.get() : nullptr;
 }
 
 void CountAllowed(const Rules& rules, Loss loss, std::string_view column, int64_t count) {

@@ -81,6 +81,7 @@ constexpr auto kOptions = std::to_array<Option>({
   {"--max-rate", "RATE", kToAny, &O::max_rate, "The most rows a second, or bytes, as in 20MB"},
   {"--max-bad-rows", "N", kToAny, &O::max_bad_rows, "Set up to N rows aside that do not parse or fit (0)"},
   {"--bad-rows-file", "FILE", kToAny, &O::bad_rows_file, "Where those go"},
+  {"--load-bad-rows", "FILE", kToAny, &O::load_bad_rows, "Add the mended rows of such a file, in place of the source's"},
   {"--evolve", "", kToDatabase | kToHive, &O::evolve, "Add the source's new columns to the target"},
   {"--report", "FILE", kToAny, &O::report, "Write the outcome, counts, checksums and timings as JSON"},
 

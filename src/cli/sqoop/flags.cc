@@ -81,6 +81,7 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"max-rate", "RATE", kTransfers | kMerge, &O::max_rate, "The most rows a second, or bytes, as in 20MB"},
   {"max-bad-rows", "N", kTransfers | kMerge, &O::max_bad_rows, "Set up to N rows aside that do not parse or fit (0)"},
   {"bad-rows-file", "FILE", kTransfers | kMerge, &O::bad_rows_file, "Where those go"},
+  {"load-bad-rows", "FILE", kImport | kExport | kMerge, &O::load_bad_rows, "Add the mended rows of such a file, in place of the source's"},
   {"evolve", "", kTransfers, &O::evolve, "Add the source's new columns to the target"},
   {"report", "FILE", kTransfers | kMerge, &O::report, "Write the outcome, counts, checksums and timings as JSON"},
 

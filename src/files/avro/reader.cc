@@ -90,8 +90,9 @@ class AvroReader final : public Reader {
 
   std::string Locate(int64_t row) override {
     const std::string& url = range_.file.location.url;
-    const Result<int64_t> before = CountRowsBefore(range_);
-    return before.ok() ? fmt::format("{} row {}", url, *before + first_row_ + row + 1) : url;
+    if (!rows_before_.ok()) rows_before_ = CountRowsBefore(range_);
+    return rows_before_.ok() ? fmt::format("{} row {}", url, *rows_before_ + first_row_ + row + 1)
+                             : url;
   }
 
  private:
@@ -123,6 +124,7 @@ class AvroReader final : public Reader {
   }
 
   FileRange range_;
+  Result<int64_t> rows_before_ = Status::UnknownError("not counted");
   BlockReader blocks_;
   std::shared_ptr<const Node> written_;
   std::shared_ptr<const Node> expected_;

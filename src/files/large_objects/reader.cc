@@ -7,6 +7,8 @@
 #include "files/large_objects/lob_file.h"
 #include "files/large_objects/side_files.h"
 #include "values/conversion.h"
+#include "values/original.h"
+#include "values/rejection.h"
 
 namespace ladle {
 namespace {
@@ -49,11 +51,16 @@ class LobReader final : public Reader {
     first_ = next_;
     if (batch_ == nullptr) {
       first_ = next_ = 0;
-      ARROW_ASSIGN_OR_RAISE(batch_, rows_->Next());
+      ARROW_RETURN_NOT_OK(ReadBatch());
       if (batch_ == nullptr) return nullptr;
-      if (!HasReferences()) return checks_.Apply(*std::exchange(batch_, nullptr));
+      if (!HasReferences()) {
+        next_ = batch_->num_rows();
+        ARROW_RETURN_NOT_OK(PassOnRejections());
+        return checks_.Apply(*std::exchange(batch_, nullptr));
+      }
     }
     ARROW_ASSIGN_OR_RAISE(const Batch slice, ResolveSlice());
+    ARROW_RETURN_NOT_OK(PassOnRejections());
     if (next_ == batch_->num_rows()) batch_ = nullptr;
     return checks_.Apply(*slice);
   }
@@ -61,6 +68,36 @@ class LobReader final : public Reader {
   std::string Locate(int64_t row) override { return rows_->Locate(first_ + row); }
 
  private:
+  // What is rejected of it waits for the slice that has its row.
+  Status ReadBatch() {
+    if (Rejections::OfThisThread() == nullptr) return rows_->Next().Value(&batch_);
+    Rejections rejections(Rejections::Grouping::kNone);
+    ARROW_ASSIGN_OR_RAISE(batch_, rows_->Next());
+    rejected_ = rejections.Take();
+    return Status::OK();
+  }
+
+  Status PassOnRejections() const {
+    for (const Rejections::Group& one : rejected_) {
+      const int64_t row = RowOf(one.first).value_or(0);
+      if (row < first_ || row >= next_) continue;
+      // A line that only refers to its object cannot stand for the row.
+      const Status refusal = RefersToObject(one.first) ? one.first.WithDetail(nullptr) : one.first;
+      ARROW_RETURN_NOT_OK(Reject(row - first_, one.column, one.kind,
+                                 [&] { return AboutRow(row - first_, refusal); }));
+    }
+    return Status::OK();
+  }
+
+  static bool RefersToObject(const Status& refusal) {
+    const Original* original = OriginalOf(refusal);
+    if (original == nullptr) return false;
+    const auto* fields = std::get_if<Original::Fields>(&original->text);
+    if (fields == nullptr) return MayHoldLobReference(std::get<std::string>(original->text));
+    return std::ranges::any_of(
+        *fields, [](const TextOrNull& field) { return field && MayHoldLobReference(*field); });
+  }
+
   ColumnView View(size_t column) const { return ColumnView(*batch_->column_data()[column]); }
 
   bool HasReferences() const {
@@ -108,6 +145,7 @@ class LobReader final : public Reader {
 
   DataFile file_;
   std::unique_ptr<Reader> rows_;
+  std::vector<Rejections::Group> rejected_;  // Of batch_.
   Schema columns_;
   std::vector<size_t> referring_;  // The columns that may have references.
   Conversion checks_;

@@ -11,6 +11,7 @@
 #include "files/orc/encoder.h"
 #include "files/orc/library.h"
 #include "values/conversion.h"
+#include "values/rejection.h"
 
 namespace ladle {
 namespace {
@@ -112,7 +113,7 @@ class OrcWriter final : public Writer {
     ARROW_ASSIGN_OR_RAISE(const Batch fitted, conversion_.Apply(batch));
     return orc_file::Catching(file_, kFailure, [&] {
       ARROW_RETURN_NOT_OK(orc_file::Encode(schema_, *fitted, *vectors_));
-      writer_->add(*vectors_);
+      if (!Rejections::IsTrial()) writer_->add(*vectors_);
       rows_ += batch.num_rows();
       return Status::OK();
     });

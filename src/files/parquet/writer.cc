@@ -156,6 +156,7 @@ class ParquetWriter final : public Writer {
       if (schema_[i].type.kind != Kind::kTime) continue;
       ARROW_RETURN_NOT_OK(CheckTimes(schema_[i], ColumnView(*fitted->column_data()[i])));
     }
+    if (Rejections::IsTrial()) return Status::OK();
     return Catching([&] {
       const size_t share_bytes = share_.bytes();
       const size_t held_bytes = encoder_->Append(*fitted, share_bytes);

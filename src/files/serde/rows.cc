@@ -8,6 +8,8 @@
 #include "files/serde/charset.h"
 #include "files/serde/kinds.h"
 #include "files/text/timestamp_formats.h"
+#include "values/original.h"
+#include "values/rejection.h"
 
 namespace ladle::serde {
 namespace {
@@ -43,6 +45,7 @@ class RowReader final : public Reader {
     }
     Schema columns;
     for (const int position : reading.wanted) columns.push_back(reading.schema[position]);
+    for (const Column& column : columns) names_.push_back(column.name);
     arrow_schema_ = ToArrow(columns);
     return MakeRowDecoder(reading).Value(&decoder_);
   }
@@ -51,8 +54,13 @@ class RowReader final : public Reader {
     ARROW_ASSIGN_OR_RAISE(const Cells rows, NextRows());
     if (rows.empty()) return nullptr;
     scratch_.Clear();
-    if (charset_) ARROW_RETURN_NOT_OK(charset_->ToUtf8(rows, scratch_));
-    ARROW_ASSIGN_OR_RAISE(auto columns, decoder_->Decode(rows, scratch_));
+    const RowContext lines = {.amend = [&](int64_t row, const Status& refusal) {
+      return WithOriginal(refusal, {names_, std::string(rows[row])});
+    }};
+    ARROW_ASSIGN_OR_RAISE(auto columns, Within(lines, [&]() -> Result<arrow::ArrayDataVector> {
+                            if (charset_) ARROW_RETURN_NOT_OK(charset_->ToUtf8(rows, scratch_));
+                            return decoder_->Decode(rows, scratch_);
+                          }));
     return arrow::RecordBatch::Make(arrow_schema_, std::ssize(rows), std::move(columns));
   }
 
@@ -76,6 +84,7 @@ class RowReader final : public Reader {
   }
 
   std::unique_ptr<RowSource> source_;
+  std::vector<std::string> names_;
   bool skips_blank_rows_ = false;
   std::vector<int64_t> kept_;
   std::optional<Charset> charset_;

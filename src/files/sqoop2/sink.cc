@@ -9,6 +9,7 @@
 #include "files/sqoop2/directory.h"
 #include "files/sqoop2/parquet.h"
 #include "files/text/writer.h"
+#include "fs/discarding.h"
 #include "fs/steps.h"
 
 namespace ladle::sqoop2_files {
@@ -61,9 +62,10 @@ class DirectorySink final : public Sink {
                  target_.most_writers};
   }
 
-  Result<std::unique_ptr<Writer>> Open(const Stage& stage, int /*split*/, int /*attempt*/,
+  Result<std::unique_ptr<Writer>> Open(const Stage& stage, int /*split*/, int attempt,
                                        std::stop_token /*stop*/) override {
-    const Location file = staged_.Child(RandomUuid().append(Extension()));
+    const Location directory = attempt == kTrial ? Nowhere(staged_) : staged_;
+    const Location file = directory.Child(RandomUuid().append(Extension()));
     if (target_.container == Container::kParquet)
       return OpenParquetWriter(file, target_.table, times_, target_.codec, stage.schema, rules_);
     const text::Sqoop2Text format = {target_.csv.null_marker, stage.schema == LinesSchema()};

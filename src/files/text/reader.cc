@@ -12,6 +12,7 @@
 #include "files/text/diagnosis.h"
 #include "files/text/records.h"
 #include "values/fixed_reading.h"
+#include "values/original.h"
 #include "values/rejection.h"
 #include "values/unread.h"
 
@@ -51,6 +52,12 @@ class TextReader final : public Reader {
     }
     ARROW_ASSIGN_OR_RAISE(options.syntax, Syntax::Of(format));
     options.max_rows = MostRows(columns, range.file);
+    options.sets_rows_aside = rules.sets_rows_aside;
+    if (rules.sets_rows_aside) {
+      reader->make_text_decoder_ = [format] {
+        return MakeDecoder({.type = Type::Of(Kind::kString)}, format, Rules());
+      };
+    }
     reader->schema_ = schema;
     reader->wanted_ = options.wanted;
     reader->arrow_schema_ = ToArrow(columns);
@@ -68,11 +75,14 @@ class TextReader final : public Reader {
   Result<Batch> Next() override {
     ARROW_ASSIGN_OR_RAISE(const size_t rows, records_->Next());
     if (rows == 0) return nullptr;
-    ARROW_RETURN_NOT_OK(CheckLines());
+    const Status& fault = records_->fault();
+    ARROW_RETURN_NOT_OK(fault.ok() ? CheckLines()
+                                   : Reject(0, "", "quotes", [&] { return WithLine(0, fault); }));
 
     scratch_.Clear();
     const RowContext lines = {
-        .advice = [this](int64_t row) { return AdviseOnField(LineAt(row), syntax_); }};
+        .advice = [this](int64_t row) { return AdviseOnField(LineAt(row), syntax_); },
+        .amend = std::bind_front(&TextReader::WithLine, this)};
     arrow::ArrayDataVector columns;
     for (size_t i = 0; i < wanted_.size(); ++i) {
       // Decoding changes the cells, so a column that is wanted twice is decoded once.
@@ -94,12 +104,46 @@ class TextReader final : public Reader {
             row == 0 && records_->starts_file()};
   }
 
+  Result<Original::Fields> FieldsOf(std::string_view line) const {
+    Scratch scratch;
+    std::vector<std::string_view> cells;
+    if (SplitLine(line, syntax_, scratch, cells) != Splitter::Outcome::kRecord)
+      return Status::Invalid("no fields");
+    ARROW_ASSIGN_OR_RAISE(const auto decoder, make_text_decoder_());
+    Rejections rejections(Rejections::Grouping::kNone);
+    ARROW_ASSIGN_OR_RAISE(const ColumnData data, decoder->Decode(cells, false, scratch));
+    const ColumnView texts(*data);
+    Original::Fields fields(cells.size());
+    for (int64_t i = 0; i < texts.rows(); ++i) {
+      if (!texts.IsNull(i)) fields[i] = texts.Bytes(i);
+    }
+    for (const Rejections::Group& one : rejections.Take()) {
+      const TextOrNull* value = RefusedValueOf(one.first);
+      if (value == nullptr) return one.first;
+      fields[RowOf(one.first).value_or(0)] = *value;
+    }
+    return fields;
+  }
+
+  // A line with a field for each column stays a line, lest a header be loaded as it is.
+  Status WithLine(int64_t row, const Status& refusal) const {
+    if (!make_text_decoder_) return refusal;
+    const OddLine line = LineAt(row);
+    Original original = {.text = std::string(line.text)};
+    for (const Column& column : schema_) original.names.push_back(column.name);
+    if (line.fields != schema_.size()) {
+      if (auto fields = FieldsOf(line.text); fields.ok()) original.text = *std::move(fields);
+    }
+    return WithOriginal(refusal, std::move(original));
+  }
+
   template <typename Explain>
-  static Status RejectLine(int64_t row, std::string_view kind, Explain explain) {
+  Status RejectLine(int64_t row, std::string_view kind, Explain explain) const {
     return Reject(row, /*column=*/"", kind, [&] {
-      if (FixedReading::IsOn()) return AboutRow(row, Error("{}", explain()));
-      return AboutRow(row, Error("{} (--allow {} loads it as Sqoop would)", explain(),
-                                 NameOf(Loss::kFieldCount)));
+      const Status refusal = FixedReading::IsOn() ? Error("{}", explain())
+                                                  : Error("{} (--allow {} loads it as Sqoop would)",
+                                                          explain(), NameOf(Loss::kFieldCount));
+      return WithLine(row, AboutRow(row, refusal));
     });
   }
 
@@ -171,6 +215,8 @@ class TextReader final : public Reader {
   std::shared_ptr<Summary> summary_;
   std::unique_ptr<RecordReader> records_;
   std::vector<std::unique_ptr<ColumnDecoder>> decoders_;
+  // Empty unless rows are set aside.
+  std::function<Result<std::unique_ptr<ColumnDecoder>>()> make_text_decoder_;
   Scratch scratch_;
 };
 
@@ -213,6 +259,7 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const HiveTex
   }
   ARROW_ASSIGN_OR_RAISE(options.syntax, Syntax::Of(HiveText{.field_delimiter = '\n'}));
   options.wanted = {0};
+  options.sets_rows_aside = rules.sets_rows_aside;
   options.max_rows = MostRows(schema, range.file);
   ARROW_ASSIGN_OR_RAISE(auto records, RecordReader::Open(range, std::move(options)));
   return serde::MakeReader(std::make_unique<Lines>(std::move(records)), format, schema, wanted,

@@ -54,6 +54,7 @@ RecordReader::RecordReader(const FileRange& range, const Options& options, Windo
       splitter_(options.syntax),
       hides_lob_commas_(options.hides_lob_commas),
       unpack_(options.unpack),
+      sets_rows_aside_(options.sets_rows_aside),
       records_(options.max_rows) {
   splitter_.Load(window_.text(), window_.is_last());
   if (options.wanted.empty()) return;
@@ -142,6 +143,7 @@ Result<size_t> RecordReader::Next() {
 
 Result<size_t> RecordReader::Read(size_t max_rows) {
   rows_ = 0;
+  fault_ = Status::OK();
   while (offset() < end_) {
     const auto [rows, position, outcome] = splitter_.Split(
         position_, end_ - window_.offset(), columns_, std::span(records_).first(max_rows));
@@ -149,12 +151,38 @@ Result<size_t> RecordReader::Read(size_t max_rows) {
     position_ = position;
     // The rows so far point into the window, and may hold an earlier mistake.
     if (rows_ > 0 || (outcome == Outcome::kNeedsMore && window_.is_last())) break;
-    if (outcome != Outcome::kNeedsMore || window_.text().size() - position_ >= kLongestRecord) {
+    const bool is_long = window_.text().size() - position_ >= kLongestRecord;
+    if (outcome == Outcome::kTextAfterEncloser && sets_rows_aside_ && !is_long) {
+      ARROW_ASSIGN_OR_RAISE(const bool is_taken, TakeFaultyLine());
+      if (is_taken) break;
+    } else if (outcome != Outcome::kNeedsMore || is_long) {
       return AboutRow(0, Explain(outcome));
     }
     ARROW_RETURN_NOT_OK(Advance());
   }
   return rows_;
+}
+
+// False if the line's end has yet to be read.
+Result<bool> RecordReader::TakeFaultyLine() {
+  const Status fault = AboutRow(0, Explain(Outcome::kTextAfterEncloser));
+  const std::string_view text = window_.text();
+  const std::string& delimiter = splitter_.syntax().record_delimiter;
+  const size_t begin = records_[0].begin;
+  const size_t end = std::min(text.find(delimiter, begin), text.size());
+  if (end == text.size() && !window_.is_last()) return false;
+  // After an encloser that stays open beyond its line, nothing tells where the next record starts.
+  Scratch scratch;
+  std::vector<std::string_view> fields;
+  if (SplitLine(text.substr(begin, end - begin), splitter_.syntax(), scratch, fields) !=
+      Outcome::kTextAfterEncloser)
+    return fault;
+  position_ = std::min(end + delimiter.size(), text.size());
+  records_[0] = {.begin = begin, .end = end, .next = position_};
+  for (std::string_view* column : columns_) column[0] = {};
+  rows_ = 1;
+  fault_ = fault;
+  return true;
 }
 
 Status RecordReader::Explain(Outcome outcome) const {
@@ -195,19 +223,44 @@ std::string RecordReader::Locate(size_t row) const {
 
 // Counts line delimiters wherever they are, as an editor would.
 Result<int64_t> RecordReader::CountLinesBefore(int64_t offset) const {
-  Syntax by_lines = splitter_.syntax();
-  by_lines.encloser = by_lines.escape = "";
-  ARROW_ASSIGN_OR_RAISE(
-      const auto lines,
-      Open({file_, 0, file_.size}, {.syntax = by_lines, .max_rows = 1024, .unpack = unpack_}));
-  lines->end_ = offset;
-  for (int64_t count = 0;;) {
-    ARROW_ASSIGN_OR_RAISE(const size_t rows, lines->Next());
-    if (rows == 0) return count;
-    for (const Splitter::Record& record : lines->records()) {
-      count += std::cmp_less(lines->window_.offset() + record.begin, offset) ? 1 : 0;
-    }
+  struct Counter {
+    std::unique_ptr<RecordReader> lines;
+    int64_t count = 0;
+    int64_t last_begin = -1;
+  };
+  // A thread takes the ranges of a file in order, so one pass serves all its bad rows.
+  thread_local Counter kept;
+  Counter own;
+  auto& [lines, count, last_begin] = sets_rows_aside_ ? kept : own;
+  if (lines == nullptr || lines->file_.location.url != file_.location.url || offset < lines->end_) {
+    Syntax by_lines = splitter_.syntax();
+    by_lines.encloser = by_lines.escape = "";
+    ARROW_ASSIGN_OR_RAISE(lines, Open({file_, 0, file_.size},
+                                      {.syntax = by_lines, .max_rows = 1024, .unpack = unpack_}));
+    count = 0;
+    last_begin = -1;
   }
+  lines->end_ = offset;
+  while (true) {
+    ARROW_ASSIGN_OR_RAISE(const size_t rows, lines->Next());
+    if (rows == 0) return count - (last_begin >= offset ? 1 : 0);
+    count += static_cast<int64_t>(rows);
+    last_begin = lines->window_.offset() + static_cast<int64_t>(lines->records().back().begin);
+  }
+}
+
+Splitter::Outcome SplitLine(std::string_view line, const Syntax& syntax, Scratch& scratch,
+                            std::vector<std::string_view>& fields) {
+  Splitter splitter(syntax);
+  splitter.Load(scratch.Copy(std::string(line) + syntax.record_delimiter), /*is_last=*/true);
+  Splitter::Record record;
+  const Outcome outcome = splitter.Split(0, 1, {}, {&record, 1}).outcome;
+  if (outcome != Outcome::kRecord) return outcome;
+  fields.resize(record.fields);
+  std::vector<std::string_view*> columns;
+  columns.reserve(fields.size());
+  for (std::string_view& field : fields) columns.push_back(&field);
+  return splitter.Split(0, 1, columns, {&record, 1}).outcome;
 }
 
 }  // namespace ladle::text

@@ -31,6 +31,8 @@ class RecordReader {
     // Whether the commas in a reference to a large object must be kept from ending fields.
     bool hides_lob_commas = false;
     Unpack unpack = {};  // If set, the range is the whole of a container.
+    // Whether rows are being set aside, so that any number of them may be located.
+    bool sets_rows_aside = false;
   };
 
   // Refuses a file that starts as UTF-16 or compressed data does.
@@ -45,6 +47,9 @@ class RecordReader {
   std::string_view TextOf(size_t row) const;
   bool is_plain() const { return splitter_.is_plain(); }
   bool starts_file() const { return starts_file_; }
+  // If not OK, the batch is one line that has no fields, for this reason. That is a failure of
+  // Next() unless rows are set aside, and the line is sure to be the whole record.
+  const Status& fault() const { return fault_; }
   // "URL line 918". Reads the file again up to there.
   std::string Locate(size_t row) const;
 
@@ -57,6 +62,7 @@ class RecordReader {
   Result<size_t> Read(size_t max_rows);
   Status Advance();
   Status Explain(Splitter::Outcome outcome) const;
+  Result<bool> TakeFaultyLine();
   Result<int64_t> CountLinesBefore(int64_t offset) const;
 
   DataFile file_;
@@ -68,6 +74,8 @@ class RecordReader {
   Splitter splitter_;
   bool hides_lob_commas_;
   Unpack unpack_;
+  bool sets_rows_aside_;
+  Status fault_;
 
   std::vector<std::string_view> cells_;
   std::vector<std::string_view*> columns_;  // Into cells_, for each position up to the last wanted.
@@ -75,5 +83,9 @@ class RecordReader {
   size_t rows_ = 0;
   bool starts_file_ = false;
 };
+
+// The fields of one whole record, as they were written, in `scratch`. Otherwise, what is amiss.
+Splitter::Outcome SplitLine(std::string_view line, const Syntax& syntax, Scratch& scratch,
+                            std::vector<std::string_view>& fields);
 
 }  // namespace ladle::text

@@ -86,7 +86,7 @@ class TextWriter final : public Writer {
       const int64_t rows = std::min(slice_rows, batch.num_rows() - first);
       const RowContext slice = {[first](int64_t row) { return first + row; }};
       ARROW_RETURN_NOT_OK(Within(slice, [&] { return Encode(batch, first, rows, space); }));
-      ARROW_RETURN_NOT_OK(Join(space, rows));
+      if (!Rejections::IsTrial()) ARROW_RETURN_NOT_OK(Join(space, rows));
       space.scratch.Clear();
     }
     rows_ += batch.num_rows();

@@ -93,7 +93,8 @@ class ServerSink final : public Sink {
     if (load_.only_defines) return MakeIdleWriter();
     const Rules rules = context_.RulesFor(target_.table);
     ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
-    const Location file = directory_.Child(fmt::format("_{}.{}", split, attempt));
+    const Location directory = attempt == kTrial ? Nowhere(directory_) : directory_;
+    const Location file = directory.Child(fmt::format("_{}.{}", split, attempt));
     ARROW_ASSIGN_OR_RAISE(
         auto writer, OpenFileWriter(file, Orc{.hive_table = true}, kStagingCodec, staged_, rules));
     // Hive would break a row at a delimiter in a value, and say nothing.
@@ -102,9 +103,8 @@ class ServerSink final : public Sink {
     plain.properties.erase("transactional");
     if (const auto format = FormatOf(plain, plain.storage);
         format.ok() && std::holds_alternative<HiveText>(*format)) {
-      ARROW_ASSIGN_OR_RAISE(
-          trial, OpenFileWriter({MakeDiscardingFileSystem(), file.path, file.url}, *format,
-                                Codec::kNone, SchemaOf(plain.columns), rules));
+      ARROW_ASSIGN_OR_RAISE(trial, OpenFileWriter(Nowhere(file), *format, Codec::kNone,
+                                                  SchemaOf(plain.columns), rules));
     }
     return std::make_unique<StagingWriter>(std::move(fitter), std::move(writer), std::move(trial),
                                            plain.columns.size());

@@ -208,6 +208,10 @@ Result<std::unique_ptr<Writer>> TableSink::Open(const Stage& stage, int split, i
                                                 std::stop_token stop) {
   if (load_.only_defines) return MakeIdleWriter();
   ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
+  if (attempt == kTrial) {
+    ARROW_ASSIGN_OR_RAISE(auto trial, files_->OpenTrial());
+    return MakeFittingWriter(std::move(fitter), std::move(trial));
+  }
   ARROW_ASSIGN_OR_RAISE(
       std::unique_ptr<Writer> writer,
       TableWriter::Open(*files_, fmt::format("{}-m-{:05}", load_.base_name, split),

@@ -9,9 +9,11 @@
 #include "files/codec.h"
 #include "files/data_file.h"
 #include "files/orc/writer.h"
+#include "fs/discarding.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
 #include "values/batch.h"
+#include "values/rejection.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -111,7 +113,81 @@ std::vector<Stretch> StretchesOf(const arrow::RecordBatch& batch, int first_key)
   return stretches;
 }
 
+// Partitions may differ in their format, so each stretch is tried on a file like its own.
+class TrialWriter final : public Writer {
+ public:
+  using StorageOf = std::function<Result<Storage>(const std::vector<std::string>& keys)>;
+  using Opener = std::function<Result<std::unique_ptr<Writer>>(const Storage&)>;
+
+  TrialWriter(const Schema& columns, StorageOf storage_of, Opener open)
+      : arrow_schema_(ToArrow(columns)),
+        storage_of_(std::move(storage_of)),
+        open_(std::move(open)) {}
+
+  Status Write(const arrow::RecordBatch& batch) override {
+    arrow::ArrayDataVector columns = batch.column_data();
+    columns.resize(arrow_schema_->num_fields());
+    const Batch rows = arrow::RecordBatch::Make(arrow_schema_, batch.num_rows(), columns);
+    if (batch.num_columns() == rows->num_columns()) return Try({}, *rows, 0, rows->num_rows());
+    const std::vector<Stretch> stretches = StretchesOf(batch, rows->num_columns());
+    for (size_t first = 0, end = 0; first < stretches.size(); first = end) {
+      ARROW_ASSIGN_OR_RAISE(const Writer* file, FileFor(stretches[first].keys));
+      int64_t count = 0;
+      for (; end < stretches.size() && FileFor(stretches[end].keys).ValueOr(nullptr) == file; ++end)
+        count += stretches[end].rows;
+      ARROW_RETURN_NOT_OK(Try(stretches[first].keys, *rows, stretches[first].first, count));
+    }
+    return Status::OK();
+  }
+
+  Result<Receipt> Finish() override { return Receipt(); }
+
+ private:
+  Status Try(const std::vector<std::string>& keys, const arrow::RecordBatch& rows, int64_t first,
+             int64_t count) {
+    ARROW_ASSIGN_OR_RAISE(Writer * file, FileFor(keys));
+    return Within({[first](int64_t row) { return first + row; }},
+                  [&] { return file->Write(*rows.Slice(first, count)); });
+  }
+
+  Result<Writer*> FileFor(const std::vector<std::string>& keys) {
+    if (const auto found = by_keys_.find(keys); found != by_keys_.end()) return found->second;
+    ARROW_ASSIGN_OR_RAISE(Storage storage, storage_of_(keys));
+    storage.location.clear();
+    auto like = std::ranges::find(files_, storage, &File::first);
+    if (like == files_.end()) {
+      ARROW_ASSIGN_OR_RAISE(auto file, open_(storage));
+      like = files_.emplace(like, std::move(storage), std::move(file));
+    }
+    return by_keys_[keys] = like->second.get();
+  }
+
+  using File = std::pair<Storage, std::unique_ptr<Writer>>;
+
+  std::shared_ptr<arrow::Schema> arrow_schema_;
+  StorageOf storage_of_;
+  Opener open_;
+  std::vector<File> files_;
+  std::map<std::vector<std::string>, Writer*> by_keys_;
+};
+
 }  // namespace
+
+Result<std::unique_ptr<Writer>> OpenTrialFile(const CatalogContext& context, TableTarget target,
+                                              const Storage& storage) {
+  target.style.codec = Codec::kNone;
+  return OpenTableFile(context, target, storage, Nowhere({}), "trial");
+}
+
+Result<std::unique_ptr<Writer>> TableFiles::OpenTrial() {
+  const auto storage_of = [this](const std::vector<std::string>& keys) -> Result<Storage> {
+    ARROW_ASSIGN_OR_RAISE(Place place, PlaceOf(PartitionWith(target_.table, target_.keys, keys)));
+    return std::move(place.partition.storage);
+  };
+  return std::make_unique<TrialWriter>(schema_, storage_of, [this](const Storage& storage) {
+    return OpenTrialFile(context_, target_, storage);
+  });
+}
 
 Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
                                               const TableTarget& target, const Storage& storage,

@@ -59,6 +59,10 @@ Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
                                               const Location& directory, const std::string& name,
                                               Closer* closer = nullptr);
 
+// For a trial: refuses what such a file would, and keeps nothing.
+Result<std::unique_ptr<Writer>> OpenTrialFile(const CatalogContext& context, TableTarget target,
+                                              const Storage& storage);
+
 // All the files that one change writes for one target.
 class TableFiles {
  public:
@@ -67,6 +71,9 @@ class TableFiles {
 
   // Hands the files of finished writers to the change, and says where the rows go.
   Result<std::string> Deliver(std::span<const Receipt> receipts);
+
+  // As OpenTrialFile(), for each format that the rows may get. Thread-safe.
+  Result<std::unique_ptr<Writer>> OpenTrial();
 
   // Refuses more partitions than the settings allow. Thread-safe.
   Status CheckCount(size_t partitions) const;
