@@ -9,6 +9,7 @@
 #include <span>
 #include <utility>
 
+#include <arrow/array/util.h>
 #include <fmt/ranges.h>
 
 #include "base/interrupt.h"
@@ -44,6 +45,7 @@ struct Merge {
   size_t key = 0;
 
   const Column& key_column() const { return stages.back()[key]; }
+  std::span<const Column> Gained() const { return std::span(schema).last(fit.gained); }
 
   const std::string& NameOf(Side side) const {
     return side == kOld ? spec.old_name : spec.new_name;
@@ -62,7 +64,9 @@ class SideLoader {
 
   // Gives the number of rows. `sieve` may be null.
   Result<int64_t> Load(Snapshot& snapshot, Sieve* sieve, const std::stop_token& stop) {
-    const Schema* from = side_ == kNew ? &merge_.fit.schema : &snapshot.schema();
+    Schema old = snapshot.schema();
+    std::ranges::copy(merge_.Gained(), std::back_inserter(old));
+    const Schema* from = side_ == kNew ? &merge_.fit.schema : &old;
     for (const Schema& to :
          std::span(merge_.stages).last(side_ == kNew ? merge_.stages.size() : 1)) {
       ARROW_ASSIGN_OR_RAISE(conversions_.emplace_back(),
@@ -94,6 +98,11 @@ class SideLoader {
   Result<Batch> Convert(Batch batch) {
     if (side_ == kNew && merge_.fit.apply) {
       ARROW_ASSIGN_OR_RAISE(batch, merge_.fit.apply(*batch));
+    }
+    for (const Column& column : side_ == kOld ? merge_.Gained() : std::span<const Column>()) {
+      ARROW_ASSIGN_OR_RAISE(const auto nulls,
+                            arrow::MakeArrayOfNull(ToArrow(column.type), batch->num_rows()));
+      ARROW_ASSIGN_OR_RAISE(batch, batch->AddColumn(batch->num_columns(), column.name, nulls));
     }
     for (Conversion& conversion : conversions_) {
       ARROW_ASSIGN_OR_RAISE(batch, conversion.Apply(*batch));
@@ -289,7 +298,8 @@ class MergeSource final : public Source {
     if (merge_.spec.new_schema != nullptr) *merge_.spec.new_schema = fresh;
     ARROW_ASSIGN_OR_RAISE(
         merge_.fit, merge_.spec.fit ? merge_.spec.fit(fresh) : MergeSpec::Fit{.schema = fresh});
-    ARROW_RETURN_NOT_OK(ChooseColumns(merge_.fit.schema, request.sink_schema));
+    ARROW_RETURN_NOT_OK(ChooseColumns(
+        merge_.fit.schema, merge_.fit.declared ? merge_.fit.declared : request.sink_schema));
     ARROW_RETURN_NOT_OK(PinSide(kOld, OldColumns(), request.stop));
     return snapshot;
   }
@@ -319,6 +329,7 @@ class MergeSource final : public Source {
 
   Schema OldColumns() const {
     Schema columns = merge_.schema;
+    columns.resize(columns.size() - merge_.fit.gained);
     if (!merge_.spec.ends_in_millis) return columns;
     const Schema& before = *(merge_.stages.end() - 2);
     for (size_t i = 0; i < columns.size(); ++i) {

@@ -30,6 +30,9 @@ struct MergeSpec {
   struct Fit {
     Schema schema;
     std::function<Result<Batch>(const arrow::RecordBatch&)> apply;
+    // The Sink's columns from then on. The old rows lack the last few, and get NULL for them.
+    std::optional<Schema> declared = {};
+    size_t gained = 0;
   };
   std::function<Result<Fit>(const Schema&)> fit;
   // The new rows are converted by each in turn, and then to any columns that the Sink declares.

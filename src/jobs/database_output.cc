@@ -2,6 +2,7 @@
 #include "engine/retyping_sink.h"
 #include "jobs/databases.h"
 #include "jobs/ends.h"
+#include "jobs/export_drift.h"
 
 namespace ladle {
 
@@ -19,7 +20,12 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attemp
   // Sqoop's doubles would only round what the file says exactly.
   Typing typing = attempt.spec.typing;
   typing.native_types = true;
-  return RetypeDeclaration(attempt.databases.back()->MakeSink(output.load, attempt.rules),
+  Database& database = *attempt.databases.back();
+  LoadSpec load = output.load;
+  if (attempt.spec.running.evolve) {
+    ARROW_ASSIGN_OR_RAISE(load, WithGainedColumns(std::move(load), database, attempt));
+  }
+  return RetypeDeclaration(database.MakeSink(std::move(load), attempt.rules),
                            [typing](const Schema& schema) { return JavaSchema(schema, typing); });
 }
 
@@ -31,6 +37,7 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attemp
   if (running.takes_checksums || running.max_bad_rows > 0 ||
       (running.max_rate && running.max_rate->unit == Rate::Unit::kBytes))
     attempt.origin.may_be_verbatim = false;
+  table.evolves = attempt.spec.running.evolve;
   return attempt.databases.back()->MakeSink(std::move(table), attempt.origin, attempt.rules);
 }
 

@@ -32,6 +32,12 @@ Result<std::unique_ptr<Sink>> Open(const DirectoryOutput& output, Attempt& attem
   attempt.result.replaced = info.exists();
   ARROW_ASSIGN_OR_RAISE(const auto table, ImportedTableAt(output, directory, attempt));
   if (table) return Open(*table, attempt);
+  if (attempt.spec.running.evolve) {
+    return Error(
+        "--evolve adds columns to a table, and {} is only a directory; drop it, or import into "
+        "Hive with --hive-import or --hcatalog-table",
+        directory.url);
+  }
   attempt.takes_dump = true;
 
   std::vector<Retype> retypes;

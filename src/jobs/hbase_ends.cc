@@ -34,6 +34,8 @@ Result<std::unique_ptr<Source>> Open(const hbase::ScanSpec& scan, Attempt& attem
 }
 
 Result<std::unique_ptr<Sink>> Open(const hbase::PutSpec& put, Attempt& attempt) {
+  if (attempt.spec.running.evolve)
+    return Error("HBase takes new columns as they come, so drop --evolve");
   ARROW_ASSIGN_OR_RAISE(hbase::Address address, GatewayOf(put.table, attempt.workspace));
   auto sink = hbase::MakeSink(std::move(address), put, attempt.origin.primary_key,
                               ScratchFolder(attempt.workspace.settings.home), attempt.rules);

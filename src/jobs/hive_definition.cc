@@ -13,6 +13,7 @@
 #include "files/java_names.h"
 #include "hive/catalog/imported_table.h"
 #include "hive/catalog/storage.h"
+#include "hive/embedded/evolution.h"
 #include "hive/syntax/parser.h"
 
 namespace ladle {
@@ -79,36 +80,6 @@ Type HiveType(const Column& column, Manner manner, bool native) {
   return IsTemporal(kind) ? Type::Of(Kind::kString) : NativeType(column.type);
 }
 
-Result<std::vector<ColumnDefinition>> ColumnsFor(const Schema& rows, const HiveOutput& output,
-                                                 const Typing& typing) {
-  ARROW_ASSIGN_OR_RAISE(const Schema java, ExactJavaSchema(rows, typing));
-  // As in Sqoop, such a table has the types and names of the Parquet files of a plain import.
-  const bool is_parquet = std::holds_alternative<Parquet>(output.files.format);
-  ARROW_ASSIGN_OR_RAISE(const Schema stored, is_parquet ? ParquetSchema(java, typing) : java);
-  const bool is_avro = std::holds_alternative<Avro>(output.files.format);
-  const bool is_native =
-      is_parquet || std::holds_alternative<Orc>(output.files.format) || typing.native_types;
-  std::vector<ColumnDefinition> columns;
-  for (size_t i = 0; i < stored.size(); ++i) {
-    // Avro has Java's rules for names.
-    const std::string name = ToLower(is_avro ? SqoopFieldName(stored[i].name) : stored[i].name);
-    if (std::ranges::count(columns, name, &ColumnDefinition::name) > 0) {
-      return Error("two columns would be named {} in Hive; rename one with AS in a --query", name);
-    }
-    const Column& column = java[i].type.kind == Kind::kUInt64 ? java[i] : stored[i];
-    columns.push_back({.name = name, .type = HiveType(column, output.manner, is_native)});
-  }
-  for (const auto& [name, type] : output.mapped) {
-    const std::optional<size_t> index = FindColumn(rows, name);
-    if (!index) {
-      return Error("No column by the name {} found; --map-column-hive can name {}", name,
-                   fmt::join(rows | std::views::transform(&Column::name), ", "));
-    }
-    columns[*index].type = type;
-  }
-  return columns;
-}
-
 // Hive takes a digit for the code of a byte.
 Result<std::string> ByteProperty(std::string_view flag, const std::string& character) {
   if (!IsAscii(character)) {
@@ -157,14 +128,10 @@ Result<CreateTable> LoadedTable(const HiveOutput& output) {
   return table;
 }
 
-// Hive passes a Parquet schema around as text, which it splits at these characters.
-bool SuitsParquet(const Column& column) {
-  return column.name.find_first_of(" \t\n,;={}()") == std::string::npos;
-}
-
 Result<CreateTable> HCatalogTable(const Schema& rows, const HiveOutput& output, Summary& summary) {
   if (Trim(output.stanza).empty()) {
-    const std::string format = std::ranges::all_of(rows, SuitsParquet) ? "Parquet" : "ORC";
+    const std::string format =
+        std::ranges::all_of(rows, hive::embedded::SuitsParquet, &Column::name) ? "Parquet" : "ORC";
     summary.Note(fmt::format("The table is stored as {}, in place of Sqoop's RCFile", format));
     return CreateTable{.storage = {.stored_as = ToLower(format)}};
   }
@@ -179,6 +146,36 @@ Result<CreateTable> HCatalogTable(const Schema& rows, const HiveOutput& output, 
 
 }  // namespace
 
+Result<std::vector<ColumnDefinition>> HiveColumnsFor(const Schema& rows, const HiveOutput& output,
+                                                     const Typing& typing) {
+  ARROW_ASSIGN_OR_RAISE(const Schema java, ExactJavaSchema(rows, typing));
+  // As in Sqoop, such a table has the types and names of the Parquet files of a plain import.
+  const bool is_parquet = std::holds_alternative<Parquet>(output.files.format);
+  ARROW_ASSIGN_OR_RAISE(const Schema stored, is_parquet ? ParquetSchema(java, typing) : java);
+  const bool is_avro = std::holds_alternative<Avro>(output.files.format);
+  const bool is_native =
+      is_parquet || std::holds_alternative<Orc>(output.files.format) || typing.native_types;
+  std::vector<ColumnDefinition> columns;
+  for (size_t i = 0; i < stored.size(); ++i) {
+    // Avro has Java's rules for names.
+    const std::string name = ToLower(is_avro ? SqoopFieldName(stored[i].name) : stored[i].name);
+    if (std::ranges::count(columns, name, &ColumnDefinition::name) > 0) {
+      return Error("two columns would be named {} in Hive; rename one with AS in a --query", name);
+    }
+    const Column& column = java[i].type.kind == Kind::kUInt64 ? java[i] : stored[i];
+    columns.push_back({.name = name, .type = HiveType(column, output.manner, is_native)});
+  }
+  for (const auto& [name, type] : output.mapped) {
+    const std::optional<size_t> index = FindColumn(rows, name);
+    if (!index) {
+      return Error("No column by the name {} found; --map-column-hive can name {}", name,
+                   fmt::join(rows | std::views::transform(&Column::name), ", "));
+    }
+    columns[*index].type = type;
+  }
+  return columns;
+}
+
 Result<CreateTable> DefineHiveTable(const Schema& rows, const HiveOutput& output,
                                     const Typing& typing, Summary& summary) {
   const bool is_hcatalog = output.manner == Manner::kHCatalog;
@@ -186,7 +183,7 @@ Result<CreateTable> DefineHiveTable(const Schema& rows, const HiveOutput& output
                                                             HCatalogTable(rows, output, summary))
                                                        : LoadedTable(output));
   table.external = output.external;
-  ARROW_ASSIGN_OR_RAISE(table.columns, ColumnsFor(rows, output, typing));
+  ARROW_ASSIGN_OR_RAISE(table.columns, HiveColumnsFor(rows, output, typing));
   std::vector<ColumnDefinition>& keys = table.partition_keys;
   for (const auto& [key, value] : output.table.partition) {
     if (std::ranges::count(keys, key, &ColumnDefinition::name) == 0)

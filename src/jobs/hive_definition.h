@@ -9,6 +9,11 @@
 
 namespace ladle {
 
+// The name and the type that each column of the rows gets in Hive.
+Result<std::vector<hive::ColumnDefinition>> HiveColumnsFor(const Schema& rows,
+                                                           const HiveOutput& output,
+                                                           const Typing& typing);
+
 // A table for such rows, all but its name.
 Result<hive::CreateTable> DefineHiveTable(const Schema& rows, const HiveOutput& output,
                                           const Typing& typing, Summary& summary);

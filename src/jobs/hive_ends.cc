@@ -119,6 +119,10 @@ TableLoad LoadOf(const HiveOutput& output, const JobSpec& spec, const CatalogCon
                     .writers = spec.splits};
   if (output.files.codec != Codec::kNone || output.is_uncompressed)
     load.style.codec = output.files.codec;
+  load.evolves = spec.running.evolve;
+  load.columns_for = [output, &spec](const Schema& rows) {
+    return HiveColumnsFor(rows, output, spec.typing);
+  };
   if (output.creation != Creation::kNever) {
     load.define = [output, &spec, &context](const Schema& rows) -> Result<hive::CreateTable> {
       auto table = DefineHiveTable(rows, output, spec.typing, *context.rules.summary);
@@ -136,7 +140,8 @@ Result<Step> MergeOntoTable(const HiveOutput& output, const hive::Storage& prese
   const HiveTable& table = output.table;
   const auto fit = [&sink](const Schema& rows) -> Result<MergeSpec::Fit> {
     ARROW_ASSIGN_OR_RAISE(RowFitter fitter, sink.FitAhead(rows));
-    return MergeSpec::Fit{fitter.schema(), std::bind_front(&RowFitter::Apply, fitter)};
+    return MergeSpec::Fit{fitter.schema(), std::bind_front(&RowFitter::Apply, fitter),
+                          sink.columns(), sink.gained()};
   };
   attempt.old_rows =
       OldRows{MakeTableSource(session, NameOf(table), table.partition,

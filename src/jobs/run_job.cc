@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/drift.h"
 #include "files/sqoop2/parquet.h"
 #include "hive/catalog/access.h"
 #include "hive/remote/server_url.h"
@@ -83,8 +84,9 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   ARROW_RETURN_NOT_OK(bad_rows.Serve(options));
   if (real) {
     if (metering) metering->Follow(options);
-    ARROW_ASSIGN_OR_RAISE(attempt.result.transferred,
-                          bad_rows.Conclude(Transfer(*source, *sink, run, options)));
+    const Status moved = bad_rows.Conclude(Transfer(*source, *sink, run, options))
+                             .Value(&attempt.result.transferred);
+    if (!moved.ok()) return WithGainedAhead(moved, *attempt.rules.summary);
   } else {
     ARROW_ASSIGN_OR_RAISE(attempt.result.rehearsal, Rehearse(*source, *sink, run, options,
                                                              spec.mode == JobSpec::Mode::kCheck));
@@ -99,8 +101,6 @@ Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const J
   if (spec.running.spark_master) return Error("--spark-master is not built yet");
 
   if (spec.running.resume) return Error("--resume is not built yet");
-
-  if (spec.running.evolve) return Error("--evolve is not built yet");
 
   Rules rules = {.allowed = workspace.settings.AllowedFor(spec.TableName())};
   rules.allowed.Add(spec.allowed);

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/interrupt.h"
+#include "engine/drift.h"
 #include "fs/staging.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/embedded/definitions.h"
+#include "hive/embedded/evolution.h"
 #include "hive/remote/server_table.h"
 
 namespace ladle {
@@ -52,6 +54,12 @@ class LoadingSink final : public Sink {
     if (load_.only_defines) return stage;
     ARROW_ASSIGN_OR_RAISE(
         target_.keys, hive::embedded::SpellKeys(target_.table, load_.partition, context_.rules));
+    if (exists_) {
+      ARROW_ASSIGN_OR_RAISE(const auto evolution, SettleColumns(context_, schema, load_, target_));
+      ARROW_ASSIGN_OR_RAISE(alterations_, evolution.Statements(target_.table));
+      stage.intention.statements = alterations_;
+      gained_ = NamesOf(evolution.added);
+    }
     ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(schema));
     target_.style = load_.style;
     target_.origins = fitter.Origins();
@@ -88,6 +96,9 @@ class LoadingSink final : public Sink {
     ARROW_RETURN_NOT_OK(CheckStop(stop));
     Summary& summary = *context_.rules.summary;
     if (!load_.only_defines) {
+      for (const std::string& statement : alterations_)
+        ARROW_RETURN_NOT_OK(At("--evolve", server_->Query(statement, {})));
+      NoteGainedAhead(gained_, name_, summary);
       ARROW_RETURN_NOT_OK(table_.Load(create_, load_statement_));
     } else if (!exists_) {
       ARROW_RETURN_NOT_OK(server_->Query(create_, {}));
@@ -169,6 +180,8 @@ class LoadingSink final : public Sink {
   hive::embedded::TableTarget target_;
   Location files_;
   std::string create_;
+  std::vector<std::string> alterations_;
+  std::vector<std::string> gained_;
   std::string load_statement_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "sql/all_tables.h"
 #include "sql/connection.h"
+#include "sql/evolving_sink.h"
 #include "sql/sink.h"
 #include "sql/source.h"
 #include "sql/target_sink.h"
@@ -25,6 +26,7 @@ class ConnectingDatabase final : public Database {
   }
 
   std::unique_ptr<Sink> MakeSink(LoadSpec spec, Rules rules) override {
+    if (!spec.gained.empty()) return MakeEvolvingSink(connect_, std::move(spec), std::move(rules));
     return MakeSqlSink(connect_, std::move(spec), std::move(rules));
   }
 

@@ -125,6 +125,23 @@ Blueprint NewTable::Plan(const Dialect& dialect, const Manner& manner) const {
   return blueprint;
 }
 
+// Some servers refuse the word COLUMN, and none needs it.
+std::vector<std::string> NewTable::Additions(const Dialect& dialect, const Table& table) const {
+  std::vector<std::string> statements;
+  statements.reserve(columns_.size());
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    statements.push_back(fmt::format("ALTER TABLE {} ADD {} {}", table.sql,
+                                     dialect.Quote(columns_[i].name), types_[i]));
+  }
+  return statements;
+}
+
+Schema NewTable::Declared() const {
+  Schema columns = columns_;
+  for (size_t i = 0; i < columns.size(); ++i) columns[i].declared = types_[i];
+  return columns;
+}
+
 Status NewTable::Confirm(Table& created) const {
   // MySQL can be set to add a key of its own, in front.
   if (created.columns.size() == columns_.size() + 1) {

@@ -25,6 +25,11 @@ class NewTable {
   };
   Blueprint Plan(const Dialect& dialect, const Manner& manner) const;
 
+  // In place of that: the SQL that adds each of its columns to `table`.
+  std::vector<std::string> Additions(const Dialect& dialect, const Table& table) const;
+  // Its columns, as they are to be declared.
+  Schema Declared() const;
+
   // Takes the table as its server describes it. Fails unless that would keep every name and digit.
   Status Confirm(Table& created) const;
 

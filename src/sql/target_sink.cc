@@ -8,6 +8,8 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "engine/drift.h"
+#include "sql/evolving_sink.h"
 #include "sql/load_plan.h"
 #include "sql/lookup.h"
 #include "sql/new_table.h"
@@ -102,7 +104,9 @@ class TargetSink final : public Sink {
     if (!is_parallel_) stage.most_writers = kMostLoadThreads;
     Intention& intention = stage.intention;
     if (!intent_.empty()) intention.target = intent_;
-    intention.statements.insert(intention.statements.begin(), before_.begin(), before_.end());
+    intention.statements.insert(
+        intention.statements.begin() + std::ssize(load_.gained) * int{is_rehearsal_},
+        before_.begin(), before_.end());
     intention.statements.insert(intention.statements.end(), after_.begin(), after_.end());
     return stage;
   }
@@ -141,6 +145,7 @@ class TargetSink final : public Sink {
     if (new_table_) ARROW_RETURN_NOT_OK(new_table_->Confirm(table));
     table.name = spec_.name.name;
     for (const Column& given : rows_) {
+      if (is_rehearsal_ && FindColumn(load_.gained, given.name)) continue;
       ARROW_ASSIGN_OR_RAISE(const size_t index,
                             ColumnIndex(table.columns, given.name, "table " + table.name));
       ARROW_RETURN_NOT_OK(
@@ -157,7 +162,13 @@ class TargetSink final : public Sink {
       connection_->Watch(std::move(stop));
       return std::move(connection_);
     };
-    inner_ = MakeSqlSink(hand_over_, load_, rules_, std::move(hooks));
+    if (load_.gained.empty()) {
+      inner_ = MakeSqlSink(hand_over_, load_, rules_, std::move(hooks));
+      return;
+    }
+    inner_ = MakeEvolvingSink(
+        hand_over_, load_, rules_,
+        {gained_origin_, std::bind_front(&TargetSink::Adapted, this), std::move(hooks)});
   }
 
   // Fills a table of another name, which then takes the target's.
@@ -225,12 +236,28 @@ class TargetSink final : public Sink {
     return Status::OK();
   }
 
-  Status CheckColumns() const {
+  Status SettleColumns() {
     const Table& table = found_->table;
-    const Status status = ColumnIndexes(table, load_.columns).status();
+    Schema columns;
+    for (const SqlColumn& column : table.columns) {
+      if (!column.generated || FindColumn(rows_, column.name)) columns.push_back(column);
+    }
+    const Drift drift(rows_, columns);
+    ColumnNames present = load_.columns;
+    if (spec_.evolves) {
+      ARROW_RETURN_NOT_OK(drift.CheckEvolvable("table " + table.name, /*needs_all=*/false));
+      gained_origin_.is_table = origin_.is_table;
+      for (const size_t index : drift.added()) {
+        load_.gained.push_back(rows_[index]);
+        std::erase(present, rows_[index].name);
+        if (origin_.columns.size() == rows_.size())
+          gained_origin_.columns.push_back(origin_.columns[index]);
+      }
+    }
+    const Status status = ColumnIndexes(table, present).status();
     if (status.ok()) return At("--key", ColumnIndexes(table, spec_.key)).status();
-    return Error("{}{} Choose the columns with --columns, or change the table", status.message(),
-                 status.message().ends_with('?') ? "" : ".");
+    return drift.Explain(Error("{}{} Choose the columns with --columns, or change the table",
+                               status.message(), status.message().ends_with('?') ? "" : "."));
   }
 
   Status ChooseUpsertKey() {
@@ -251,14 +278,14 @@ class TargetSink final : public Sink {
 
   Status PlanExisting(const std::stop_token& stop) {
     const Table& table = found_->table;
-    ARROW_RETURN_NOT_OK(CheckColumns());
+    ARROW_RETURN_NOT_OK(SettleColumns());
     if (spec_.mode == WriteMode::kCreate) ARROW_RETURN_NOT_OK(CheckEmpty(*connection_, table));
     if (spec_.mode == WriteMode::kUpsert) ARROW_RETURN_NOT_OK(ChooseUpsertKey());
     if (spec_.mode == WriteMode::kReplace) {
       intent_ = fmt::format("table {}, whose rows are replaced", table.name);
       ARROW_ASSIGN_OR_RAISE(std::optional<Blueprint> substitute,
                             definer().Substitute(*connection_, table, UnfinishedTable::NewName()));
-      if (substitute && spec_.writers > 1) {
+      if (substitute && spec_.writers > 1 && load_.gained.empty()) {
         if (!is_rehearsal_) return LoadAside(*std::move(substitute), stop);
         intent_ += " by way of a new table like it";
       } else {
@@ -294,6 +321,7 @@ class TargetSink final : public Sink {
   std::optional<NewTable> new_table_;
   Schema rows_;
   LoadSpec load_;
+  Origin gained_origin_;
   bool is_rehearsal_ = false;
   bool is_parallel_ = false;
   std::string intent_;

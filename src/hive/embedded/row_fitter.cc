@@ -32,10 +32,12 @@ Status CheckOrder(const Schema& rows, const Table& table) {
     if (const auto index = FindColumn(columns, column.name)) shared.push_back(*index);
   }
   if (rows.size() == columns.size() && std::ranges::is_sorted(shared)) return Status::OK();
+  const bool are_same = rows.size() == columns.size() && shared.size() == rows.size();
   return Error(
       "the rows have the columns {}, but {} has {}; list those that it takes, in its order, with "
-      "--columns or in a --query",
-      Listed(rows), table.FullName(), Listed(columns));
+      "--columns or in a --query{}",
+      Listed(rows), table.FullName(), Listed(columns),
+      are_same ? ", or match them by name with --evolve" : "");
 }
 
 Result<Sources> MatchByPosition(const Schema& rows, const TableTarget& target) {
@@ -98,8 +100,12 @@ Result<RowFitter> RowFitter::Make(const Schema& rows, const TableTarget& target,
   fitter.target_ = &target;
   fitter.rules_ = rules;
   fitter.replacement_ = fitting.delimiter_replacement;
-  ARROW_ASSIGN_OR_RAISE(fitter.sources_, fitting.by_name ? MatchByName(rows, fields, target)
-                                                         : MatchByPosition(rows, target));
+  Schema renamed = rows;
+  for (size_t i = 0; i < fitting.names.size(); ++i) renamed[i].name = fitting.names[i];
+  // Only --hcatalog-table finds the values of keys in the rows.
+  const bool by_name = fitting.by_name || (!fitting.names.empty() && !LacksValues(target.keys));
+  ARROW_ASSIGN_OR_RAISE(fitter.sources_, by_name ? MatchByName(renamed, fields, target)
+                                                 : MatchByPosition(rows, target));
   fitter.wanted_.resize(rows.size());
   for (size_t i = 0; i < fields.size(); ++i) {
     const std::optional<size_t> source = fitter.sources_[i];

@@ -18,6 +18,8 @@ namespace ladle::hive::embedded {
 struct Fitting {
   // By name, rows may leave columns NULL and may supply keys. By position they do neither.
   bool by_name = false;
+  // The table's name for each column of the rows. If there are any, they beat names and positions.
+  std::vector<std::string> names = {};
   // The types that values pass through on their way from `rows` to the table's columns, which are
   // given in the same order. May be empty.
   std::function<Result<Schema>(const Schema& rows, const Schema& wanted)> route;

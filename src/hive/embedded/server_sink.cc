@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 
+#include "engine/drift.h"
 #include "files/orc/writer.h"
 #include "fs/discarding.h"
 #include "fs/steps.h"
@@ -13,6 +14,7 @@
 #include "hive/catalog/storage.h"
 #include "hive/embedded/definitions.h"
 #include "hive/embedded/delegate.h"
+#include "hive/embedded/evolution.h"
 #include "hive/syntax/quoting.h"
 
 namespace ladle::hive::embedded {
@@ -71,6 +73,13 @@ class ServerSink final : public Sink {
     if (!load_.only_defines) {
       ARROW_ASSIGN_OR_RAISE(target_.keys,
                             SpellKeys(target_.table, load_.partition, context_.rules));
+      if (!target_.is_new) {
+        ARROW_ASSIGN_OR_RAISE(const Evolution evolution,
+                              SettleColumns(context_, schema, load_, target_));
+        ARROW_ASSIGN_OR_RAISE(statements_, evolution.Statements(target_.table));
+        gained_ = NamesOf(evolution.added);
+        if (!gained_.empty()) addition_ = statements_.back();
+      }
       ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(schema));
       ARROW_ASSIGN_OR_RAISE(const Location staging, MakeStagingDirectory(load_.beside, run));
       // Hive would pass over a directory whose own name is hidden.
@@ -120,8 +129,11 @@ class ServerSink final : public Sink {
           directory_.Child(receipt.staged).MoveTo(directory_.Child(receipt.staged.substr(1))));
     }
     Delegate delegate(context_);
-    for (const std::string& statement : statements_)
+    for (const std::string& statement : statements_) {
       ARROW_RETURN_NOT_OK(delegate.Run(statement, stop));
+      if (statement == addition_)
+        NoteGainedAhead(gained_, target_.table.FullName(), *context_.rules.summary);
+    }
     context_.rules.summary->Note(fmt::format(
         "HiveServer2 {} {} row(s) to {}", target_.is_new ? "created the table, and wrote" : "wrote",
         rows, target_.table.FullName()));
@@ -186,6 +198,8 @@ class ServerSink final : public Sink {
   Location directory_;
   Schema staged_;
   std::vector<std::string> statements_;
+  std::vector<std::string> gained_;
+  std::string addition_;  // The statement that adds those.
 };
 
 }  // namespace

@@ -7,11 +7,13 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "engine/drift.h"
 #include "files/orc/writer.h"
 #include "hive/catalog/hbase_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/definitions.h"
+#include "hive/embedded/evolution.h"
 #include "values/hive_delimiters.h"
 #include "values/rejection.h"
 
@@ -88,7 +90,8 @@ Result<std::unique_ptr<TableSink>> TableSink::Claim(std::shared_ptr<CatalogSessi
 
 // Loads of different partitions go side by side. False if this one needs all of the table.
 Result<bool> TableSink::ClaimPartition() {
-  if (load_.partition.empty() || load_.if_exists == TableLoad::IfExists::kReplace) return false;
+  if (load_.partition.empty() || load_.if_exists == TableLoad::IfExists::kReplace || load_.evolves)
+    return false;
   ARROW_ASSIGN_OR_RAISE(change_, Change::ToTable(context_, load_.name, Change::Extent::kRows));
   ARROW_ASSIGN_OR_RAISE(found_, FindTarget(context_, load_));
   if (!found_) return false;
@@ -150,6 +153,12 @@ Status TableSink::ChooseTable(const Schema& rows) {
   if (load_.only_defines) return Status::OK();
   target_.style = load_.style;
   ARROW_ASSIGN_OR_RAISE(target_.keys, SpellKeys(target_.table, load_.partition, context_.rules));
+  if (!target_.is_new) {
+    ARROW_ASSIGN_OR_RAISE(const Evolution evolution, SettleColumns(context_, rows, load_, target_));
+    ARROW_ASSIGN_OR_RAISE(alterations_, evolution.Statements(target_.table));
+    ARROW_RETURN_NOT_OK(Evolve(context_, load_.name, evolution, *change_));
+    gained_ = NamesOf(evolution.added);
+  }
   ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(rows));
   target_.origins = fitter.Origins();
   return Status::OK();
@@ -171,7 +180,7 @@ Result<Stage> TableSink::Prepare(const Schema& schema, Run& run, std::stop_token
   if (load_.only_defines) return stage;
   if (settle_) ARROW_RETURN_NOT_OK(settle_(target_, *change_));
   ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(schema));
-  stage.intention = {.target = Intent(), .columns = fitter.wanted()};
+  stage.intention = {.target = Intent(), .columns = fitter.wanted(), .statements = alterations_};
   ARROW_ASSIGN_OR_RAISE(stage.most_writers, MostWriters(table));
 
   TableTarget written = target_;
@@ -226,6 +235,7 @@ Result<std::vector<Step>> TableSink::Publish(const Stage& /*stage*/,
   Summary& summary = *context_.rules.summary;
   const std::string name = target_.table.FullName();
   if (target_.is_new) summary.Note("Created the table " + name);
+  NoteGained(gained_, name, summary);
   if (!load_.only_defines) {
     ARROW_ASSIGN_OR_RAISE(std::string report, files_->Deliver(receipts));
     summary.Note(std::move(report));

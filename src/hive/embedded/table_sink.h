@@ -25,6 +25,9 @@ struct TableLoad {
   IfExists if_exists = IfExists::kUse;
   // Describes a table for such rows, all but its name. If it is empty, the table must exist.
   std::function<Result<CreateTable>(const Schema& rows)> define;
+  // What each of the rows' columns would be in such a table. May be empty, unless it `evolves`.
+  std::function<Result<std::vector<ColumnDefinition>>(const Schema& rows)> columns_for = {};
+  bool evolves = false;  // Whether a table that exists gains the columns that it lacks.
   // Whether to create the table and no more. There must be no rows.
   bool only_defines = false;
   TypedKeys partition;
@@ -65,6 +68,10 @@ class TableSink final : public Sink {
   // the Sink takes just the table's columns.
   Result<RowFitter> FitAhead(const Schema& rows);
 
+  // The table's columns after that, and how many of them it has just gained.
+  Schema columns() const { return SchemaOf(target_.table.columns); }
+  size_t gained() const { return gained_.size(); }
+
   Result<std::optional<Schema>> DeclaredSchema(std::stop_token stop) override;
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token stop) override;
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
@@ -89,6 +96,8 @@ class TableSink final : public Sink {
   std::optional<Table> found_;
   TableTarget target_;
   bool is_chosen_ = false;
+  std::vector<std::string> gained_;
+  std::vector<std::string> alterations_;
   std::unique_ptr<TableFiles> files_;
   std::optional<Grouping> grouping_;
 };

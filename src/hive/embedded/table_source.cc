@@ -11,10 +11,12 @@
 #include "hive/catalog/hbase_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/embedded/delegate.h"
+#include "hive/embedded/evolution.h"
 #include "hive/embedded/server_source.h"
 #include "hive/embedded/storage_handler.h"
 #include "values/conversion.h"
 #include "values/parser.h"
+#include "values/rejection.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -66,6 +68,29 @@ Result<std::vector<Partition>> PartitionsWith(Catalog& catalog, const Table& tab
     });
   });
   return catalog.FindPartitions(table, names);
+}
+
+// How many of `columns` the lines of a file have: all, unless its first ones suit one of the
+// `earlier` widths better. Each line is then held to that, so that a cut one is still refused.
+size_t WidthOf(const DataFile& file, const Format& format, const Schema& columns,
+               std::span<const size_t> earlier) {
+  size_t best = columns.size();
+  if (!std::holds_alternative<HiveText>(format) || file.size == 0) return best;
+  const auto count_refused = [&](size_t width) {
+    Rejections rejections;
+    const Schema first(columns.begin(), columns.begin() + static_cast<ptrdiff_t>(width));
+    const auto reader = OpenFileReader({file, 0, file.size}, format, first, {}, Rules());
+    return reader.ok() && (*reader)->Next().ok() ? rejections.rows() : 0;
+  };
+  int64_t fewest = count_refused(best);
+  for (const size_t width : earlier) {
+    if (fewest == 0 || width >= columns.size()) continue;
+    if (const int64_t refused = count_refused(width); refused < fewest) {
+      fewest = refused;
+      best = width;
+    }
+  }
+  return best;
 }
 
 // Adds the keys to the columns of a partition's files.
@@ -253,8 +278,17 @@ class TableSource final : public Source {
                                        partition.name, table.FullName(), columns[i].name,
                                        columns[i].TypeText()));
     }
-    ARROW_RETURN_NOT_OK(AddFiles(columns, files, std::move(format), request));
-    if (!partition.name.empty()) parts_.back().keys = PartitionValues(partition.name);
+    std::map<size_t, std::vector<DataFile>> by_width;
+    const std::vector<size_t> earlier = EarlierWidths(table);
+    for (const DataFile& file : files)
+      by_width[earlier.empty() ? columns.size() : WidthOf(file, format, SchemaOf(columns), earlier)]
+          .push_back(file);
+    for (const auto& [width, alike] : by_width) {
+      std::vector<Field> own = columns;
+      own.resize(width);
+      ARROW_RETURN_NOT_OK(AddFiles(own, alike, format, request));
+      if (!partition.name.empty()) parts_.back().keys = PartitionValues(partition.name);
+    }
     return Status::OK();
   }
 

@@ -238,6 +238,7 @@ Result<Place> TableFiles::PlaceOf(const std::string& partition) {
   const std::scoped_lock lock(catalog_mutex_);
   ARROW_ASSIGN_OR_RAISE(Place place, target_.PlaceOf(context_, partition));
   if (place.is_new || partition.empty()) return place;
+  if (target_.has_evolved) place.partition.columns.clear();
   const bool overwrite = target_.Overwrites(partition);
   // As in Hive, that gives a partition the format which the table has now.
   if (overwrite) {

@@ -44,6 +44,9 @@ struct TableTarget {
   // The names that partitions have, such as hour=02, by those that their values would give them.
   std::map<std::string, std::string> spellings = {};
 
+  // Whether this change gives the table and all its partitions more columns.
+  bool has_evolved = false;
+
   bool Overwrites(const std::string& partition) const {
     return overwrite || replaced.contains(partition);
   }
