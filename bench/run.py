@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import (
+    bad_rows,
     cluster,
     copying,
     crawling,
@@ -58,6 +59,7 @@ def run_benchmarks(
             verifying,
             hbase,
             csv_files,
+            bad_rows,
         )
         cases = (
             {

@@ -171,8 +171,8 @@ int64_t JobResult::RowsRead(const JobSpec& spec) const {
 Result<JobResult> RunJob(const JobSpec& spec, Workspace& workspace, const JobControl& control) {
   std::optional<Metering> metering;
   if (workspace.meter) metering.emplace(*workspace.meter);
-  Result<JobResult> result = RunOnCluster(spec.running.mended_rows_file ? ForMendedRows(spec) : spec,
-                                         workspace, control, metering);
+  Result<JobResult> result = RunOnCluster(
+      spec.running.mended_rows_file ? ForMendedRows(spec) : spec, workspace, control, metering);
   if (metering) metering->Finish(spec, result);
   return result;
 }

@@ -108,7 +108,7 @@ Result<Evolution> SettleColumns(const CatalogContext& context, const Schema& row
   Evolution evolution;
   for (const Column& column : *named) load.fitting.names.push_back(column.name);
   for (const size_t i : drift.added())
-    evolution.added.push_back({(*named)[i].name, (*named)[i].type});
+    evolution.added.push_back({.name = (*named)[i].name, .type = (*named)[i].type});
   if (evolution.added.empty()) return evolution;
   ARROW_RETURN_NOT_OK(ApplySerdeColumns(table, context.file_systems));
   if (const std::string obstacle = Obstacle(table, evolution.added); !obstacle.empty())

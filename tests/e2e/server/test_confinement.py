@@ -205,6 +205,16 @@ def test_hiveql_of_a_token_works_within_the_roots(ladle, root):
     assert ladle("hive", "-e", "SELECT * FROM theirs").stdout == "private\n"
 
 
+def test_a_file_of_bad_rows_is_confined(ladle, root, sqlite):
+    (root / "in.csv").write_text("n\n1\nx\n")
+    command = ["copy", root / "in.csv", root / "out.jsonl", "--types=n=int", "--max-bad-rows=1"]
+    env = confined(ladle, root, is_owner=False)
+    for flag in ("--bad-rows-file", "--load-bad-rows"):
+        assert OUTSIDE in ladle.fails(*command, flag, ladle.folder / "private/in/rows.txt", env=env)
+        assert OWN_FILES in ladle.fails(*command, flag, ladle.home / "settings.toml", env=env)
+    assert f"{ladle.home}/bad-rows/" in ladle(*command, env=env).stderr
+
+
 def test_a_saved_jobs_odbc_string_and_sql_are_confined_too(ladle, root, sqlite):
     def refusal(url, sql="SELECT 1"):
         env = confined(ladle, root, is_owner=True)
