@@ -82,7 +82,9 @@ class LobReader final : public Reader {
       const int64_t row = RowOf(one.first).value_or(0);
       if (row < first_ || row >= next_) continue;
       // A line that only refers to its object cannot stand for the row.
-      const Status refusal = RefersToObject(one.first) ? one.first.WithDetail(nullptr) : one.first;
+      const Status refusal = one.column.empty() && RefersToObject(one.first)
+                                 ? one.first.WithDetail(nullptr)
+                                 : one.first;
       ARROW_RETURN_NOT_OK(Reject(row - first_, one.column, one.kind,
                                  [&] { return AboutRow(row - first_, refusal); }));
     }
