@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <utility>
+#include <vector>
 
 #include <unicode/uniset.h>
 
@@ -54,12 +55,12 @@ class Translator {
 
   Result<std::string> Run() {
     for (size_t item = 0; !rest_.empty();) {
-      if (class_depth_ == 0) item = out_.size();
+      if (classes_.empty()) item = out_.size();
       if (Take("\\")) {
         Escape();
       } else if (Take("[")) {
         OpenClass();
-      } else if (class_depth_ > 0) {
+      } else if (!classes_.empty()) {
         InClass();
       } else if (Take("(?")) {
         ARROW_RETURN_NOT_OK(Flags());
@@ -70,12 +71,19 @@ class Translator {
         out_ += Next();
         TakeRestOfCharacter();
       }
-      if (class_depth_ == 0 && folds_only_ascii_) KeepCaseBeyondAscii(item);
+      if (classes_.empty() && folds_only_ascii_) KeepCaseBeyondAscii(item);
     }
     return std::move(out_);
   }
 
  private:
+  // Its places are in `out_`.
+  struct Class {
+    size_t start;
+    size_t operand;  // After the bracket, or the latest &&.
+    bool intersects = false;
+  };
+
   bool Take(Text prefix) {
     if (!rest_.starts_with(prefix)) return false;
     rest_.remove_prefix(prefix.size());
@@ -137,19 +145,43 @@ class Translator {
   }
 
   void OpenClass() {
-    ++class_depth_;
+    const size_t start = out_.size();
     out_ += Take("^") ? "[^" : "[";
+    classes_.push_back({.start = start, .operand = out_.size()});
     can_start_range_ = Take("]");
     if (can_start_range_) Literal(']');
+  }
+
+  // PCRE2 10.47 cannot compile && in a pattern that looks behind, as ^, $ and \b here do. So
+  // [A&&B] becomes [^[^A][^B]]. As in Java, an empty operand counts for nothing.
+  void Intersect() {
+    Class& open = classes_.back();
+    if (open.operand == out_.size()) return;
+    if (!std::exchange(open.intersects, true)) {
+      const size_t size = open.operand - open.start;
+      out_.replace(open.start, size, size == 1 ? "[^[^" : "[[^");
+    }
+    open.operand = out_.append("][^").size();
+  }
+
+  void CloseClass() {
+    const Class closed = classes_.back();
+    classes_.pop_back();
+    if (closed.intersects && closed.operand == out_.size()) {
+      out_.resize(out_.size() - Text("[^").size());
+    } else if (closed.intersects) {
+      out_ += ']';
+    }
+    // Of a class that is only &&, PCRE2 must see that, and refuse it.
+    out_ += !closed.intersects && closed.operand == out_.size() ? "&&]" : "]";
   }
 
   void InClass() {
     const bool could_start_range = std::exchange(can_start_range_, false);
     if (Take("]")) {
-      --class_depth_;
-      out_ += ']';
+      CloseClass();
     } else if (Take("&&")) {
-      out_ += "&&";
+      Intersect();
     } else if (could_start_range && rest_.size() > 1 && rest_[0] == '-' && rest_[1] != ']' &&
                rest_[1] != '[') {
       out_ += Next();
@@ -177,7 +209,7 @@ class Translator {
       out_.append("\\x{").append(TakeUntil("}")) += '}';
     } else if (rest_.starts_with("p{") || rest_.starts_with("P{")) {
       Property();
-    } else if (class_depth_ == 0 && (rest_.front() == 'b' || rest_.front() == 'B')) {
+    } else if (classes_.empty() && (rest_.front() == 'b' || rest_.front() == 'B')) {
       const bool is_edge = Next() == 'b';
       out_ += fmt::format("(?(?<={0})(?{1}{0})|(?{2}{0}))", kWordCharacter, is_edge ? '!' : '=',
                           is_edge ? '=' : '!');
@@ -229,7 +261,7 @@ class Translator {
   // Java's (?i) knows only ASCII's letters, unless the pattern also has (?u).
   bool folds_only_ascii_ = false;
   bool folds_unicode_ = false;
-  int class_depth_ = 0;
+  std::vector<Class> classes_;    // Those that are open.
   bool can_start_range_ = false;  // Whether a class's latest item was one character.
 };
 
