@@ -12,6 +12,7 @@ namespace ladle {
 namespace {
 
 constexpr size_t kMostAlternatives = 100'000;
+constexpr size_t kMostExpandedMegabytes = 32;
 
 // The places of the first {, its commas and its }. Empty if there is no whole group.
 std::vector<size_t> FindGroup(std::string_view pattern) {
@@ -31,7 +32,7 @@ std::vector<size_t> FindGroup(std::string_view pattern) {
 Result<std::vector<std::string>> ExpandBraces(std::string_view whole) {
   std::vector<std::string> pending = {std::string(whole)};
   std::vector<std::string> expanded;
-  while (!pending.empty()) {
+  for (size_t bytes = 0; !pending.empty();) {
     const std::string pattern = std::move(pending.back());
     pending.pop_back();
     const std::vector<size_t> marks = FindGroup(pattern);
@@ -40,6 +41,10 @@ Result<std::vector<std::string>> ExpandBraces(std::string_view whole) {
       pending.push_back(pattern.substr(0, marks.front()) +
                         pattern.substr(marks[i - 1] + 1, marks[i] - marks[i - 1] - 1) +
                         pattern.substr(marks.back() + 1));
+      if ((bytes += pending.back().size()) > kMostExpandedMegabytes << 20) {
+        return Error("the braces of the glob {} expand to more than {} MB; use * or [0-9] instead",
+                     Shown(whole), kMostExpandedMegabytes);
+      }
     }
     if (expanded.size() > kMostAlternatives) {
       return Error("the glob {} has more than {} alternatives", Shown(whole), kMostAlternatives);

@@ -171,6 +171,19 @@ TEST(AvroSchemas, GiveNoDefaultThatItsTypeCannotHold) {
   EXPECT_FALSE(suits("long", "9223372036854775808"));
 }
 
+TEST(AvroSchemas, RefuseDefaultsThatMultiply) {
+  std::string type =
+      R"({"type":"record","name":"r0","fields":[{"name":"a","type":"int","default":1}]})";
+  for (int i = 1; i < 20; ++i) {
+    type =
+        fmt::format(R"({{"type":"record","name":"r{}","fields":[{{"name":"a",)"
+                    R"("default":[{{}},{{}},{{}},{{}}],"type":{{"type":"array","items":{}}}}}]}})",
+                    i, type);
+  }
+  EXPECT_THAT(FailureOf(avro::EncodeDefault(Must(avro::ParseSchema(type))->parts[0])),
+              HasSubstr("more than 200000 values"));
+}
+
 TEST(AvroSchemas, PastALimitAreRefused) {
   std::string deep = R"("int")";
   // Each level doubles the number of columns.

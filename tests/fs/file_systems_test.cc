@@ -176,6 +176,8 @@ TEST_F(Paths, MatchGlobsInNameOrder) {
   EXPECT_THAT(Matches("/{..,d}/*"), HasSubstr("has .. inside braces"));
   EXPECT_THAT(Matches(fmt::to_string(fmt::join(std::vector<std::string>(40, "{a,b}"), ""))),
               HasSubstr("more than 100000 alternatives"));
+  EXPECT_THAT(Matches(std::string(30'000, '{') + std::string(30'000, '}')),
+              HasSubstr("expand to more than 32 MB"));
 }
 
 }  // namespace

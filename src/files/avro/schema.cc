@@ -238,8 +238,10 @@ bool Fits(const json& integer, Base base) {
   return base == Base::kLong || std::in_range<int32_t>(integer.get<int64_t>());
 }
 
-// False if the value does not suit the type.
-bool AppendValue(std::string& out, const Node& node, const json& value) {
+// False if the value does not suit the type, or once `values_left` is spent. The defaults within a
+// default multiply.
+bool AppendValue(std::string& out, const Node& node, const json& value, int64_t& values_left) {
+  if (--values_left < 0) return false;
   if (value.is_null() && node.null_tag != Node::kNoTag) {
     out += static_cast<char>(node.null_tag);
     return true;
@@ -276,7 +278,7 @@ bool AppendValue(std::string& out, const Node& node, const json& value) {
       for (const auto& item : value.items()) {
         AppendLong(out, 1);
         if (node.base == Base::kMap) AppendBytes(out, item.key());
-        if (!AppendValue(out, *node.parts[0].node, item.value())) return false;
+        if (!AppendValue(out, *node.parts[0].node, item.value(), values_left)) return false;
       }
       AppendLong(out, 0);
       return true;
@@ -285,7 +287,8 @@ bool AppendValue(std::string& out, const Node& node, const json& value) {
                return AppendValue(out, *field.node,
                                   value.contains(field.name)
                                       ? value[field.name]
-                                      : json::parse(field.default_json.value_or("null")));
+                                      : json::parse(field.default_json.value_or("null")),
+                                  values_left);
              });
     default:
       return node.base == Base::kNull && value.is_null();
@@ -330,7 +333,10 @@ Result<std::string> EncodeDefault(const Part& field) {
   }
   const std::string text = field.default_json.value_or("null");
   std::string encoded;
-  if (AppendValue(encoded, *field.node, json::parse(text))) return encoded;
+  int64_t values_left = kMostNodes;
+  if (AppendValue(encoded, *field.node, json::parse(text), values_left)) return encoded;
+  if (values_left < 0)
+    return Error("the default of the field {} has more than {} values", field.name, kMostNodes);
   return Error("the default {} does not suit the type of the field {}", Shown(text), field.name);
 }
 
