@@ -126,11 +126,14 @@ class Decoder {
   Message Decode() {
     if (!input_.Peek().starts_with('\x80'))
       throw Failure{net::OtherProtocol("Thrift", input_.Peek())};
+    // The library would put any byte in its enum of kinds.
+    const int64_t kind = ReadInteger(Type::kI32) - decltype(in_)::VERSION_1;
+    if (kind < Message::kCall || kind > Message::kException)
+      Malformed("it is of no known version or kind");
+    Message message = {.kind = static_cast<Message::Kind>(kind)};
     in_.setStringSizeLimit(kLongestMethod);
-    Message message = {.kind = Message::kReply};
-    protocol::TMessageType kind = protocol::T_REPLY;
-    in_.readMessageBegin(message.method, kind, message.sequence);
-    message.kind = static_cast<Message::Kind>(kind);
+    in_.readString(message.method);
+    in_.readI32(message.sequence);
     message.body = Read(Type::kStruct, 0);
     return message;
   }

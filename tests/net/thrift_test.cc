@@ -94,6 +94,7 @@ TEST(Thrift, RefusesRepliesPastItsLimits) {
   for (int i = 0; i <= kDeepestNesting; ++i) deep += "\x0C\0\x01"s;
   EXPECT_THAT(DecodeInPieces(deep).status().message(), HasSubstr("nested too deeply"));
   EXPECT_THAT(DecodeInPieces("HTTP/1.1 400").status().message(), HasSubstr("speaks HTTP"));
+  EXPECT_THAT(DecodeInPieces("\x80\x01\0\x3F"s).status().message(), HasSubstr("no known version"));
 }
 
 }  // namespace
