@@ -118,7 +118,7 @@ RC_GTEST_PROP(TakeTurn, NeverOverlapsAndStartsNoMoreThanTheTimesAndRetriesAllow,
     const Turn turn = TakeTurn(schedule, latest, now);
     schedule.state = turn.state;
     if (turn.starts_run) {
-      RC_ASSERT(!latest || latest->is_over());
+      if (latest) RC_ASSERT(latest->is_over());
       latest = RunThat("running");
       schedule.state.run_id = latest->id = ++started;
     } else if (latest && !latest->is_over()) {
