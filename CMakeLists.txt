@@ -55,8 +55,18 @@ use_precompiled_header(ladle HEADERS cmake/precompiled.h)
 find_package(GTest CONFIG REQUIRED)
 find_library(rapidcheck rapidcheck REQUIRED)
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS tests/*.cc)
+list(FILTER tests EXCLUDE REGEX "/tests/fuzz/main\\.cc$")
 add_executable(ladle_tests ${tests})
-target_include_directories(ladle_tests PRIVATE .)
-target_link_libraries(ladle_tests PRIVATE ladle_core GTest::gmock ${rapidcheck})
-# Optimising the tests themselves would take longer than running them.
-use_precompiled_header(ladle_tests HEADERS cmake/precompiled.h cmake/precompiled_tests.h FLAGS -O0)
+
+# Only the asan preset can link it.
+file(GLOB fuzz CONFIGURE_DEPENDS tests/fuzz/*.cc)
+list(FILTER fuzz EXCLUDE REGEX "_test\\.cc$")
+add_executable(ladle_fuzz EXCLUDE_FROM_ALL ${fuzz} tests/hive/cases/samples.cc)
+target_link_options(ladle_fuzz PRIVATE -fsanitize=fuzzer)
+
+foreach(program ladle_tests ladle_fuzz)
+  target_include_directories(${program} PRIVATE .)
+  target_link_libraries(${program} PRIVATE ladle_core GTest::gmock ${rapidcheck})
+  # Optimising the tests themselves would take longer than running them.
+  use_precompiled_header(${program} HEADERS cmake/precompiled.h cmake/precompiled_tests.h FLAGS -O0)
+endforeach()

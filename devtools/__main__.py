@@ -9,9 +9,10 @@ import sys
 from pathlib import Path
 
 from bench.run import run_benchmarks
-from devtools import differential, hive_answers, lint, servers
+from devtools import differential, hive_answers, lint, sanitizers, servers
 from devtools.build import build
 from devtools.environment import ROOT
+from devtools.fuzz import fuzz
 from devtools.package import package
 from devtools.real_sqoop import sqoop_programs
 
@@ -46,14 +47,20 @@ def _test(arguments: argparse.Namespace) -> bool:
             **variables,
             "LADLE_TEST_PROGRAM": str(folder / "ladle"),
             "LADLE_TEST_LEFT_OUT": ",".join(left_out),
-            "LSAN_OPTIONS": f"print_suppressions=0:suppressions={ROOT}/tests/known_leaks.txt",
+            **sanitizers.variables(arguments.preset, folder / "reports"),
         }
         codes = [subprocess.call(suite, cwd=ROOT, env=environment) for suite in suites]
     if left_out:
         print(
             f"Left out: {', '.join(left_out)}. `./dev test --all` needs Debian packages for them."
         )
-    return not any(codes)
+    return sanitizers.found_nothing(folder / "reports") and not any(codes)
+
+
+def _races(_: argparse.Namespace) -> bool:
+    files = [*sanitizers.THREADED_FILES, "--numprocesses=auto"]
+    units = sanitizers.THREADED_UNITS
+    return _test(argparse.Namespace(preset="tsan", all=False, unit=units, e2e=files))
 
 
 def _prove(arguments: argparse.Namespace) -> bool:
@@ -125,6 +132,14 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("names", nargs="*", help="folders of tests/e2e/proofs, such as crashes")
     command.add_argument("-k", default="", metavar="WORDS", help="as pytest's, such as hdfs")
     command.set_defaults(run=_prove)
+
+    command = commands.add_parser("fuzz", help="feed Ladle's parsers damaged input")
+    command.add_argument("targets", nargs="*", metavar="TARGET", help="by default, all")
+    command.add_argument("--seconds", type=int, default=20, help="of CPU time for each target")
+    command.set_defaults(run=lambda arguments: fuzz(arguments.targets, arguments.seconds))
+
+    command = commands.add_parser("races", help="run the tests of threads under ThreadSanitizer")
+    command.set_defaults(run=_races)
 
     command = commands.add_parser("bench", help="time Ladle beside its peers")
     command.add_argument("words", nargs="*", help="run only the cases that have all these words")

@@ -20,7 +20,8 @@ class Ladle:
     def __init__(self, folder):
         self.folder = folder
         self.home = folder / "home"
-        kept = ("PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
+        kept = ["PATH", "ARROW_DEFAULT_MEMORY_POOL"]
+        kept += [f"{name}SAN_OPTIONS" for name in ("A", "L", "UB", "T")]
         self.environment = {name: os.environ[name] for name in kept if name in os.environ} | {
             "HOME": str(folder),
             "LADLE_HOME": str(self.home),
