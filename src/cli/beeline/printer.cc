@@ -102,7 +102,7 @@ Status Printer::Finish() {
 
 // JDBC makes Java's objects of Hive's text, and those print themselves.
 std::string_view Printer::Reword(std::string_view text, Kind kind, std::string& room) const {
-  if (kind == Kind::kDecimal) return JavaDecimal(text, room);
+  if (kind == Kind::kDecimal || kind == Kind::kNumeric) return JavaDecimal(text, room);
   if (kind == Kind::kTimestamp && text.find('.') == text.npos) return room.assign(text) += ".0";
   if (kind == Kind::kBinary && !preferences_.binary_is_text) {
     const std::span bytes(reinterpret_cast<const int8_t*>(text.data()), text.size());

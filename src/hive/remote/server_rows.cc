@@ -28,7 +28,9 @@ Type TypeOf(const Value& entry) {
     if (qualifiers[i].text() == "precision") type.precision = number;
     if (qualifiers[i].text() == "scale") type.scale = number;
   }
-  return type;
+  const bool is_held = type.precision >= 1 && type.precision <= kMaxPrecision && type.scale >= 0 &&
+                       type.scale <= type.precision;
+  return type.kind == Kind::kDecimal && !is_held ? Type::Of(Kind::kNumeric) : type;
 }
 
 // Of a TColumn: a union, by type, of values and their nulls.

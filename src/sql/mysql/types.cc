@@ -104,7 +104,8 @@ Type LogicalType(const NativeType& type) {
     case Family::kYear:
       return Type::Of(Kind::kInt16);
     case Family::kDecimal:
-      if (type.length > kMaxPrecision || !type.scale) return Type::Of(Kind::kNumeric);
+      if (type.length > kMaxPrecision || !type.scale || scale < 0 || scale > kMaxPrecision)
+        return Type::Of(Kind::kNumeric);
       return Type::Decimal(std::max({static_cast<int>(type.length), scale, 1}), scale);
     case Family::kFloat:
       return Type::Of(Kind::kFloat);

@@ -48,6 +48,10 @@ struct Decoding {
   Rules rules;
 };
 
+TEST(MySqlDecoder, TakesADecimalOfAnOddScaleAsAnyNumber) {
+  EXPECT_THAT(Must(Decoding("decimal(5,630)")({Sized("1.5")})), ElementsAre("1.5"));
+}
+
 TEST(MySqlDecoder, KeepsTheEndsOfEachInteger) {
   EXPECT_THAT(Must(Decoding("tinyint")({"\x80", {}, "\x7f"})),
               ElementsAre("-128", std::nullopt, "127"));
