@@ -20,6 +20,7 @@ namespace {
 
 constexpr int kMostExpansions = 40;
 constexpr size_t kMostExpandedMegabytes = 64;
+constexpr size_t kMostReplacements = 100'000;  // Besides one for each byte of the text.
 
 bool IsVariable(std::string_view name) {
   return name.starts_with("hivevar:") || name.starts_with("system:");
@@ -159,6 +160,7 @@ Result<std::string> Configuration::Substitute(std::string_view text) const {
 
 // Pass after pass, as a value may name other variables, and a name may be built from one.
 Result<std::string> Configuration::Expand(std::string text) const {
+  size_t replacements_left = kMostReplacements + text.size();
   for (int pass = 0; pass <= kMostExpansions; ++pass) {
     std::string expanded;
     size_t copied = 0;
@@ -175,6 +177,9 @@ Result<std::string> Configuration::Expand(std::string text) const {
         ARROW_RETURN_NOT_OK(CheckUnconfined("${hiveconf:} of a secret"));
       expanded.append(text, copied, open - copied).append(*value);
       copied = close + 1;
+      if (--replacements_left == 0)
+        return Error("the variables expand more than {} times; does one name itself?",
+                     kMostReplacements);
       if (expanded.size() > kMostExpandedMegabytes << 20) {
         return Error("the variables expand to more than {} MB; does one name itself?",
                      kMostExpandedMegabytes);

@@ -31,6 +31,11 @@ TEST(Configuration, RefusesAVariableThatNamesItself) {
   }
 }
 
+TEST(Configuration, SoonGivesUpOnVariablesThatMultiply) {
+  EXPECT_THAT(FailureOf(With({{"hivevar:a", "${a}${a}"}}).Substitute("${a}")),
+              HasSubstr("more than 100000 times"));
+}
+
 TEST(Configuration, CanTurnSubstitutionOff) {
   const Configuration off = With({{"hivevar:a", "1"}, {"hive.variable.substitute", "FALSE"}});
   EXPECT_EQ(Must(off.Substitute("${a}")), "${a}");
