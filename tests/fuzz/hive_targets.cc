@@ -1,4 +1,5 @@
 // HiveQL, and the texts that Hive's catalog and functions take.
+#include "base/local_file.h"
 #include "cli/hive/script.h"
 #include "hive/catalog/hbase_table.h"
 #include "hive/catalog/partition_name.h"
@@ -78,7 +79,7 @@ Status Script(std::string_view input, const ScratchHome&) {
   hive_cli::NamesIn(input);
   hive_cli::Script script;
   std::vector<hive_cli::Piece> pieces;
-  for (std::string_view rest = input; !rest.empty();) {
+  for (std::string_view rest = WithoutByteOrderMark(input); !rest.empty();) {
     const size_t size = std::min(rest.find('\n'), rest.size() - 1) + 1;
     std::ranges::move(script.Add(rest.substr(0, size)), std::back_inserter(pieces));
     rest.remove_prefix(size);
