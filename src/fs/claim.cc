@@ -69,12 +69,19 @@ struct Signature {
   std::string owner;
 };
 
+// ReadWhole() would refuse garbage that looks like UTF-16.
+Result<std::string> BytesOf(const Location& file) {
+  ARROW_ASSIGN_OR_RAISE(const InputFile input, file.Open());
+  ARROW_ASSIGN_OR_RAISE(const auto bytes, input->ReadAt(0, kLargestFile, /*may_be_short=*/true));
+  return bytes->ToString();
+}
+
 // One that is unfinished or garbled has a holder all the same, who gives no sign of life.
 Result<std::optional<Signature>> ReadSignature(const Location& file) {
   ARROW_ASSIGN_OR_RAISE(const Entry entry, file.Stat());
   if (!entry.exists()) return std::nullopt;
   const bool is_readable = entry.is_file() && entry.size > 0 && entry.size <= kLargestFile;
-  const Result<std::string> text = is_readable ? ReadWhole(file) : std::string();
+  const Result<std::string> text = is_readable ? BytesOf(file) : std::string();
   if (!text.ok()) {
     ARROW_ASSIGN_OR_RAISE(const Entry later, file.Stat());
     if (StampOf(later) == StampOf(entry)) return text.status();

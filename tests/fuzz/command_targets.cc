@@ -144,8 +144,7 @@ Targets CommandTargets() {
                 "\x79select 'a\\'', `b`, [c], 1--1 # d\n from t"}),
        Sql},
       {"shell_lines",
-       Written(
-           {R"(-n "a b\\\\t\u00e9" --all -v true 'c''d' ${System.env.LADLE_HOME} --password x)"}),
+       Written({R"(-n "a b\\\\t\u00e9" --all -v true --password 'c''d' ${System.env.LADLE_HOME})"}),
        ShellLine},
       {"schedules", Written({"UTC\n*/5 1-3,7 * JAN-MAR MON#2", "Europe/Berlin\n@daily"}), Cron}};
 }

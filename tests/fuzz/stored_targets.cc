@@ -124,7 +124,7 @@ Status CommitRecord(std::string_view input, const ScratchHome& scratch) {
   const Location file = {LocalFileSystem(), path, "file:" + path};
   const Claim claim = *Must(Claim::Read(file));
   Require(claim.desk().Parent().url == file.Parent().url);
-  if (claim.is_signed()) return Status::OK();
+  if (!input.starts_with('[')) return Status::OK();
 
   const auto resolve = [&](const std::string& name) { return file.Child(name); };
   const auto list = nlohmann::json::parse(input, nullptr, /*allow_exceptions=*/false);
@@ -159,7 +159,7 @@ Targets StoredTargets() {
        Metastore},
       {"jars", Written({Choosing(0, ClassSeed()), Choosing(1, JarOf(ClassSeed()))}), Jar},
       {"commit_records",
-       Written({"host-1-run\n.ladle-staging-run\n",
+       Written({"host-1-run\n.ladle-staging-run\n", "\xFF\xFE is garbage, to be taken over",
                 R"([{"kind":"replace","from":"s/a","to":"t","inode":7},{"kind":"remove","path":"u"},
                     {"kind":"append","from":"s/b","to":"t","base_name":"part","shift":-2}])"}),
        CommitRecord}};
