@@ -7,6 +7,7 @@
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "cli/fs/destination.h"
+#include "fs/s3/s3.h"
 #include "fs/steps.h"
 
 namespace ladle::fs_shell {
@@ -63,14 +64,19 @@ Status Copier::Merge(const Item& source, const Item& target) {
   });
 }
 
-// New names are kept apart, so that one step can publish them all.
-Result<Location> Copier::StagingFor(const Item& target) {
-  const std::string served = target.location.Parent().url;
+Result<Location> Copier::StagingBeside(const Location& target) {
+  const std::string served = target.Parent().url;
   if (!staging_.contains(served)) {
-    ARROW_ASSIGN_OR_RAISE(Location made, MakeStagingDirectory(target.location, run_));
+    ARROW_ASSIGN_OR_RAISE(Location made, MakeStagingDirectory(target, run_));
     staging_.emplace(served, std::move(made));
   }
-  Location directory = staging_.at(served).Child(target.exists() ? "replacing" : "new");
+  return staging_.at(served);
+}
+
+// New names are kept apart, so that one step can publish them all.
+Result<Location> Copier::StagingFor(const Item& target) {
+  ARROW_ASSIGN_OR_RAISE(const Location staging, StagingBeside(target.location));
+  Location directory = staging.Child(target.exists() ? "replacing" : "new");
   if (made_.insert(directory.url).second) ARROW_RETURN_NOT_OK(directory.MakeDirectory());
   return directory;
 }
@@ -190,6 +196,14 @@ Result<std::vector<Copier::Copied>> Copier::Finish() {
   for (const Part& part : parts_) {
     const Item& source = part.copied.source;
     if (!source.is_directory()) (source.size() < kLargeBytes ? small : large).push_back(&part);
+  }
+  for (const Part& part : parts_) {
+    const Item& source = part.copied.source;
+    if (source.is_directory() || part.staged.url != part.unit->target.url) continue;
+    if (source.entry.is_file() && source.size() < kLargeBytes) continue;
+    // A policy may allow no other name.
+    const Result<Location> staging = StagingBeside(part.staged);
+    if (staging.ok()) s3::NoteUploadOf(part.staged, *staging);
   }
   ARROW_RETURN_NOT_OK(WriteAll(small, options_.is_parallel));
   ARROW_RETURN_NOT_OK(WriteAll(large, /*is_parallel=*/false));

@@ -65,6 +65,7 @@ class Copier {
   };
 
   Status Merge(const Item& source, const Item& target);
+  Result<Location> StagingBeside(const Location& target);
   Result<Location> StagingFor(const Item& target);
   Result<Unit*> Stage(const Item& target, bool is_directory);
   Status Plan(const Item& source, const Location& staged, const Location& target, Unit& unit);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "base/strings.h"
@@ -93,8 +95,10 @@ class S3 final : public FileSystem {
 
   Result<OutputFile> Create(const Location& file) override {
     ARROW_RETURN_NOT_OK(At("cannot create " + file.url, CheckNoDirectory(file)));
-    return Upload(bucket_, KeyOf(file), file.url,
-                  [bucket = bucket_, key = KeyOf(file)] { return DropMarkersAbove(*bucket, key); });
+    return Upload(
+        bucket_, KeyOf(file), file.url,
+        [bucket = bucket_, key = KeyOf(file)] { return DropMarkersAbove(*bucket, key); },
+        NoteFor(file, KeyOf(file)));
   }
 
   Result<bool> CreateNew(const Location& file, std::string_view bytes) override {
@@ -107,7 +111,18 @@ class S3 final : public FileSystem {
     return At(what, CopyFile(object, to, stop));
   }
 
+  void NoteUploadOf(const Location& file, const Location& staging) {
+    const std::scoped_lock lock(mutex_);
+    notes_[file.path] = PrefixOf(staging);
+  }
+
  private:
+  std::string NoteFor(const Location& file, const std::string& otherwise) {
+    const std::scoped_lock lock(mutex_);
+    const auto chosen = notes_.extract(file.path);
+    return chosen ? chosen.mapped() : otherwise;
+  }
+
   Entry FileEntry(std::string name, const Object& object) const {
     return {.kind = Entry::Kind::kFile,
             .name = std::move(name),
@@ -228,7 +243,7 @@ class S3 final : public FileSystem {
 
   Status CopyFile(const Object& from, const Location& to, const std::stop_token& stop) {
     ARROW_RETURN_NOT_OK(CheckNoDirectory(to));
-    ARROW_RETURN_NOT_OK(CopyObject(*bucket_, from, KeyOf(to), stop));
+    ARROW_RETURN_NOT_OK(CopyObject(*bucket_, from, KeyOf(to), stop, NoteFor(to, from.key)));
     return DropMarkersAbove(*bucket_, KeyOf(to));
   }
 
@@ -286,9 +301,15 @@ class S3 final : public FileSystem {
 
   const std::shared_ptr<Bucket> bucket_;
   const std::string user_;
+  std::mutex mutex_;
+  std::map<std::string, std::string> notes_;
 };
 
 }  // namespace
+
+void NoteUploadOf(const Location& file, const Location& staging) {
+  if (auto* s3 = dynamic_cast<S3*>(file.file_system.get())) s3->NoteUploadOf(file, staging);
+}
 
 Result<std::shared_ptr<FileSystem>> OpenFileSystem(const Remote& remote) {
   ARROW_ASSIGN_OR_RAISE(Options options, Options::Of(remote));

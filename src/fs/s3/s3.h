@@ -10,4 +10,8 @@ namespace ladle::s3 {
 // a slash, and an empty object of just that name marks one that may hold nothing.
 Result<std::shared_ptr<FileSystem>> OpenFileSystem(const Remote& remote);
 
+// For a large file that is next written straight to its place: if a kill cuts that off, removing
+// `staging` aborts the upload.
+void NoteUploadOf(const Location& file, const Location& staging);
+
 }  // namespace ladle::s3

@@ -20,11 +20,12 @@ constexpr int64_t kBytesUnderWay = kSmallestPartBytes * kThreads;
 class Output final : public arrow::io::OutputStream {
  public:
   Output(std::shared_ptr<Bucket> bucket, std::string key, std::string url,
-         std::function<Status()> on_stored)
+         std::function<Status()> on_stored, const std::string& staged_key)
       : bucket_(std::move(bucket)),
         key_(std::move(key)),
         url_(std::move(url)),
-        on_stored_(std::move(on_stored)) {}
+        on_stored_(std::move(on_stored)),
+        note_(*bucket_, staged_key) {}
   ~Output() override { std::ignore = Abort(); }
 
   using OutputStream::Write;
@@ -115,10 +116,10 @@ class Output final : public arrow::io::OutputStream {
   const std::string key_;
   const std::string url_;
   const std::function<Status()> on_stored_;
+  UploadNote note_;
   int64_t size_ = 0;
   Status failure_;
   std::unique_ptr<Spool> filling_ = std::make_unique<Spool>();
-  UploadNote note_{*bucket_, key_};
   std::optional<Multipart> upload_;  // From the second part on.
   std::vector<Part> parts_;
   std::deque<std::future<Result<Part>>> under_way_;
@@ -129,16 +130,16 @@ class Output final : public arrow::io::OutputStream {
 int64_t PartBytes(int number) { return kSmallestPartBytes << ((number - 1) / kPartsOfOneSize); }
 
 OutputFile Upload(std::shared_ptr<Bucket> bucket, std::string key, std::string url,
-                  std::function<Status()> on_stored) {
+                  std::function<Status()> on_stored, const std::string& staged_key) {
   return std::make_shared<Output>(std::move(bucket), std::move(key), std::move(url),
-                                  std::move(on_stored));
+                                  std::move(on_stored), staged_key);
 }
 
 Status CopyObject(Bucket& bucket, const Object& from, const std::string& to,
-                  const std::stop_token& stop) {
+                  const std::stop_token& stop, const std::string& staged_key) {
   const int64_t part_bytes = std::max(bucket.options().copy_part_bytes, from.size / kMostParts + 1);
   if (from.size <= part_bytes) return bucket.Copy(from, to);
-  UploadNote note(bucket, from.key);
+  UploadNote note(bucket, staged_key);
   ARROW_ASSIGN_OR_RAISE(const Multipart upload, note.Start(to, &Bucket::StartCopy));
   std::vector<Part> parts((from.size + part_bytes - 1) / part_bytes);
   Status outcome = InParallel(parts.size(), [&](size_t index) {

@@ -159,6 +159,7 @@ def test_a_write_outlives_a_restart_and_not_a_death(ladle):
             assert server.endpoint.removeprefix("http://") in one_line(errors)
             server.start()
             assert patient.finish() == (0, "")
+        ladle("fs", "-test", "-e", folder / "kept")
         assert folder.files() == ["kept"]
         assert folder.read("kept") == DATA
     finally:

@@ -9,7 +9,7 @@ from thorough import IS_THOROUGH, scale
 
 from devtools.cluster import minio
 
-OLD = {"out/part-m-00000": "0,old,0\n", "out/part-m-00001": "2,old,0\n", "out/_SUCCESS": ""}
+OLD = {"out/part-m-00000": "0,old,0\n", "out/part-m-00001": "-1,old,0\n", "out/_SUCCESS": ""}
 IMPORT = "import {source} --table t -m 2 --target-dir {folder}/out"
 COPY = "copy {side} {folder}/"
 # The command, and the files before it.
@@ -75,14 +75,18 @@ def test_a_merge_that_sorts_on_disk(prove, folder_on, source):
     prove(way)
 
 
-def test_a_kill_leaves_no_unfinished_upload(prove, ladle):
+@pytest.mark.parametrize("name", scale(["local"], ["local", "directory"]))
+def test_a_kill_leaves_no_unfinished_upload(prove, ladle, name):
+    """A file goes straight to its place. Those of a directory are staged, and then copied."""
     databases.require("cluster")
     server = minio.start_minio(ladle.folder / "minio")
     try:
         cluster.configure(ladle, server.settings | {"fs.s3a.multipart.threshold": "5M"})
         folder = cluster.S3Folder(server, "d")
-        (ladle.folder / "local").write_text("x" * 6 * 2**20)
-        command = ["fs", "-put", "local", folder / "out"]
+        (ladle.folder / "directory").mkdir()
+        for file in ("local", "directory/a"):
+            (ladle.folder / file).write_text("x" * 6 * 2**20)
+        command = ["fs", "-put", name, folder / "out"]
         places = [Files(folder), Uploads(ladle.folder / "minio")]
         way = Way(command, ["fs", "-test", "-e", folder / "out"], places, fails=False)
         way.wants = lambda step: "upload" in step.place.lower()

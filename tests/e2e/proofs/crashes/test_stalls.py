@@ -214,4 +214,4 @@ def test_a_stall_in_the_cluster_ends_by_itself(ladle, stalled):
     command, fault = stalled
     code, log = finish(ladle.start(*command))
     assert fault.struck.is_set()
-    assert code == 0 or "no answer" in log
+    assert code == 0 or "no answer" in log or "no NameNode answers" in log
