@@ -35,8 +35,7 @@ CellParser::CellParser(const Column& column, bool decimal_comma, FindOrder find_
     : column_(column),
       decimal_comma_(decimal_comma),
       find_order_(std::move(find_order)),
-      zone_(rules.zone),
-      parser_(column, rules) {}
+      parser_(column, rules, ColumnParser::kApplyOffsets) {}
 
 Result<ColumnData> CellParser::Parse(text::Cells cells) {
   const Kind kind = column_.type.kind;
@@ -69,15 +68,9 @@ Result<std::string_view> CellParser::RespellMoment(std::string_view text) {
   if (!IsOnCalendar(date)) return text;
   char* out = scratch_.Reserve(2 * kPrintRoom);
   const int offset = moment->offset_minutes.value_or(0);
-  if (moment->offset_minutes && column_.type.kind == Kind::kTimestamp) {
-    if (!moment->time->IsOnClock()) return text;
-    const int64_t instant =
-        ToDays(date) * kMicrosPerDay + moment->time->ToMicros() - 60 * kMicrosPerSecond * offset;
-    return scratch_.Keep(PrintTimestamp(out, zone_.ToWallClock(instant)));
-  }
   out = fmt::format_to(out, "{:04}-{:02}-{:02}", date.year, date.month, date.day);
   if (moment->time) out = PrintClock(fmt::format_to(out, " "), *moment->time);
-  if (moment->offset_minutes && column_.type.kind == Kind::kInstant) {
+  if (moment->offset_minutes && column_.type.kind != Kind::kDate) {
     out = fmt::format_to(out, "{}{:02}:{:02}", offset < 0 ? '-' : '+', std::abs(offset) / 60,
                          std::abs(offset) % 60);
   }

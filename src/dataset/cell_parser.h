@@ -33,7 +33,6 @@ class CellParser {
   bool decimal_comma_;
   FindOrder find_order_;
   std::optional<DateOrder> order_;
-  TimeZone zone_;
   ColumnParser parser_;
   text::Scratch scratch_;
 };

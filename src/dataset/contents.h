@@ -19,6 +19,7 @@ namespace ladle::dataset {
 struct Wanted {
   std::string name;             // As the files have it.
   std::optional<Column> given;  // By a flag, or by the target.
+  bool is_flat = false;         // Whether the target has it, and not as a nested column.
 };
 
 // Its calls are made in this order. The last is thread-safe.
@@ -39,8 +40,8 @@ class Contents {
 std::unique_ptr<Contents> TextContents(std::vector<DataFile> files, SourceSpec spec, Guess guess,
                                        Rules rules, bool guess_early);
 
-// Of Parquet, ORC or Avro.
+// Of Parquet, ORC or Avro. If it `flattens`, nested columns are JSON text.
 std::unique_ptr<Contents> ContainerContents(std::vector<DataFile> files, Format format,
-                                            Rules rules);
+                                            bool flattens, Rules rules);
 
 }  // namespace ladle::dataset

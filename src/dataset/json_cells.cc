@@ -14,6 +14,7 @@ namespace {
 constexpr size_t kMostRows = 512;
 // Objects that have data for keys would make a column of each.
 constexpr size_t kMostKeys = 2000;
+constexpr int kDeepest = 1000;  // What VisitJsonObject() takes.
 
 // Whether `text` ends with the bracket that follows its last value, which ends at `end`.
 bool EndsAfter(std::string_view text, const char* end) {
@@ -97,7 +98,10 @@ class JsonCells final : public CellReader {
           "JSON Lines has one object on each line, and this {}; convert the file with jq -c '{}'",
           line == "{" ? "takes several" : "is an array", line == "{" ? "." : ".[]");
     }
-    return Error("{} is not one JSON object; correct it", Shown(line));
+    const bool may_be_deep =
+        std::ranges::count(line, '[') + std::ranges::count(line, '{') > kDeepest;
+    return Error("{} is not one JSON object{}; correct it", Shown(line),
+                 may_be_deep ? fmt::format(", or is nested more than {} deep", kDeepest) : "");
   }
 
   // Of a string's contents, which have their quotes on either side.

@@ -11,6 +11,7 @@
 #include "dataset/names.h"
 #include "files/text/syntax.h"
 #include "fs/part_name.h"
+#include "values/limits.h"
 
 namespace ladle::dataset {
 namespace {
@@ -18,7 +19,6 @@ namespace {
 constexpr size_t kSampleRecords = 200;
 constexpr size_t kLongestSampleBytes = size_t{8} << 20;
 constexpr size_t kMostTitleRecords = 30;
-constexpr size_t kMostColumns = 10'000;
 
 struct Sample {
   std::string_view text;

@@ -4,14 +4,12 @@
 #include <cstring>
 
 #include "files/text/bytes.h"
+#include "values/limits.h"
 
 namespace ladle::dataset {
 namespace {
 
 using Outcome = Record::Outcome;
-
-// One that has not ended by now has probably lost its closing quote.
-constexpr size_t kLongestRecordBytes = size_t{64} << 20;
 
 // Finds the first line end or quote from `at`, and counts the separators before it.
 size_t PassUnquoted(std::string_view text, size_t at, const Dialect& dialect, size_t& fields) {
@@ -176,9 +174,9 @@ Result<size_t> RecordReader::Take(const Dialect& dialect, ByteBuffer* plain) {
       return Error("{}: a quote is never closed; close it, or add --quote none if it is plain text",
                    PlaceOf(url_, line_));
     }
-    if (rest.size() >= kLongestRecordBytes) {
+    if (rest.size() >= kLongestRecord) {
       return Error("{}: the record is longer than the limit of {} MB; is a quote never closed?",
-                   PlaceOf(url_, line_), kLongestRecordBytes >> 20);
+                   PlaceOf(url_, line_), kLongestRecord >> 20);
     }
     ARROW_RETURN_NOT_OK(input_.Advance(std::exchange(position_, 0), line_));
   }

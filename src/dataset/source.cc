@@ -162,8 +162,10 @@ class DatasetSource final : public Source {
     for (const std::string& name : names) {
       Wanted& one = all.emplace_back(name);
       const std::optional<size_t> index = FindName(declared_names, name);
-      if (index && FindName(names, declared_names[*index]) == all.size() - 1)
+      if (index && FindName(names, declared_names[*index]) == all.size() - 1) {
         one.given = AsRead(declared[*index]);
+        one.is_flat = !IsNested(declared[*index].type.kind);
+      }
     }
     for (const Column& typed : spec_.types) {
       ARROW_ASSIGN_OR_RAISE(const size_t index, IndexOf(names, typed.name));
@@ -259,14 +261,14 @@ std::vector<std::string> KeysOf(const Location& place, const DataFile& file) {
 }
 
 Result<std::unique_ptr<Source>> MakeSource(Listing listing, SourceSpec spec, Guess guess,
-                                           Rules rules, bool guess_early) {
+                                           Rules rules, bool guess_early, bool flattens) {
   ARROW_ASSIGN_OR_RAISE(spec.kind, KindOfFiles(listing.files, spec.kind));
   if (!listing.files.empty()) ARROW_RETURN_NOT_OK(CheckOptions(spec));
   const Format format = spec.kind == FileKind::kParquet ? Format(Parquet())
                         : spec.kind == FileKind::kOrc   ? Format(Orc())
                                                         : Format(Avro());
   auto contents = IsText(*spec.kind) ? TextContents(listing.files, spec, guess, rules, guess_early)
-                                     : ContainerContents(listing.files, format, rules);
+                                     : ContainerContents(listing.files, format, flattens, rules);
   return std::make_unique<DatasetSource>(std::move(listing), std::move(spec), guess,
                                          std::move(rules), std::move(contents));
 }

@@ -30,7 +30,9 @@ std::vector<std::string> KeysOf(const Location& place, const DataFile& file);
 // It keeps its own columns, but takes the names of those that the Sink declares, and text takes
 // their types. To `guess_early` is to choose the types of large CSV by its first rows, and to check
 // the rest on their way.
+// If it `flattens`, nested columns are JSON text; as they are for any flat column of the target.
 Result<std::unique_ptr<Source>> MakeSource(Listing listing, SourceSpec spec, Guess guess,
-                                           Rules rules, bool guess_early = false);
+                                           Rules rules, bool guess_early = false,
+                                           bool flattens = false);
 
 }  // namespace ladle::dataset

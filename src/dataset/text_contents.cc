@@ -123,7 +123,7 @@ class Texts final : public Contents {
     if (guesses && !survey_) {
       ARROW_ASSIGN_OR_RAISE(survey_, Examine(Questions(/*only_dates=*/false)));
     }
-    for (const auto& [name, given] : wanted_) {
+    for (const auto& [name, given, is_flat] : wanted_) {
       Column& column = columns_.emplace_back(
           given.value_or(Column{.name = name, .type = Type::Of(Kind::kString)}));
       if (given || !survey_ || FindIn(*survey_, name) == survey_->end()) continue;
@@ -233,7 +233,7 @@ class Texts final : public Contents {
   // About the columns that have no type, or about the dates among those that have.
   Survey Questions(bool only_dates) const {
     Survey questions;
-    for (const auto& [name, given] : wanted_) {
+    for (const auto& [name, given, is_flat] : wanted_) {
       if (only_dates ? given && IsTemporal(given->type.kind) : !given)
         questions.emplace_back(name, Evidence(guess_, spec_.spelling, only_dates));
     }
@@ -295,7 +295,7 @@ class Texts final : public Contents {
 
   // Most files that go into a table have no date that needs it, and so are read only once.
   Result<DateOrder> OrderOf(size_t column) {
-    const auto& [name, given] = wanted_[column];
+    const auto& [name, given, is_flat] = wanted_[column];
     if (spec_.spelling.date_order != DateOrder::kUnknown) return spec_.spelling.date_order;
     if (!given) return FindIn(*survey_, name)->second.Order(name);
     const std::scoped_lock lock(dates_mutex_);

@@ -6,6 +6,7 @@
 #include "engine/checksums.h"
 #include "engine/sieve.h"
 #include "engine/threads.h"
+#include "values/limits.h"
 
 namespace ladle {
 namespace {
@@ -27,6 +28,7 @@ Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOption
   const std::optional<Increment> increment = plan.snapshot->increment();
   plan.is_skipped = increment && !increment->has_news;
   if (plan.is_skipped) return plan;
+  ARROW_RETURN_NOT_OK(CheckShape(plan.snapshot->schema()));
   ARROW_ASSIGN_OR_RAISE(plan.stage, sink.Prepare(plan.snapshot->schema(), run, options.stop));
   plan.stage.max_bad_rows = options.max_bad_rows;
   plan.stage.source_columns = plan.snapshot->schema();

@@ -85,6 +85,14 @@ bool CanCut(const DataFile& file, const Format& format) {
       format);
 }
 
+bool IsOfHiveTable(const Format& format) {
+  return std::visit(
+      Overloaded{[](const Parquet& parquet) { return parquet.hive_timestamps; },
+                 [](const Orc& orc) { return orc.hive_table; },
+                 [](const Avro& avro) { return avro.hive; }, [](const auto&) { return false; }},
+      format);
+}
+
 Result<std::unique_ptr<Reader>> OpenRows(const FileRange& range, const Format& format,
                                          const Schema& schema, const std::vector<int>& wanted,
                                          const Rules& rules) {
@@ -180,8 +188,11 @@ std::vector<FileRange> DivideFiles(const std::vector<DataFile>& files, const For
 Result<std::unique_ptr<Reader>> OpenFileReader(const FileRange& range, const Format& format,
                                                const Schema& schema, std::vector<int> wanted,
                                                const Rules& rules) {
+  // A table's timestamps are declared to be what the clock shows, whatever its files hold.
+  Rules reading = rules;
+  if (IsOfHiveTable(format)) reading.allowed.Add(Allowances{Loss::kRepeatedHour});
   const auto open = [&](const Schema& read) {
-    return OpenRows(range, format, read, wanted, rules);
+    return OpenRows(range, format, read, wanted, reading);
   };
   return HasSideFiles(format) ? ReadWithLobs(range.file, schema, wanted, rules, open)
                               : open(schema);

@@ -9,6 +9,7 @@
 #include "files/codec.h"
 #include "files/directory.h"
 #include "files/orc/signature.h"
+#include "files/parquet/reader.h"
 #include "files/rcfile/container.h"
 #include "files/sequence/container.h"
 
@@ -19,6 +20,7 @@ constexpr int64_t kHeadBytes = 1024;
 constexpr int64_t kTailBytes = 8;
 
 constexpr std::string_view kMagic = "PAR1";
+constexpr std::string_view kEncryptedMagic = "PARE";
 
 bool IsNamed(const DataFile& file, std::string_view extension) {
   return file.location.path.ends_with(extension);
@@ -36,7 +38,7 @@ Result<Format> FormatOfFile(const DataFile& file, const Format& text) {
   ARROW_ASSIGN_OR_RAISE(const auto first, At(file.location.url, input->ReadAt(0, kHeadBytes)));
   const std::string_view head(*first);
   std::string tail;
-  if (head.starts_with(kMagic) || head.starts_with("ORC")) {
+  if (head.starts_with(kMagic) || head.starts_with(kEncryptedMagic) || head.starts_with("ORC")) {
     const int64_t start = std::max<int64_t>(file.size - kTailBytes, 0);
     ARROW_ASSIGN_OR_RAISE(const auto last, At(file.location.url, input->ReadAt(start, kTailBytes)));
     tail = last->ToString();
@@ -44,6 +46,7 @@ Result<Format> FormatOfFile(const DataFile& file, const Format& text) {
   const auto has = [](std::string_view bytes, std::string_view part) {
     return bytes.find(part) != bytes.npos;
   };
+  if (head.starts_with(kEncryptedMagic) && has(tail, {"\0PARE", 5})) return EncryptedParquet(file);
   // 0x15 starts the header of a page, so that a file that was cut short is not taken for text.
   if (head.starts_with("PAR1\x15") ||
       (IsNamed(file, ".parquet") && kMagic.starts_with(head.substr(0, 4))) ||

@@ -57,6 +57,15 @@ int32_t FromJulianDate(int32_t days) {
 
 int64_t FromJulianTimestamp(int64_t micros) { return WithDate(micros, FromJulianDate); }
 
+bool HasSparksJulianDates(const FindNote& note, bool of_int96) {
+  if (note(of_int96 ? "org.apache.spark.legacyINT96" : "org.apache.spark.legacyDateTime"))
+    return true;
+  const std::optional<std::string> version = note("org.apache.spark.version");
+  // Before 2.4 it left only its schema.
+  if (!version) return note("org.apache.spark.sql.parquet.row.metadata").has_value();
+  return version->starts_with("2.") || (of_int96 && version->starts_with("3.0."));
+}
+
 JavaClock::JavaClock(Column column, std::optional<TimeZone> zone, Unit unit, Rules rules)
     : column_(std::move(column)), unit_(unit), rules_(std::move(rules)), values_(column_.type) {
   if (column_.type.kind != Kind::kInstant) zone_ = std::move(zone);
@@ -69,6 +78,7 @@ int64_t JavaClock::ToJava(int64_t wall_clock) {
 }
 
 int64_t JavaClock::FromJava(int64_t micros) {
+  if (micros < -kMostMicros || micros > kMostMicros) return micros;
   if (micros < kYear1900 || !zone_) return FromJulianTimestamp(micros + standard_offset_);
   return zone_->ToWallClock(micros);
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/status.h"
@@ -16,6 +18,10 @@ namespace ladle {
 int32_t FromJulianDate(int32_t days);
 int64_t FromJulianTimestamp(int64_t micros);
 
+// Whether Spark wrote a file's times on that calendar. `note` looks a key up in its metadata.
+using FindNote = std::function<std::optional<std::string>(const std::string& key)>;
+bool HasSparksJulianDates(const FindNote& note, bool of_int96 = false);
+
 // Turns a column of dates or times into Java's numbers, as kInt64, and back. For one thread.
 class JavaClock {
  public:
@@ -27,10 +33,11 @@ class JavaClock {
   // The values must be ordinary. `remedy` is for one that is finer than the unit.
   Result<ColumnData> ToNumbers(const arrow::ArrayData& values, std::string_view remedy);
   Result<ColumnData> FromNumbers(const arrow::ArrayData& numbers);
+  // One value, in microseconds.
+  int64_t FromJava(int64_t micros);
 
  private:
   int64_t ToJava(int64_t wall_clock);
-  int64_t FromJava(int64_t micros);
   std::optional<int32_t> DateAt(int64_t micros);
 
   Column column_;

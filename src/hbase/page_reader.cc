@@ -67,7 +67,7 @@ class PageReader final : public Reader {
       if (kind == Kind::kString || kind == Kind::kBinary) {
         output.builder.emplace(pick.column.type);
       } else {
-        output.parser.emplace(pick.column, rules);
+        output.parser.emplace(pick.column, rules, ColumnParser::kApplyOffsets);
       }
       const auto [found, is_new] = slot_of_.try_emplace(output.pick.cell, slots_.size());
       if (is_new) slots_.push_back({.cell = output.pick.cell});

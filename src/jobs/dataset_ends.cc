@@ -55,8 +55,10 @@ Result<dataset::Listing> List(const std::string& path, const Attempt& attempt) {
 
 Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(dataset::Listing listing, List(source.path, attempt));
+  const bool flattens = std::holds_alternative<DatabaseTarget>(attempt.spec.to) ||
+                        std::holds_alternative<hbase::PutSpec>(attempt.spec.to);
   return dataset::MakeSource(std::move(listing), source, GuessFor(source, attempt.spec),
-                             attempt.rules, attempt.guesses_early);
+                             attempt.rules, attempt.guesses_early, flattens);
 }
 
 Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& attempt) {

@@ -21,7 +21,8 @@ Result<Schema> ColumnsOf(const FilesInput& input, const Attempt& attempt) {
   Schema first;
   for (const DataFile& file : files) {
     ARROW_ASSIGN_OR_RAISE(Description description, DescribeAnyFile(file, SqoopText()));
-    if (!description.columns) {
+    const auto* orc = std::get_if<Orc>(&description.format);
+    if (!description.columns || (orc != nullptr && orc->by_position)) {
       return Error(
           "{} does not name its columns, so --evolve cannot tell which are new; export its Hive "
           "table with --hcatalog-table, or alter the table yourself",

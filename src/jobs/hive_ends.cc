@@ -238,6 +238,19 @@ Result<std::optional<Step>> JoinOldRows(const HiveOutput& output,
       present->location);
 }
 
+// Real Sqoop's --hive-import makes Parquet of milliseconds.
+Status CheckClockOfTable(const HiveOutput& output, CatalogSession& session, TableSink& sink,
+                         const Attempt& attempt) {
+  if (output.overwrite || !std::holds_alternative<Parquet>(output.files.format))
+    return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const std::optional<hive::Storage> present, sink.FindPresent());
+  if (!present) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const auto files, FilesIn(session.context(), *present));
+  const auto sqoops = std::ranges::find_if(
+      files, [](const DataFile& file) { return file.location.path.ends_with(".parquet"); });
+  return sqoops == files.end() ? Status::OK() : CheckSameClock(*sqoops, attempt.rules);
+}
+
 // Also true of a table that was created LIKE an import's, which has its escape but not its comment.
 bool NeedsEscapes(const hive::Table& table) {
   if (hive::HasImportsEscape(table)) return true;
@@ -285,6 +298,7 @@ Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(auto sink,
                         TableSink::Claim(session, LoadOf(output, attempt.spec, context)));
   ARROW_ASSIGN_OR_RAISE(const auto unchanged, JoinOldRows(output, session, *sink, attempt));
+  ARROW_RETURN_NOT_OK(CheckClockOfTable(output, *session, *sink, attempt));
   const bool has_key = !attempt.spec.merge_key.empty();
   sink->SettleWith(
       [output, unchanged, has_key, &context, &attempt](TableTarget& target, Change& change) {

@@ -13,7 +13,6 @@
 #include "files/directory_steps.h"
 #include "files/input_paths.h"
 #include "files/jdbc_types.h"
-#include "files/parquet/reader.h"
 #include "files/text/syntax.h"
 #include "fs/discarding.h"
 #include "jobs/known_columns.h"
@@ -174,6 +173,33 @@ bool KeepsUtcAllYear(TimeZone zone) {
   });
 }
 
+// The zone of the file's milliseconds, unless that is as good as UTC.
+Result<std::string> OtherClockOf(const DataFile& file, const TimeZone& own) {
+  ARROW_ASSIGN_OR_RAISE(std::string name, MillisZoneOf(file, own));
+  if (name.empty()) return name;
+  ARROW_ASSIGN_OR_RAISE(const TimeZone zone, At(file.location.url, TimeZone::Named(name)));
+  return KeepsUtcAllYear(zone) ? "" : name;
+}
+
+// A query sees only the numbers, so new files count them on the clock of the old.
+Status FollowClockOf(const DataFile& old, Format& format, std::vector<Retype>& retypes,
+                     const TimeZone& own) {
+  ARROW_ASSIGN_OR_RAISE(const std::string clock, OtherClockOf(old, own));
+  if (auto* avro = std::get_if<Avro>(&format)) avro->millis_zone = clock;
+  auto* parquet = std::get_if<Parquet>(&format);
+  if (parquet == nullptr || clock.empty()) return Status::OK();
+  parquet->millis_zone = clock;
+  // The writer then makes the milliseconds.
+  retypes.back() = [stored = retypes.back()](const Schema& rows) -> Result<Schema> {
+    ARROW_ASSIGN_OR_RAISE(Schema columns, stored(rows));
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (IsTemporal(rows[i].type.kind)) columns[i].type = rows[i].type;
+    }
+    return columns;
+  };
+  return Status::OK();
+}
+
 OldRows MergeWith(const std::vector<DataFile>& files, const DirectoryTarget& target,
                   std::vector<Retype> retypes, const Rules& rules) {
   MergeSpec merge = {.old_name = target.directory.url,
@@ -211,6 +237,8 @@ Status JoinOldFiles(DirectoryTarget& target, std::vector<Retype>& retypes, Attem
     precedent.files = std::move(listings[0]);
     ARROW_RETURN_NOT_OK(CheckNoneEmptied(precedent.files, target.format));
     std::erase_if(precedent.files, [](const DataFile& file) { return file.size == 0; });
+    if (target.append && !precedent.files.empty())
+      ARROW_RETURN_NOT_OK(CheckSameClock(precedent.files.back(), attempt.rules));
     attempt.old_rows =
         MergeWith(precedent.files, target, std::exchange(retypes, {}), attempt.rules);
     target.replace = target.is_merged = !target.append;
@@ -219,6 +247,10 @@ Status JoinOldFiles(DirectoryTarget& target, std::vector<Retype>& retypes, Attem
   } else {
     ARROW_ASSIGN_OR_RAISE(const std::optional<DataFile> latest, LatestFile(directory));
     if (latest) precedent.files = {*latest};
+    if (latest && !attempt.spec.typing.native_types) {
+      ARROW_RETURN_NOT_OK(FollowClockOf(*latest, target.format, retypes, attempt.rules.zone));
+      precedent.target.format = target.format;
+    }
   }
   target.admit = [precedent = std::move(precedent),
                   conditions](const Schema& columns) -> Result<std::vector<Step>> {
@@ -265,8 +297,8 @@ Status CheckMillisAreUtc(std::span<const DataFile> files, const Format& format,
   if (!std::holds_alternative<Parquet>(format)) return Status::OK();
   for (const DataFile& file : files) {
     if (file.size == 0) continue;
-    ARROW_ASSIGN_OR_RAISE(const bool has_millis, HasSqoopsMillis(file));
-    if (!has_millis || KeepsUtcAllYear(zone)) continue;
+    ARROW_ASSIGN_OR_RAISE(const std::string clock, OtherClockOf(file, zone));
+    if (clock.empty()) continue;
     return Error(
         "real Sqoop wrote the dates of {} on the clock of its machine, and they would be mixed "
         "with ones in UTC; merge with an import whose --target-dir is that directory, import all "
@@ -274,6 +306,18 @@ Status CheckMillisAreUtc(std::span<const DataFile> files, const Format& format,
         file.location.url);
   }
   return Status::OK();
+}
+
+Status CheckSameClock(const DataFile& old, const Rules& rules) {
+  if (old.size == 0 || rules.allowed.Has(Loss::kMixedFiles)) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const std::string clock, OtherClockOf(old, rules.zone));
+  if (clock.empty()) return Status::OK();
+  return Error(
+      "the dates of {} are on the clock of {}, as real Sqoop writes them, and the new ones would "
+      "be "
+      "in UTC; append with an import whose --target-dir is that directory, import all rows afresh, "
+      "or accept that with --allow {}",
+      old.location.url, clock, NameOf(Loss::kMixedFiles));
 }
 
 Status CheckNoneEmptied(const std::vector<DataFile>& files, const Format& format) {

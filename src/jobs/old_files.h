@@ -32,6 +32,9 @@ std::unique_ptr<Source> MakeExactSource(const std::vector<DataFile>& files, Form
 Status CheckMillisAreUtc(std::span<const DataFile> files, const Format& format,
                          const TimeZone& zone);
 
+// For rows that will lie beside `old`, with their milliseconds in UTC.
+Status CheckSameClock(const DataFile& old, const Rules& rules);
+
 // Refuses a file that was cut short to nothing. `format` is the one that is expected.
 Status CheckNoneEmptied(const std::vector<DataFile>& files, const Format& format);
 

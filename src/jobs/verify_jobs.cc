@@ -57,7 +57,7 @@ std::optional<Schema> HintFor(const JobSpec& job, const Schema& other, Types oth
     const Kind kind = column.type.kind;
     // Against text, JSON's numbers stay numbers.
     const bool keeps_own = finds_types || (kind == Kind::kString && TypesOf(job) == Types::kJson);
-    if (kind != Kind::kBinary && keeps_own) continue;
+    if (IsNested(kind) || (kind != Kind::kBinary && keeps_own)) continue;
     const Type as_text = Type::Of(kind == Kind::kBinary ? kind : Kind::kString);
     hint.push_back({.name = column.name,
                     .type = reads_dates && IsTemporal(kind) ? TimeTypeFor(kind) : as_text});

@@ -83,9 +83,10 @@ class Definer {
 
   // Loading.
 
-  // Has a described column take `given` values exactly, where its usual type would not.
-  virtual Status Adapt(Connection& /*connection*/, SqlColumn& /*column*/,
-                       const Column& /*given*/) const {
+  // Has a described column take `given` values exactly, where its usual type would not. Instants
+  // come first. Other times are on the clock of `zone`.
+  virtual Status Adapt(Connection& /*connection*/, SqlColumn& /*column*/, const Column& /*given*/,
+                       const TimeZone& /*zone*/) const {
     return Status::OK();
   }
 

@@ -144,12 +144,15 @@ class TargetSink final : public Sink {
   Result<Table> Adapted(Connection& connection, Table table) const {
     if (new_table_) ARROW_RETURN_NOT_OK(new_table_->Confirm(table));
     table.name = spec_.name.name;
-    for (const Column& given : rows_) {
+    Schema rows = rows_;
+    std::ranges::stable_partition(
+        rows, [](const Column& column) { return column.type.kind == Kind::kInstant; });
+    for (const Column& given : rows) {
       if (is_rehearsal_ && FindColumn(load_.gained, given.name)) continue;
       ARROW_ASSIGN_OR_RAISE(const size_t index,
                             ColumnIndex(table.columns, given.name, "table " + table.name));
-      ARROW_RETURN_NOT_OK(
-          connection.dialect().definer().Adapt(connection, table.columns[index], given));
+      ARROW_RETURN_NOT_OK(connection.dialect().definer().Adapt(connection, table.columns[index],
+                                                               given, rules_.zone));
     }
     return table;
   }

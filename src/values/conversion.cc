@@ -166,16 +166,13 @@ Step ChangingZone(const Route& route, const Type& result_type) {
   if (result_type.kind == Kind::kInstant) {
     return Map<int64_t, int64_t>(
         route, result_type, [zone = route.rules.zone](int64_t shown, int64_t& instant) mutable {
-          instant = zone.ToInstant(shown);
-          return Outcome::kExact;
+          return ToInstant(shown, zone, instant);
         });
   }
-  return Map<int64_t, int64_t>(
-      route, result_type, [zone = route.rules.zone](int64_t instant, int64_t& shown) mutable {
-        shown = zone.ToWallClock(instant);
-        const bool reads_back = !IsOrdinaryTimestamp(shown) || zone.ToInstant(shown) == instant;
-        return reads_back ? Outcome::kExact : Outcome::kRepeatedHour;
-      });
+  return Map<int64_t, int64_t>(route, result_type,
+                               [zone = route.rules.zone](int64_t instant, int64_t& shown) mutable {
+                                 return ToWallClock(instant, zone, shown);
+                               });
 }
 
 // A date or a wall-clock time counts as UTC, so that the number does not depend on the machine.

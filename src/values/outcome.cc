@@ -1,5 +1,6 @@
 #include "values/outcome.h"
 
+#include "values/datetime.h"
 #include "values/rejection.h"
 
 namespace ladle {
@@ -12,7 +13,10 @@ std::optional<Loss> LossOf(Outcome outcome) {
       return Loss::kBooleans;
     case Outcome::kOffCalendar:
     case Outcome::kOddDate:
+    case Outcome::kSkippedHour:
       return Loss::kOddDates;
+    case Outcome::kRepeatedHour:
+      return Loss::kRepeatedHour;
     case Outcome::kFinerThanMillis:
       return Loss::kFractions;
     case Outcome::kInvalidText:
@@ -40,6 +44,18 @@ std::string_view FormOf(Kind kind) {
 }
 
 }  // namespace
+
+Outcome ToWallClock(int64_t instant, TimeZone& zone, int64_t& shown) {
+  shown = zone.ToWallClock(instant);
+  const bool reads_back = !IsOrdinaryTimestamp(shown) || zone.ToInstant(shown) == instant;
+  return reads_back ? Outcome::kExact : Outcome::kRepeatedHour;
+}
+
+Outcome ToInstant(int64_t shown, TimeZone& zone, int64_t& instant) {
+  instant = zone.ToInstant(shown);
+  const bool reads_back = !IsOrdinaryTimestamp(shown) || zone.ToWallClock(instant) == shown;
+  return reads_back ? Outcome::kExact : Outcome::kSkippedHour;
+}
 
 bool Tally::Accept(Outcome outcome) {
   if (outcome >= Outcome::kMalformed) return false;
@@ -79,6 +95,14 @@ Status Tally::Refuse(Outcome outcome, int64_t row, std::optional<std::string_vie
                     "keep it with --native-types");
     case Outcome::kInvalidText:
       return refuse("is not valid UTF-8", "convert the data to UTF-8");
+    case Outcome::kRepeatedHour:
+      return refuse(fmt::format("falls in the hour that the clocks of {} repeat, and without its "
+                                "offset would read back as the earlier time",
+                                rules_.zone.Name()),
+                    "run with TZ=UTC");
+    case Outcome::kSkippedHour:
+      return refuse(fmt::format("is a time that the clocks of {} skip", rules_.zone.Name()),
+                    "set TZ to the zone that it is meant in");
     case Outcome::kMalformed:
       return refuse(fmt::format("is not {}", FormOf(column_.type.kind)),
                     "correct it, or check the order of the columns and the NULL marker");
@@ -105,13 +129,13 @@ void Tally::Report() const {
   for (size_t i = 1; i < counts_.size(); ++i) {
     if (counts_[i] == 0) continue;
     const auto outcome = static_cast<Outcome>(i);
-    if (const auto loss = LossOf(outcome)) {
-      CountAllowed(rules_, *loss, column_.name, counts_[i]);
-    } else if (outcome == Outcome::kRepeatedHour) {
+    if (outcome == Outcome::kRepeatedHour) {
       rules_.summary->Count(column_.name,
                             "times in the hour that the clocks repeat, which without their offset "
                             "read back as the earlier one (TZ=UTC keeps them)",
                             counts_[i]);
+    } else if (const auto loss = LossOf(outcome)) {
+      CountAllowed(rules_, *loss, column_.name, counts_[i]);
     } else {
       const std::string_view verb = outcome == Outcome::kCut ? "cut" : "rounded";
       rules_.summary->Count(column_.name, fmt::format("values {} to {}", verb, TypeName(column_)),

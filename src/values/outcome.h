@@ -18,7 +18,6 @@ enum class Outcome {
   // No loss: the column declares it. Counted.
   kRounded,
   kCut,
-  kRepeatedHour,  // An instant that its zone's clock shows for the second time.
   // Losses that can be allowed. The value that was stored is Sqoop's.
   kNotABoolean,
   kNumberForBoolean,
@@ -26,6 +25,8 @@ enum class Outcome {
   kOddDate,
   kFinerThanMillis,
   kInvalidText,
+  kRepeatedHour,  // An instant that its zone's clock shows for the second time.
+  kSkippedHour,   // A time that its zone's clock never shows.
   // No value was stored.
   kMalformed,
   kOutOfRange,
@@ -34,6 +35,10 @@ enum class Outcome {
   kHasTimeOfDay,
   kIsNull,
 };
+
+// The one way in which a value that is stored moves between an instant and a wall-clock time.
+Outcome ToWallClock(int64_t instant, TimeZone& zone, int64_t& shown);
+Outcome ToInstant(int64_t shown, TimeZone& zone, int64_t& instant);
 
 // Judges the outcomes of one column of one batch.
 class Tally {

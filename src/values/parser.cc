@@ -155,7 +155,8 @@ Outcome ParseMoment(std::string_view text, int scale, TimeZone& zone, Storage<kK
     return micros % kMicrosPerDay == 0 && outcome != Outcome::kCut ? outcome
                                                                    : Outcome::kHasTimeOfDay;
   }
-  value = kKind == Kind::kInstant ? zone.ToInstant(micros) : micros;
+  value = micros;
+  if constexpr (kKind == Kind::kInstant) return std::max(outcome, ToInstant(micros, zone, value));
   return outcome;
 }
 
@@ -305,8 +306,16 @@ Status ParseAll(Fields fields, ColumnBuilder& builder, Tally& tally, TakeOne tak
   return Status::OK();
 }
 
-Status ParseColumn(Fields fields, bool padded, const Column& column, TimeZone& zone,
-                   ColumnBuilder& builder, Tally& tally) {
+// A point in time, for a column that has no zone.
+[[gnu::cold]] Outcome ParseWithOffset(std::string_view text, int scale, TimeZone& zone,
+                                      int64_t& value) {
+  const Outcome outcome = ParseMoment<Kind::kInstant>(text, scale, zone, value);
+  if (outcome == Outcome::kMalformed) return outcome;
+  return std::max(outcome, ToWallClock(value, zone, value));
+}
+
+Status ParseColumn(Fields fields, bool padded, bool takes_offsets, const Column& column,
+                   TimeZone& zone, ColumnBuilder& builder, Tally& tally) {
   const Type& type = column.type;
   if (HasBytes(type.kind)) {
     const auto take = [&builder, padded, is_string = type.kind == Kind::kString](
@@ -332,6 +341,10 @@ Status ParseColumn(Fields fields, bool padded, const Column& column, TimeZone& z
     return ParseAll(fields, builder, tally, take, [&](std::string_view text, int64_t row) {
       Storage<kKind> value = {};
       Outcome outcome = ParseFixed<kKind>(text, type.scale, zone, value);
+      if constexpr (kKind == Kind::kTimestamp) {
+        if (outcome == Outcome::kMalformed && takes_offsets)
+          outcome = ParseWithOffset(text, type.scale, zone, value);
+      }
       if (outcome == Outcome::kMalformed && column.takes_odd_values) {
         outcome = ParseOdd<kKind>(text, type.scale, value);
       }
@@ -355,13 +368,17 @@ std::optional<ExactTime> ParseExactTime(std::string_view text, Kind kind) {
   return ExactTime{.micros = time.micros - *offset, .has_offset = true};
 }
 
-ColumnParser::ColumnParser(Column column, Rules rules)
-    : column_(std::move(column)), rules_(std::move(rules)), builder_(column_.type) {}
+ColumnParser::ColumnParser(Column column, Rules rules, Offsets offsets)
+    : column_(std::move(column)),
+      rules_(std::move(rules)),
+      offsets_(offsets),
+      builder_(column_.type) {}
 
 Result<ColumnData> ColumnParser::Parse(Fields fields, bool padded) {
   builder_.Start(std::ssize(fields));
   Tally tally(column_, rules_);
-  ARROW_RETURN_NOT_OK(ParseColumn(fields, padded, column_, rules_.zone, builder_, tally));
+  ARROW_RETURN_NOT_OK(ParseColumn(fields, padded, offsets_ == kApplyOffsets, column_, rules_.zone,
+                                  builder_, tally));
   tally.Report();
   return Constrain(builder_.Finish(std::ssize(fields)), column_, rules_);
 }

@@ -18,7 +18,10 @@ using Fields = std::span<const std::string_view>;
 // cuts a time to its fraction, and counts those in the summary. For one thread.
 class ColumnParser {
  public:
-  ColumnParser(Column column, Rules rules);
+  // What a column without a zone makes of a time with one. The second puts it on the job's clock.
+  enum Offsets { kRefuseOffsets, kApplyOffsets };
+
+  ColumnParser(Column column, Rules rules, Offsets offsets = kRefuseOffsets);
 
   // Faster if `padded`: ColumnBuilder::kPadding bytes may be read past the end of each field.
   Result<ColumnData> Parse(Fields fields, bool padded = false);
@@ -26,6 +29,7 @@ class ColumnParser {
  private:
   Column column_;
   Rules rules_;
+  Offsets offsets_;
   ColumnBuilder builder_;
 };
 

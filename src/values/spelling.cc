@@ -123,9 +123,20 @@ void AddFloating(T value, std::string& out) {
                  : PrintFloating(text.data(), value));
 }
 
-template <typename Stored, typename Compared = Stored>
+template <typename T>
 void SpellFloating(const ColumnView& column, int64_t row, std::string& out) {
-  AddFloating<Compared>(column.Get<Stored>(row), out);
+  AddFloating(column.Get<T>(row), out);
+}
+
+// A float becomes either the double of its value, or the one that it prints as.
+void SpellWidenedFloat(const ColumnView& column, int64_t row, std::string& out) {
+  const auto value = column.Get<double>(row);
+  const auto narrow = static_cast<float>(value);
+  std::array<char, kPrintRoom> room;
+  const bool is_float =
+      narrow == value ||
+      ParseFloating<double>({room.data(), PrintFloating(room.data(), narrow)}) == value;
+  is_float ? AddFloating(narrow, out) : AddFloating(value, out);
 }
 
 // Nothing for 007, +7 or -0: a number would not give those back.
@@ -237,9 +248,9 @@ SpellValue ForValues(Kind own, Kind other, TimeZone zone) {
     case Kind::kBoolean:
       return IsNumber(other) ? SpellBooleanNumber : nullptr;
     case Kind::kFloat:
-      return other == Kind::kDouble ? SpellFloating<float, double> : SpellFloating<float>;
+      return SpellFloating<float>;
     case Kind::kDouble:
-      return SpellFloating<double>;
+      return other == Kind::kFloat ? SpellWidenedFloat : SpellFloating<double>;
     case Kind::kString:
     case Kind::kBinary:
       return ForText(other, std::move(zone));

@@ -10,6 +10,7 @@
 
 #include "base/local_file.h"
 #include "base/strings.h"
+#include "files/description.h"
 #include "files/java_names.h"
 #include "files/jdbc_types.h"
 
@@ -56,9 +57,11 @@ Type FlatType(const Node& node) {
       return Type::Of(Kind::kTime);
     case Logical::kTimestampMillis:
     case Logical::kTimestampMicros:
+    case Logical::kTimestampNanos:
       return Type::Of(Kind::kInstant);
     case Logical::kLocalTimestampMillis:
     case Logical::kLocalTimestampMicros:
+    case Logical::kLocalTimestampNanos:
       return Type::Of(Kind::kTimestamp);
     default:
       return {.kind = Kind::kString, .length = node.size, .padded = node.logical == Logical::kChar};
@@ -223,8 +226,12 @@ std::string LaidOut(const Json& value, const std::string& line_start) {
 }  // namespace
 
 Result<Schema> ColumnsOf(const Node& record) {
-  ARROW_ASSIGN_OR_RAISE(Type row, TypeIn(record, /*hive=*/false));
+  Type row;
   for (size_t i = 0; i < record.parts.size(); ++i) {
+    const Result<Type> type = TypeIn(*record.parts[i].node, /*hive=*/false);
+    const std::string& name = record.parts[i].name;
+    row.children.push_back(type.ok() ? Column{.name = name, .type = *type}
+                                     : UnreadableColumn(name, "a union of several types"));
     if (const Column large = AsLargeObject(row.children[i]);
         record.parts[i].sql_type == std::to_string(JdbcTypeOf(large).number)) {
       row.children[i] = large;

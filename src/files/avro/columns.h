@@ -11,8 +11,6 @@
 
 namespace ladle::avro {
 
-// These refuse a union of several types.
-
 // The columns of a file. Sqoop's longs are the dates and times that they stand for.
 Result<Schema> ColumnsOf(const Node& record);
 
@@ -20,6 +18,8 @@ Result<Schema> ColumnsOf(const Node& record);
 inline bool HoldsAsMillis(const Node& node, const Type& type) {
   return node.base == Base::kLong && node.logical == Logical::kNone && IsTemporal(type.kind);
 }
+
+// The next two refuse a union of several types.
 
 // The type of a flat node's values where they meet a column of type `other`. That is the plain
 // number if the column is an integer, as it is in Hive for the logical types that it does not know.

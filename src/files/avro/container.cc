@@ -80,9 +80,9 @@ Status BlockReader::ReadHeader() {
   return Status::OK();
 }
 
-std::string BlockReader::Note(const std::string& key) const {
+std::optional<std::string> BlockReader::FindNote(const std::string& key) const {
   const auto found = metadata_.find(key);
-  return found == metadata_.end() ? "" : found->second;
+  return found == metadata_.end() ? std::nullopt : std::optional(found->second);
 }
 
 Result<int64_t> BlockReader::Next(std::string& records) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,7 +33,8 @@ class BlockReader {
   static Result<BlockReader> Open(const FileRange& range);
 
   // Empty if the header has no such key.
-  std::string Note(const std::string& key) const;
+  std::string Note(const std::string& key) const { return FindNote(key).value_or(""); }
+  std::optional<std::string> FindNote(const std::string& key) const;
 
   bool at_end() const { return input_.offset() >= end_; }
   // Appends the next block's records, and returns their number.

@@ -7,6 +7,7 @@
 #include "files/avro/columns.h"
 #include "files/avro/decoder.h"
 #include "files/java_clock.h"
+#include "files/nanoseconds.h"
 #include "values/conversion.h"
 #include "values/padded.h"
 
@@ -61,7 +62,8 @@ class FlatDecoder final : public Decoder {
         clock_(std::move(clock)),
         conversion_(std::move(conversion)),
         trims_(trims),
-        julian_dates_(reading.julian_dates) {
+        julian_dates_(reading.julian_dates),
+        cutter_(decoded, reading.rules) {
     if (node.logical == Logical::kTimestampMillis) zone_ = reading.writer_zone;
   }
 
@@ -122,10 +124,18 @@ class FlatDecoder final : public Decoder {
   }
 
   Status FillTimes(std::span<const Cell> cells) {
+    if (HasNanos(node_)) {
+      ARROW_RETURN_NOT_OK(Each(cells, [&](int64_t row, Cell cell) {
+        builder_.Set(row, cutter_.Cut(row, LongAt(cell)));
+        return true;
+      }));
+      return cutter_.Report();
+    }
     const bool in_millis = node_.logical == Logical::kTimeMillis ||
                            node_.logical == Logical::kTimestampMillis ||
                            node_.logical == Logical::kLocalTimestampMillis;
-    const bool julian = julian_dates_ && node_.logical == Logical::kTimestampMillis;
+    const bool julian = julian_dates_ && (node_.logical == Logical::kTimestampMillis ||
+                                          node_.logical == Logical::kTimestampMicros);
     return Each(cells, [&](int64_t row, Cell cell) {
       int64_t micros = 0;
       if (__builtin_mul_overflow(LongAt(cell), in_millis ? 1000 : 1, &micros)) return false;
@@ -185,6 +195,7 @@ class FlatDecoder final : public Decoder {
   Conversion conversion_;
   bool trims_;
   bool julian_dates_;
+  NanosecondCutter cutter_;
   std::optional<TimeZone> zone_;
 };
 

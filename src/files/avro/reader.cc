@@ -7,6 +7,7 @@
 #include "files/avro/columns.h"
 #include "files/avro/container.h"
 #include "files/avro/decoder.h"
+#include "files/java_clock.h"
 #include "files/parquet/field_matching.h"
 
 namespace ladle::avro {
@@ -35,8 +36,9 @@ class AvroReader final : public Reader {
 
   Status Want(const Avro& format, const Schema& schema, std::span<const int> wanted,
               const Rules& rules) {
+    const auto note = [&](const std::string& key) { return blocks_.FindNote(key); };
     Reading reading = {.rules = rules,
-                       .julian_dates = blocks_.Note(kProlepticKey) == "false",
+                       .julian_dates = note(kProlepticKey) == "false" || HasSparksJulianDates(note),
                        .as_hive = format.hive};
     if (const std::string zone = blocks_.Note(kWriterZoneKey); !zone.empty()) {
       ARROW_ASSIGN_OR_RAISE(reading.writer_zone, TimeZone::Named(zone));
@@ -150,6 +152,18 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const Avro& f
   auto reader = std::make_unique<AvroReader>(range, std::move(blocks), std::move(written));
   ARROW_RETURN_NOT_OK(At(url, reader->Want(format, schema, wanted, rules)));
   return reader;
+}
+
+Result<std::string> MillisZoneOf(const DataFile& file, const TimeZone& own) {
+  ARROW_ASSIGN_OR_RAISE(const BlockReader blocks, BlockReader::Open({file, 0, file.size}));
+  if (const auto noted = blocks.FindNote(kZoneKey)) return *noted;
+  ARROW_ASSIGN_OR_RAISE(const auto record,
+                        At(file.location.url, ParseSchema(blocks.Note(kSchemaKey))));
+  ARROW_ASSIGN_OR_RAISE(const Schema columns, ColumnsOf(*record));
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (HoldsAsMillis(*record->parts[i].node, columns[i].type)) return own.Name();
+  }
+  return "";
 }
 
 Result<Description> Describe(const DataFile& file) {

@@ -15,6 +15,9 @@ Result<std::unique_ptr<Reader>> OpenReader(const FileRange& range, const Avro& f
                                            const Schema& schema, std::span<const int> wanted,
                                            const Rules& rules);
 
+// As MillisZoneOf() of description.h.
+Result<std::string> MillisZoneOf(const DataFile& file, const TimeZone& own);
+
 // As DescribeAnyFile().
 Result<Description> Describe(const DataFile& file);
 

@@ -43,6 +43,8 @@ constexpr auto kLogicalNames = std::to_array<LogicalName>({
     {"timestamp-micros", Base::kLong, Logical::kTimestampMicros},
     {"local-timestamp-millis", Base::kLong, Logical::kLocalTimestampMillis},
     {"local-timestamp-micros", Base::kLong, Logical::kLocalTimestampMicros},
+    {"timestamp-nanos", Base::kLong, Logical::kTimestampNanos},
+    {"local-timestamp-nanos", Base::kLong, Logical::kLocalTimestampNanos},
     {"char", Base::kString, Logical::kChar},
     {"varchar", Base::kString, Logical::kVarchar},
 });

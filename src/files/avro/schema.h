@@ -40,6 +40,8 @@ enum class Logical : uint8_t {
   kTimestampMicros,
   kLocalTimestampMillis,
   kLocalTimestampMicros,
+  kTimestampNanos,
+  kLocalTimestampNanos,
   kChar,  // These two are Hive's.
   kVarchar,
 };
@@ -71,6 +73,10 @@ struct Node {
   std::vector<std::string> symbols;
   std::string name;  // Of a record, an enum or a fixed, with its namespace.
 };
+
+inline bool HasNanos(const Node& node) {
+  return node.logical == Logical::kTimestampNanos || node.logical == Logical::kLocalTimestampNanos;
+}
 
 // What a union calls it.
 std::string_view NameOf(const Node& node);

@@ -31,6 +31,8 @@ Result<Schema> StoredColumns(const Node& record, const Avro& format, const Schem
     const Column& column = schema[i];
     ARROW_ASSIGN_OR_RAISE(
         Type type, At("column " + column.name, TypeBeside(*record.parts[i].node, column.type)));
+    if (HasNanos(*record.parts[i].node) && IsTemporal(type.kind))
+      return Error("column {}: Ladle does not write Avro's nanoseconds; use copy", column.name);
     if (format.hive && type.kind == Kind::kInstant) type.kind = Kind::kTimestamp;
     const bool is_kept = IsNested(type.kind) || HoldsAsMillis(*record.parts[i].node, column.type);
     stored.push_back({.name = column.name,
@@ -51,16 +53,20 @@ class AvroWriter final : public Writer {
     ARROW_ASSIGN_OR_RAISE(record_, ParseSchema(json));
     ARROW_ASSIGN_OR_RAISE(Schema stored, StoredColumns(*record_, format, schema));
     ARROW_ASSIGN_OR_RAISE(conversion_, Conversion::Make(schema, stored, rules_));
+    std::optional<TimeZone> zone;
+    if (!format.millis_zone.empty()) {
+      ARROW_ASSIGN_OR_RAISE(zone, TimeZone::Named(format.millis_zone));
+    }
     for (size_t i = 0; i < stored.size(); ++i) {
       if (!HoldsAsMillis(*record_->parts[i].node, stored[i].type)) continue;
-      clocks_.try_emplace(i, stored[i], std::nullopt, JavaClock::Unit::kMillis, rules_);
+      clocks_.try_emplace(i, stored[i], zone, JavaClock::Unit::kMillis, rules_);
       stored[i].type = Type::Of(Kind::kInt64);
     }
     const Column row = {.type = Type::Struct(stored)};
     row_type_ = ToArrow(row.type);
     ARROW_ASSIGN_OR_RAISE(encoder_, Encoder::Make(*record_, row, rules_));
     Metadata metadata = {{kSchemaKey, Compacted(json)}};
-    if (!clocks_.empty()) metadata[kZoneKey] = "UTC";
+    if (!clocks_.empty()) metadata[kZoneKey] = zone ? format.millis_zone : "UTC";
     // Without these, Hive shifts timestamps into its own zone, and old dates into Java's calendar.
     if (format.hive) metadata.insert({{kWriterZoneKey, "UTC"}, {kProlepticKey, "true"}});
     return BlockWriter::Open(file, std::move(metadata), codec).Value(&blocks_);

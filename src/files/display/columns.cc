@@ -103,7 +103,7 @@ Status ShowParquet(const DataFile& file, const TakePiece& take) {
   ARROW_ASSIGN_OR_RAISE(const ParquetFooter footer, ReadParquetFooter(file, TimeZone::Utc()));
   const auto all = arrow::struct_(footer.stored->fields());
   const std::optional<Type> row =
-      TypeOf(*all, footer.int96_zone ? Kind::kInstant : Kind::kTimestamp);
+      TypeOf(*all, footer.clocks.int96_zone ? Kind::kInstant : Kind::kTimestamp);
   if (!row) return Unshowable(file, all->ToString());
   return ShowRows(file, Parquet(), row->children, take);
 }

@@ -281,6 +281,9 @@ Result<Decoder> Fields(const orc::Type& stored, const Column& target, const Read
 }  // namespace
 
 Result<Decoder> MakeDecoder(const orc::Type& stored, const Column& target, const Reading& reading) {
+  // Without the key, liborc would give the masked values in its place.
+  if (stored.hasAttributeKey("encrypt"))
+    return Error("column {} is encrypted, which Ladle cannot read; leave it out", target.name);
   const Kind kind = target.type.kind;
   if (kind == Kind::kStruct && stored.getKind() == orc::STRUCT)
     return Fields(stored, target, reading);

@@ -45,7 +45,8 @@ Result<Matches> Match(const Schema& fields, const Orc& format, const Schema& sch
   if (IsTransactional(fields)) {
     return Error("the file is of a transactional table; have Hive copy its rows into a plain one");
   }
-  const bool by_position = format.by_position || LacksNames(fields);
+  const bool by_position =
+      format.by_position || (LacksNames(fields) && (format.hive_table || !LacksNames(schema)));
   if (!format.hive_table && !by_position) return MatchForExport(fields, columns);
   if (!format.hive_table && fields.size() != schema.size()) {
     return Error(
@@ -59,6 +60,10 @@ Result<Matches> Match(const Schema& fields, const Orc& format, const Schema& sch
     matches.push_back(by_position ? same_place : FindColumn(fields, schema[index].name));
   }
   return matches;
+}
+
+Status NotRows(const Location& file, const orc::Type& type) {
+  return Error("{} holds values of {}, and not rows", file.url, type.toString());
 }
 
 class NoRows final : public Reader {
@@ -152,10 +157,7 @@ Result<std::unique_ptr<Reader>> OpenOrcReader(const FileRange& range, const Orc&
       location, orc_file::kUnreadable, [&]() -> Result<std::unique_ptr<Reader>> {
         auto file = orc_file::OpenInput(range.file);
         orc_file::CheckStripes(*file);
-        if (file->getType().getKind() != orc::STRUCT) {
-          return Error("{} holds values of {}, and not rows", location.url,
-                       file->getType().toString());
-        }
+        if (file->getType().getKind() != orc::STRUCT) return NotRows(location, file->getType());
         Schema columns;
         for (const int index : wanted) columns.push_back(schema[index]);
         // Old versions of Hive give a file with no rows no columns either.
@@ -172,24 +174,22 @@ Result<std::unique_ptr<Reader>> OpenOrcReader(const FileRange& range, const Orc&
       });
 }
 
-Result<std::optional<Schema>> OrcColumns(const DataFile& file) {
-  return orc_file::Catching(
-      file.location, orc_file::kUnreadable, [&]() -> Result<std::optional<Schema>> {
-        const auto opened = orc_file::OpenInput(file);
-        const orc::Type& row = opened->getType();
-        if (row.getKind() != orc::STRUCT) return std::nullopt;
-        Schema columns = orc_file::FieldsOf(row);
-        if (LacksNames(columns)) return std::nullopt;
-        for (size_t i = 0; i < columns.size(); ++i) {
-          const std::optional<Type> type = orc_file::TypeOf(*row.getSubtype(i));
-          if (!type) {
-            return Error("{}: column {} is {}, a type that Ladle lacks", file.location.url,
-                         columns[i].name, row.getSubtype(i)->toString());
-          }
-          columns[i].type = *type;
-        }
-        return columns;
-      });
+Result<Description> DescribeOrc(const DataFile& file) {
+  return orc_file::Catching(file.location, orc_file::kUnreadable, [&]() -> Result<Description> {
+    const auto opened = orc_file::OpenInput(file);
+    const orc::Type& row = opened->getType();
+    if (row.getKind() != orc::STRUCT) return NotRows(file.location, row);
+    Schema columns = orc_file::FieldsOf(row);
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const std::optional<Type> type = orc_file::TypeOf(*row.getSubtype(i));
+      if (type) {
+        columns[i].type = *type;
+      } else {
+        columns[i] = UnreadableColumn(columns[i].name, row.getSubtype(i)->toString());
+      }
+    }
+    return Description{Orc{.by_position = LacksNames(columns)}, columns};
+  });
 }
 
 Result<int64_t> OrcReaderBytes(const DataFile& file) {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "base/status.h"
 #include "engine/connector.h"
 #include "files/data_file.h"
+#include "files/description.h"
 #include "values/rules.h"
 
 namespace ladle {
@@ -17,8 +17,8 @@ Result<std::unique_ptr<Reader>> OpenOrcReader(const FileRange& range, const Orc&
                                               const Schema& schema, std::span<const int> wanted,
                                               const Rules& rules);
 
-// Nothing if the file does not name them. Refuses a nested one.
-Result<std::optional<Schema>> OrcColumns(const DataFile& file);
+// As DescribeAnyFile().
+Result<Description> DescribeOrc(const DataFile& file);
 
 // About how much memory a reader of all the file's columns takes, dictionaries aside.
 Result<int64_t> OrcReaderBytes(const DataFile& file);

@@ -180,8 +180,8 @@ Decoded Decimals(const parquet::ColumnDescriptor& stored) {
 
 class NanosecondStore : public NanosecondCutter {
  public:
-  explicit NanosecondStore(const Context& context)
-      : NanosecondCutter(context.target, context.rules), zone_(context.int96_zone) {}
+  explicit NanosecondStore(const Context& context, std::function<int64_t(int64_t)> of_int96 = {})
+      : NanosecondCutter(context.target, context.rules), of_int96_(std::move(of_int96)) {}
 
   void operator()(ColumnBuilder& out, int64_t row, int64_t nanos) { out.Set(row, Cut(row, nanos)); }
 
@@ -189,14 +189,34 @@ class NanosecondStore : public NanosecondCutter {
     const int64_t days = static_cast<int32_t>(value.value[2]) - kJulianDayOf1970;
     const auto nanos = static_cast<int64_t>(uint64_t{value.value[1]} << 32 | value.value[0]);
     const int64_t micros = Saturated(Int128{days} * kMicrosPerDay + Cut(row, nanos));
-    out.Set(row, zone_ ? zone_->ToWallClock(micros) : micros);
+    out.Set(row, of_int96_ ? of_int96_(micros) : micros);
   }
 
  private:
-  std::optional<TimeZone> zone_;
+  std::function<int64_t(int64_t)> of_int96_;
 };
 
+Decoded Int96s(const Context& context) {
+  const ParquetClocks& clocks = context.clocks;
+  // By way of the job's own clock, the hour that it repeats would be lost.
+  if (context.target.type.kind == Kind::kInstant && clocks.int96_zone &&
+      clocks.int96_zone->Name() == context.rules.zone.Name()) {
+    return Decoder<parquet::Int96Type>(
+        Type::Of(Kind::kInstant),
+        NanosecondStore(context, clocks.julian_int96 ? FromJulianTimestamp : nullptr));
+  }
+  return Decoder<parquet::Int96Type>(Type::Of(Kind::kTimestamp),
+                                     NanosecondStore(context, clocks.Int96ToWallClock()));
+}
+
 Decoded Times(Kind kind, Logical::TimeUnit::unit unit, const Context& context) {
+  if (kind == Kind::kInstant && context.clocks.julian_timestamps &&
+      unit != Logical::TimeUnit::NANOS) {
+    return Numbers<parquet::Int64Type>(
+        kind, [factor = unit == Logical::TimeUnit::MILLIS ? 1000 : 1](Int128 value) {
+          return FromJulianTimestamp(Saturated(value * factor));
+        });
+  }
   switch (unit) {
     case Logical::TimeUnit::MILLIS:
       if (kind == Kind::kTime) {
@@ -225,7 +245,7 @@ class SqoopMillisDecoder final : public ColumnDecoder {
   SqoopMillisDecoder(std::unique_ptr<ColumnDecoder> numbers, const Context& context)
       : numbers_(std::move(numbers)),
         type_(Type::Of(context.target.type.kind)),
-        clock_({.name = context.target.name, .type = type_}, context.rules.zone,
+        clock_({.name = context.target.name, .type = type_}, context.clocks.millis_zone,
                JavaClock::Unit::kMillis, context.rules) {}
 
   const Type& type() const override { return type_; }
@@ -245,7 +265,7 @@ class SqoopMillisDecoder final : public ColumnDecoder {
 Decoded Longs(bool is_unsigned, const Context& context) {
   ARROW_ASSIGN_OR_RAISE(auto numbers,
                         Numbers<parquet::Int64Type>(is_unsigned ? Kind::kUInt64 : Kind::kInt64));
-  if (!context.is_sqoops || !IsTemporal(context.target.type.kind)) return numbers;
+  if (!context.clocks.millis_zone || !IsTemporal(context.target.type.kind)) return numbers;
   return std::make_unique<SqoopMillisDecoder>(std::move(numbers), context);
 }
 
@@ -266,7 +286,7 @@ Decoded AsStored(const parquet::ColumnDescriptor& stored, const Context& context
     case parquet::Type::INT64:
       return Longs(is_unsigned, context);
     case parquet::Type::INT96:
-      return Decoder<parquet::Int96Type>(Type::Of(Kind::kTimestamp), NanosecondStore(context));
+      return Int96s(context);
     case parquet::Type::FLOAT:
       return Numbers<parquet::FloatType>(Kind::kFloat);
     case parquet::Type::DOUBLE:
@@ -290,8 +310,9 @@ Decoded ColumnDecoder::Make(const parquet::ColumnDescriptor& stored, const Conte
     case Logical::Type::DECIMAL:
       return Decimals(stored);
     case Logical::Type::DATE:
-      return Numbers<parquet::Int32Type>(Kind::kDate, [](int32_t days) {
-        return days == -kDateInfinity ? kDateMinusInfinity : days;
+      return Numbers<parquet::Int32Type>(Kind::kDate, [julian = context.clocks.julian_dates](
+                                                          int32_t days) {
+        return days == -kDateInfinity ? kDateMinusInfinity : julian ? FromJulianDate(days) : days;
       });
     case Logical::Type::TIME:
       return Times(Kind::kTime, static_cast<const parquet::TimeLogicalType&>(logical).time_unit(),

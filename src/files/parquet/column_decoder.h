@@ -2,16 +2,15 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include <parquet/column_reader.h>
 #include <parquet/schema.h>
 
 #include "base/status.h"
+#include "files/parquet/clocks.h"
 #include "values/batch.h"
 #include "values/rules.h"
-#include "values/time_zone.h"
 #include "values/type.h"
 
 namespace ladle {
@@ -25,9 +24,7 @@ class ColumnDecoder {
     // bytes are text.
     const Column& target;
     const Rules& rules;
-    std::optional<TimeZone> int96_zone;
-    // Whether real Sqoop wrote the file, whose milliseconds are on the clock of its machine.
-    bool is_sqoops = false;
+    const ParquetClocks& clocks;
   };
 
   static Result<std::unique_ptr<ColumnDecoder>> Make(const parquet::ColumnDescriptor& stored,

@@ -2,9 +2,12 @@
 
 #include <utility>
 
+#include <arrow/extension/uuid.h>
 #include <arrow/type.h>
 
 namespace ladle {
+
+bool IsUuid(const arrow::DataType& type) { return type.Equals(arrow::extension::uuid()); }
 
 std::optional<Type> FlatTypeOf(const arrow::DataType& type) {
   switch (type.id()) {
@@ -23,6 +26,7 @@ std::optional<Type> FlatTypeOf(const arrow::DataType& type) {
       return Type::Of(Kind::kInt64);
     case arrow::Type::UINT64:
       return Type::Of(Kind::kUInt64);
+    case arrow::Type::HALF_FLOAT:
     case arrow::Type::FLOAT:
       return Type::Of(Kind::kFloat);
     case arrow::Type::DOUBLE:
@@ -31,6 +35,11 @@ std::optional<Type> FlatTypeOf(const arrow::DataType& type) {
       const auto& decimal = static_cast<const arrow::DecimalType&>(type);
       return Type::Decimal(decimal.precision(), decimal.scale());
     }
+    case arrow::Type::DECIMAL256:
+      return Type::Of(Kind::kNumeric);
+    case arrow::Type::EXTENSION:
+      if (IsUuid(type)) return Type::Of(Kind::kString);
+      return FlatTypeOf(*static_cast<const arrow::ExtensionType&>(type).storage_type());
     case arrow::Type::STRING:
       return Type::Of(Kind::kString);
     case arrow::Type::BINARY:

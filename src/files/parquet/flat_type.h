@@ -8,6 +8,8 @@
 
 namespace ladle {
 
+bool IsUuid(const arrow::DataType& type);
+
 // The type that holds every value of a column of StoredSchema(). Nothing for a nested one.
 std::optional<Type> FlatTypeOf(const arrow::DataType& type);
 

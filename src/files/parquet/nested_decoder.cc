@@ -23,7 +23,9 @@ namespace {
 using Context = ColumnDecoder::Context;
 using parquet::arrow::SchemaField;
 
-constexpr int64_t kLeastEntries = 1024;
+constexpr int64_t kLeastEntries = 64;
+// A few bytes of a file can stand for billions.
+constexpr int64_t kMostItems = 10'000'000;
 
 struct Leaf {
   int index = 0;
@@ -40,16 +42,21 @@ struct Leaf {
     if (values != nullptr) pieces.push_back(arrow::MakeArray(values)->Slice(used));
     for (auto* own : {&levels.definition, &levels.repetition})
       own->erase(own->begin(), own->begin() + used);
+    int64_t row_start = 0;
     for (used = 0;; ++used) {
       if (used == std::ssize(levels.repetition)) {
         if (unread <= 0) break;
-        const int64_t count = std::min(unread, std::max(rows, kLeastEntries));
+        const int64_t count = std::min(unread, std::max({rows, used / 2, kLeastEntries}));
         unread -= count;
         ARROW_ASSIGN_OR_RAISE(const ColumnData piece,
                               decoder->Read(*chunk, count, std::numeric_limits<size_t>::max()));
         pieces.push_back(arrow::MakeArray(piece));
       }
-      if (levels.repetition[used] == 0 && rows-- == 0) break;
+      if (used - row_start > kMostItems)
+        return Error("a row has more than {} items in one column; divide it", kMostItems);
+      if (levels.repetition[used] != 0) continue;
+      if (rows-- == 0) break;
+      row_start = used;
     }
     if (rows > 0) throw parquet::ParquetException("a column has too few values");
     ARROW_ASSIGN_OR_RAISE(const auto all, arrow::Concatenate(pieces));
@@ -94,9 +101,9 @@ class Decoder final : public NestedDecoder {
     }
     Leaf& leaf = *leaves_.emplace_back(std::make_unique<Leaf>());
     leaf.index = stored.column_index;
-    ARROW_ASSIGN_OR_RAISE(leaf.decoder,
-                          ColumnDecoder::Make(*leaves.Column(leaf.index),
-                                              {target, context.rules, context.int96_zone}));
+    ARROW_ASSIGN_OR_RAISE(
+        leaf.decoder,
+        ColumnDecoder::Make(*leaves.Column(leaf.index), {target, context.rules, context.clocks}));
     leaf.decoder->KeepLevels(&leaf.levels);
     return &leaf;
   }

@@ -1,13 +1,13 @@
 #include "files/parquet/reader.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <arrow/array.h>
 #include <arrow/memory_pool.h>
+#include <arrow/util/byte_size.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/file_reader.h>
@@ -16,7 +16,6 @@
 #include "files/parquet/catching.h"
 #include "files/parquet/column_decoder.h"
 #include "files/parquet/field_matching.h"
-#include "files/parquet/int96.h"
 #include "files/parquet/lzo_pages.h"
 #include "files/parquet/nested_decoder.h"
 #include "files/read_ahead.h"
@@ -28,8 +27,7 @@ namespace {
 
 // For each column. A page that is larger is read past the buffer.
 constexpr int64_t kInputBufferBytes = int64_t{16} * 1024;
-// Nothing bounds the bytes of a nested column's batch but its rows.
-constexpr int64_t kNestedRows = 1024;
+constexpr int64_t kMostNestedRows = 1024;
 
 // Reads from `file`. libparquet reports all that it finds wrong by throwing.
 template <typename Work>
@@ -54,14 +52,22 @@ parquet::ReaderProperties ReaderProperties() {
   return properties;
 }
 
+Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(
+    const DataFile& file, std::shared_ptr<arrow::io::RandomAccessFile> input) {
+  auto opened = parquet::ParquetFileReader::Open(std::move(input), ReaderProperties());
+  if (opened->metadata()->is_encryption_algorithm_set()) return EncryptedParquet(file);
+  return opened;
+}
+
 Result<std::unique_ptr<parquet::ParquetFileReader>> OpenFile(const DataFile& file) {
   ARROW_ASSIGN_OR_RAISE(auto input, OpenColumnar(file));
-  return parquet::ParquetFileReader::Open(std::move(input), ReaderProperties());
+  return OpenFile(file, std::move(input));
 }
 
 Result<std::shared_ptr<arrow::Schema>> StoredSchemaOf(const parquet::FileMetaData& footer) {
   parquet::ArrowReaderProperties properties;
   properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::SECOND);
+  properties.set_arrow_extensions_enabled(true);
   std::shared_ptr<arrow::Schema> schema;
   ARROW_RETURN_NOT_OK(parquet::arrow::FromParquetSchema(footer.schema(), properties, &schema));
   return schema;
@@ -75,28 +81,28 @@ bool HasWrongBounds(const parquet::FileMetaData& footer) {
          footer.writer_version().VersionLt(Version::PARQUET_CPP_FIXED_STATS_VERSION());
 }
 
-Result<std::optional<TimeZone>> Int96ZoneOf(const parquet::FileMetaData& footer,
-                                            const TimeZone& session_zone) {
-  const parquet::SchemaDescriptor& stored = *footer.schema();
-  bool has_int96 = false;
-  for (int i = 0; i < stored.num_columns(); ++i) {
-    has_int96 |= stored.Column(i)->physical_type() == parquet::Type::INT96;
+// DuckDB lacks LZO and Hadoop's LZ4, splits the bytes only of floats, and has its own type for
+// shapes.
+bool SuitsDuckDb(const parquet::FileMetaData& footer) {
+  if (footer.num_row_groups() == 0) return true;
+  const auto group = footer.RowGroup(0);
+  for (int i = 0; i < group->num_columns(); ++i) {
+    const auto chunk = group->ColumnChunk(i);
+    const auto codec = chunk->compression();
+    if (chunk->type() != parquet::Type::FLOAT && chunk->type() != parquet::Type::DOUBLE &&
+        std::ranges::count(chunk->encodings(), parquet::Encoding::BYTE_STREAM_SPLIT) > 0)
+      return false;
+    const parquet::LogicalType& type = *footer.schema()->Column(i)->logical_type();
+    if (codec == arrow::Compression::LZO || codec == arrow::Compression::LZ4_HADOOP ||
+        type.is_geometry() || type.is_geography())
+      return false;
   }
-  if (!has_int96 || !footer.created_by().starts_with("parquet-mr")) return std::nullopt;
-  const auto& notes = footer.key_value_metadata();
-  const int note = notes ? notes->FindKey(kWriterZoneKey) : -1;
-  if (note < 0) return session_zone;
-  ARROW_ASSIGN_OR_RAISE(TimeZone zone, TimeZone::Named(notes->value(note)));
-  return zone;
+  return true;
 }
 
 std::string AvroSchemaOf(const parquet::FileMetaData& footer) {
   const auto& notes = footer.key_value_metadata();
   return notes ? notes->Get("parquet.avro.schema").ValueOr("") : "";
-}
-
-bool IsRealSqoops(const parquet::FileMetaData& footer) {
-  return AvroSchemaOf(footer).find("\"sqlType\"") != std::string::npos;
 }
 
 // A writer that has no dictionary may give 0 as its offset.
@@ -115,7 +121,8 @@ struct Field {
   std::shared_ptr<parquet::ColumnReader> chunk;
   // In place of those three. A column that the file lacks has neither decoder.
   std::unique_ptr<NestedDecoder> nested;
-  ColumnData surplus;  // Rows that were read before another column cut the batch short.
+  int64_t nested_rows = 1;  // For its next batch.
+  ColumnData surplus;       // Rows that were read before another column cut the batch short.
 };
 
 // For each column its field, which only those of a Hive table may lack.
@@ -145,8 +152,7 @@ Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const
   const parquet::SchemaDescriptor& stored = *footer.schema();
   const parquet::schema::GroupNode& root = *stored.group_node();
   ARROW_ASSIGN_OR_RAISE(const Matches matches, Match(root, format, columns, positions));
-  ARROW_ASSIGN_OR_RAISE(const std::optional<TimeZone> zone, Int96ZoneOf(footer, rules.zone));
-  const bool is_sqoops = IsRealSqoops(footer);
+  ARROW_ASSIGN_OR_RAISE(const ParquetClocks clocks, ParquetClocks::Of(footer, rules.zone));
 
   std::vector<Field> fields(columns.size());
   parquet::arrow::SchemaManifest manifest = {};
@@ -158,8 +164,7 @@ Result<std::vector<Field>> FindFields(const parquet::FileMetaData& footer, const
     }
     const parquet::schema::Node& node = *root.field(static_cast<int>(*matches[i]));
     const std::string place = "column " + columns[i].name;
-    const ColumnDecoder::Context context = {
-        .target = columns[i], .rules = rules, .int96_zone = zone, .is_sqoops = is_sqoops};
+    const ColumnDecoder::Context context = {.target = columns[i], .rules = rules, .clocks = clocks};
     if (IsNested(columns[i].type.kind)) {
       if (manifest.schema_fields.empty()) {
         ARROW_RETURN_NOT_OK(parquet::arrow::SchemaManifest::Make(
@@ -265,7 +270,15 @@ class ParquetReader final : public Reader {
   Result<ColumnData> Read(size_t column, int64_t rows) {
     Field& field = fields_[column];
     if (field.decoder != nullptr) return field.decoder->Read(*field.chunk, rows, column_bytes_);
-    if (field.nested != nullptr) return field.nested->Read(std::min(rows, kNestedRows));
+    if (field.nested != nullptr) {
+      // Only the rows so far tell how large the next ones are.
+      ARROW_ASSIGN_OR_RAISE(ColumnData data, field.nested->Read(std::min(rows, field.nested_rows)));
+      const int64_t fitting =
+          data->length * int64_t{4 * kBatchBytes} / (arrow::util::TotalBufferSize(*data) + 1);
+      field.nested_rows =
+          std::clamp<int64_t>(fitting, 1, std::min(4 * field.nested_rows, kMostNestedRows));
+      return data;
+    }
     ARROW_ASSIGN_OR_RAISE(const auto nulls,
                           arrow::MakeArrayOfNull(arrow_schema_->fields()[column]->type(), rows));
     return nulls->data();
@@ -318,7 +331,7 @@ Result<std::unique_ptr<Reader>> OpenParquetReader(const FileRange& range, const 
     Schema columns;
     for (const int index : wanted) columns.push_back(schema[index]);
     ARROW_ASSIGN_OR_RAISE(auto input, OpenColumnar(range.file));
-    auto file = parquet::ParquetFileReader::Open(input, ReaderProperties());
+    ARROW_ASSIGN_OR_RAISE(auto file, OpenFile(range.file, input));
     ARROW_ASSIGN_OR_RAISE(auto fields,
                           At(url, FindFields(*file->metadata(), format, columns, wanted, rules)));
     Schema decoded;
@@ -368,31 +381,20 @@ Result<std::string> AvroSchemaOf(const DataFile& file) {
   });
 }
 
-Result<bool> HasSqoopsMillis(const DataFile& file) {
-  ARROW_ASSIGN_OR_RAISE(const std::string schema, AvroSchemaOf(file));
-  // JDBC's DATE, TIME and TIMESTAMP.
-  return std::ranges::any_of(std::array{91, 92, 93}, [&](int type) {
-    return schema.find(fmt::format(R"("sqlType":"{}")", type)) != std::string::npos;
-  });
-}
-
-Result<bool> HasLzoPages(const DataFile& file) {
-  return Reading(file, [&]() -> Result<bool> {
-    ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
-    const parquet::FileMetaData& footer = *opened->metadata();
-    return footer.num_row_groups() > 0 && footer.num_columns() > 0 &&
-           footer.RowGroup(0)->ColumnChunk(0)->compression() == arrow::Compression::LZO;
-  });
+Status EncryptedParquet(const DataFile& file) {
+  return Error("{} is encrypted Parquet, which Ladle cannot read; write it again without a key",
+               file.location.url);
 }
 
 Result<ParquetFooter> ReadParquetFooter(const DataFile& file, const TimeZone& session_zone) {
   return Reading(file, [&]() -> Result<ParquetFooter> {
     ARROW_ASSIGN_OR_RAISE(const auto opened, OpenFile(file));
     const parquet::FileMetaData& metadata = *opened->metadata();
-    ParquetFooter footer = {.has_wrong_bounds = HasWrongBounds(metadata)};
+    ParquetFooter footer = {.has_wrong_bounds = HasWrongBounds(metadata),
+                            .suits_duckdb = SuitsDuckDb(metadata)};
     ARROW_ASSIGN_OR_RAISE(footer.stored, At(file.location.url, StoredSchemaOf(metadata)));
-    ARROW_ASSIGN_OR_RAISE(footer.int96_zone,
-                          At(file.location.url, Int96ZoneOf(metadata, session_zone)));
+    ARROW_ASSIGN_OR_RAISE(footer.clocks,
+                          At(file.location.url, ParquetClocks::Of(metadata, session_zone)));
     return footer;
   });
 }

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "engine/connector.h"
 #include "files/data_file.h"
+#include "files/parquet/clocks.h"
 #include "values/rules.h"
 #include "values/time_zone.h"
 
@@ -27,21 +28,15 @@ Result<std::shared_ptr<arrow::Schema>> StoredSchema(const DataFile& file);
 // As the footer has it. Empty unless the file was written through Avro.
 Result<std::string> AvroSchemaOf(const DataFile& file);
 
-// Whether real Sqoop wrote dates or times into it, as milliseconds on the clock of its machine.
-Result<bool> HasSqoopsMillis(const DataFile& file);
-
-// DuckDB cannot read such a file.
-Result<bool> HasLzoPages(const DataFile& file);
+Status EncryptedParquet(const DataFile& file);
 
 struct ParquetFooter {
   std::shared_ptr<arrow::Schema> stored;  // As StoredSchema() gives it.
-  // Hive and Spark store an INT96 timestamp in UTC, and Hive shows it in the zone that the footer
-  // records, or else in the session's. Nothing means that the values are wall-clock times already,
-  // as from Impala and Ladle.
-  std::optional<TimeZone> int96_zone;
+  ParquetClocks clocks;
   // Old writers, Sqoop among them, compare bytes as signed for a row group's bounds. Those of
   // strings and decimals are then wrong.
   bool has_wrong_bounds = false;
+  bool suits_duckdb = true;  // Whether its reader can take the file.
 };
 
 Result<ParquetFooter> ReadParquetFooter(const DataFile& file, const TimeZone& session_zone);

@@ -10,7 +10,9 @@
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/schema.h>
 
+#include "files/byte_input.h"
 #include "files/codec.h"
+#include "files/java_clock.h"
 #include "files/parquet/catching.h"
 #include "files/parquet/file_encoder.h"
 #include "files/parquet/int96.h"
@@ -111,6 +113,7 @@ Result<FileEncoder::Plan> PlanFile(const Schema& stored, const Parquet& format, 
     // Without this, Hive 3.1.3 shifts them into its own zone.
     notes[kWriterZoneKey] = "UTC";
   }
+  if (!format.millis_zone.empty()) notes[kZoneKey] = format.millis_zone;
   if (!notes.empty()) plan.notes = arrow::key_value_metadata({notes.begin(), notes.end()});
   plan.arrow_properties = arrow_properties.build();
 
@@ -130,12 +133,29 @@ Result<FileEncoder::Plan> PlanFile(const Schema& stored, const Parquet& format, 
   return plan;
 }
 
+// For the columns that become Java's milliseconds.
+using Clocks = std::map<size_t, JavaClock>;
+
+// Changes the types of those in `stored`.
+Result<Clocks> ClocksFor(const Parquet& format, const Rules& rules, Schema& stored) {
+  Clocks clocks;
+  if (format.millis_zone.empty()) return clocks;
+  ARROW_ASSIGN_OR_RAISE(const TimeZone zone, TimeZone::Named(format.millis_zone));
+  for (size_t i = 0; i < stored.size(); ++i) {
+    if (!IsTemporal(stored[i].type.kind)) continue;
+    clocks.try_emplace(i, stored[i], zone, JavaClock::Unit::kMillis, rules);
+    stored[i].type = Type::Of(Kind::kInt64);
+  }
+  return clocks;
+}
+
 class ParquetWriter final : public Writer {
  public:
-  ParquetWriter(std::string name, Conversion conversion, FileEncoder::Plan plan)
+  ParquetWriter(std::string name, Conversion conversion, Clocks clocks, FileEncoder::Plan plan)
       : name_(std::move(name)),
         schema_(plan.schema),
         conversion_(std::move(conversion)),
+        clocks_(std::move(clocks)),
         out_(plan.out) {
     const bool nested = std::ranges::any_of(
         plan.schema, [](const Column& column) { return IsNested(column.type.kind); });
@@ -151,7 +171,14 @@ class ParquetWriter final : public Writer {
 
   Status Write(const arrow::RecordBatch& batch) override {
     if (batch.num_rows() == 0) return Status::OK();
-    ARROW_ASSIGN_OR_RAISE(const Batch fitted, conversion_.Apply(batch));
+    ARROW_ASSIGN_OR_RAISE(Batch fitted, conversion_.Apply(batch));
+    if (!clocks_.empty()) {
+      arrow::ArrayDataVector columns = fitted->column_data();
+      for (auto& [i, clock] : clocks_) {
+        ARROW_ASSIGN_OR_RAISE(columns[i], clock.ToNumbers(*columns[i], "round it in a --query"));
+      }
+      fitted = arrow::RecordBatch::Make(ToArrow(schema_), batch.num_rows(), std::move(columns));
+    }
     for (size_t i = 0; i < schema_.size(); ++i) {
       if (schema_[i].type.kind != Kind::kTime) continue;
       ARROW_RETURN_NOT_OK(CheckTimes(schema_[i], ColumnView(*fitted->column_data()[i])));
@@ -186,6 +213,7 @@ class ParquetWriter final : public Writer {
   std::string name_;
   Schema schema_;
   Conversion conversion_;
+  Clocks clocks_;
   std::shared_ptr<arrow::io::OutputStream> out_;
   std::unique_ptr<FileEncoder> encoder_;
   int64_t rows_ = 0;
@@ -198,14 +226,16 @@ Result<std::unique_ptr<Writer>> OpenParquetWriter(const Location& file, const Pa
                                                   Codec codec, const Schema& schema,
                                                   const Rules& rules, const Notes& notes) {
   return Catching([&]() -> Result<std::unique_ptr<Writer>> {
-    ARROW_ASSIGN_OR_RAISE(const Schema stored, StoredSchema(schema, format));
+    ARROW_ASSIGN_OR_RAISE(Schema stored, StoredSchema(schema, format));
     ARROW_ASSIGN_OR_RAISE(Conversion conversion, Conversion::Make(schema, stored, rules));
+    ARROW_ASSIGN_OR_RAISE(Clocks clocks, ClocksFor(format, rules, stored));
     ARROW_ASSIGN_OR_RAISE(FileEncoder::Plan plan, PlanFile(stored, format, codec, notes));
     ARROW_ASSIGN_OR_RAISE(auto out, file.Create());
     ARROW_ASSIGN_OR_RAISE(plan.out,
                           arrow::io::BufferedOutputStream::Create(
                               kOutputBufferBytes, arrow::default_memory_pool(), std::move(out)));
-    return std::make_unique<ParquetWriter>(file.Name(), std::move(conversion), std::move(plan));
+    return std::make_unique<ParquetWriter>(file.Name(), std::move(conversion), std::move(clocks),
+                                           std::move(plan));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "files/codec.h"
 #include "files/large_objects/reference.h"
 #include "files/orc/signature.h"
+#include "values/limits.h"
 #include "values/rules.h"
 
 namespace ladle::text {

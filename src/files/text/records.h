@@ -16,9 +16,6 @@
 
 namespace ladle::text {
 
-// A record that has not ended by now has probably lost its closing quote.
-inline constexpr size_t kLongestRecord = size_t{256} << 20;
-
 // Reads the records of a range, a batch at a time, as fields that are still as they were written.
 class RecordReader {
  public:

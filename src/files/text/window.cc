@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <arrow/memory_pool.h>
+
 #include "files/codec.h"
 #include "files/codecs/lzop.h"
 #include "files/text/bytes.h"
@@ -47,7 +49,9 @@ Result<Window> Window::Open(const DataFile& file, int64_t offset, const Unpack& 
   window.compressed_ = codec != Codec::kNone || unpack;
   window.offset_ = offset;
   ARROW_ASSIGN_OR_RAISE(window.stream_, unpack ? unpack(file) : TextFrom(file, codec, offset));
-  ARROW_ASSIGN_OR_RAISE(window.buffer_, arrow::AllocateResizableBuffer(kPadding));
+  // Arrow's own pool would keep each size that a long record has outgrown.
+  ARROW_ASSIGN_OR_RAISE(window.buffer_,
+                        arrow::AllocateResizableBuffer(kPadding, arrow::system_memory_pool()));
   return window;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include <arrow/type.h>
@@ -9,6 +10,7 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "files/java_clock.h"
 #include "files/parquet/flat_type.h"
 #include "files/parquet/reader.h"
 #include "fs/held_file.h"
@@ -31,9 +33,12 @@ struct Group {
   std::vector<std::string> urls;
 
   bool IsLike(const Group& other) const {
-    const auto name = [](const std::optional<TimeZone>& zone) { return zone ? zone->Name() : ""; };
+    const auto meaning = [](const ParquetClocks& clocks) {
+      return std::tuple(clocks.int96_zone ? clocks.int96_zone->Name() : "", clocks.julian_dates,
+                        clocks.julian_timestamps, clocks.julian_int96);
+    };
     return footer.stored->Equals(*other.footer.stored) &&
-           name(footer.int96_zone) == name(other.footer.int96_zone) &&
+           meaning(footer.clocks) == meaning(other.footer.clocks) &&
            footer.has_wrong_bounds == other.footer.has_wrong_bounds;
   }
 };
@@ -48,17 +53,9 @@ std::string PathSql(std::string_view path) {
 }
 
 Result<std::vector<Group>> GroupFiles(const Context& context, std::span<const ParquetFile> files) {
-  std::vector<Group> singles(files.size());
-  const bool is_remote = !files.empty() && !files[0].file.location.IsLocal();
-  ARROW_RETURN_NOT_OK(ForEachIndex(files.size(), is_remote, [&](size_t i) -> Status {
-    ARROW_RETURN_NOT_OK(CheckStop(context.stop));
-    singles[i].first_url = files[i].file.location.url;
-    return ReadParquetFooter(files[i].file, context.rules.zone).Value(&singles[i].footer);
-  }));
   std::vector<Group> groups;
-  for (size_t i = 0; i < files.size(); ++i) {
-    const auto& [file, partition] = files[i];
-    Group& own = singles[i];
+  for (const auto& [file, partition, format, footer] : files) {
+    Group own = {.footer = footer, .first_url = file.location.url};
     const auto like = std::ranges::find_if(groups, [&](const Group& g) { return g.IsLike(own); });
     Group& group = like == groups.end() ? groups.emplace_back(std::move(own)) : *like;
     ARROW_ASSIGN_OR_RAISE(const std::string path,
@@ -82,6 +79,7 @@ std::optional<size_t> FindField(const arrow::FieldVector& fields, const std::str
 std::optional<Type> HiveTypeOf(const arrow::DataType& stored) {
   std::optional<Type> type = FlatTypeOf(stored);
   if (!type || type->kind == Kind::kTime) return std::nullopt;
+  if (type->kind == Kind::kNumeric) return std::nullopt;
   if (type->kind == Kind::kUInt64) return Type::Decimal(20, 0);
   if (type->kind == Kind::kInstant) return Type::Of(Kind::kTimestamp);
   return type;
@@ -115,7 +113,8 @@ class Adapter {
     if (stored.id() == arrow::Type::STRUCT && type.kind == Kind::kStruct) {
       return AdaptStruct(sql, stored, type);
     }
-    const std::optional<Type> held = HiveTypeOf(stored);
+    const std::optional<Type> held =
+        IsUuid(stored) && type.kind == Kind::kBinary ? type : HiveTypeOf(stored);
     if (held && !IsNested(type.kind)) {
       if (auto value = AdaptFlat(sql, stored, *held, type); value.ok()) return value->sql;
     }
@@ -166,6 +165,9 @@ class Adapter {
                         .sql = fmt::format("CAST({} AS {})", sql, query::SqlType(held))};
     if (held.kind == Kind::kTimestamp) {
       value = WallClock(sql, static_cast<const arrow::TimestampType&>(stored));
+    } else if (held.kind == Kind::kDate && group_.footer.clocks.julian_dates) {
+      value = Apply(functions, "from_julian_date", {&value, 1}, held,
+                    query::RowByRow([](int32_t days) { return FromJulianDate(days); }));
     } else if (held.kind == Kind::kInt64 && type.kind == Kind::kDate) {
       // Sqoop stores a date as milliseconds.
       ARROW_ASSIGN_OR_RAISE(value, functions.Cast(value, Type::Of(Kind::kTimestamp)));
@@ -182,12 +184,25 @@ class Adapter {
     Expression value = {.type = timestamp,
                         .sql = is_instant ? fmt::format("make_timestamp(epoch_us({}))", sql)
                                           : fmt::format("CAST({} AS TIMESTAMP)", sql)};
+    // A cast would round.
+    if (!is_instant && stored.unit() == arrow::TimeUnit::NANO) {
+      value.sql = fmt::format(
+          "make_timestamp(epoch_ns({0}) // 1000 - CAST(epoch_ns({0}) % 1000 < 0 AS BIGINT))", sql);
+    }
     const bool is_int96 = stored.unit() == arrow::TimeUnit::SECOND;
-    if (is_int96 ? !group_.footer.int96_zone : !is_instant) return value;
-    TimeZone zone = is_int96 ? *group_.footer.int96_zone : context_.rules.zone;
+    const ParquetClocks& clocks = group_.footer.clocks;
+    const bool julian = is_int96 ? clocks.julian_int96 : clocks.julian_timestamps;
+    std::function<int64_t(int64_t)> convert = is_int96 ? clocks.Int96ToWallClock() : nullptr;
+    TimeZone zone = is_int96 ? clocks.int96_zone.value_or(TimeZone::Utc()) : context_.rules.zone;
+    if (is_instant) {
+      convert = [zone, julian](int64_t utc) mutable {
+        return zone.ToWallClock(julian ? FromJulianTimestamp(utc) : utc);
+      };
+    }
+    if (!convert) return value;
     return Apply(context_.functions, "wall_clock", {&value, 1}, timestamp,
-                 query::RowByRow([zone](int64_t utc) mutable { return zone.ToWallClock(utc); }),
-                 {.variant = zone.Name()});
+                 query::RowByRow([convert](int64_t micros) mutable { return convert(micros); }),
+                 {.variant = fmt::format("{} {} {}", zone.Name(), is_int96, julian)});
   }
 
   const Context& context_;
@@ -232,6 +247,23 @@ Result<std::string> GroupSql(const Context& context, const Table& table, const G
 }
 
 }  // namespace
+
+Result<std::vector<ParquetFile>> SortOutParquet(const Context& context, const Table& table,
+                                                std::vector<ParquetFile>& files) {
+  const bool is_remote = !files.empty() && !files[0].file.location.IsLocal();
+  ARROW_RETURN_NOT_OK(ForEachIndex(files.size(), is_remote, [&](size_t i) -> Status {
+    ARROW_RETURN_NOT_OK(CheckStop(context.stop));
+    return ReadParquetFooter(files[i].file, context.rules.zone).Value(&files[i].footer);
+  }));
+  const bool has_times = std::ranges::any_of(
+      table.columns, [](const Field& column) { return IsTemporal(column.type.kind); });
+  const auto others = std::ranges::stable_partition(files, [&](const ParquetFile& one) {
+    return one.footer.suits_duckdb && !(has_times && one.footer.clocks.millis_zone);
+  });
+  std::vector<ParquetFile> taken(others.begin(), others.end());
+  files.erase(others.begin(), others.end());
+  return taken;
+}
 
 Result<std::vector<std::string>> ScanParquet(const Context& context, const Table& table,
                                              std::span<const ParquetFile> files,

@@ -5,6 +5,7 @@
 
 #include "files/text/records.h"
 #include "hive/functions/printing.h"
+#include "values/limits.h"
 
 namespace ladle::hive::embedded {
 namespace {
@@ -88,8 +89,8 @@ Status LineDecoder::Add(std::string_view printed) {
   // Otherwise a long line would be looked through again with each of its pieces.
   is_loaded_ = printed.empty() || printed.find_first_of("\n\r") != printed.npos;
   if (is_loaded_) splitter_.Load(all, printed.empty());
-  if (all.size() <= text::kLongestRecord) return Status::OK();
-  return Error("it printed a line of more than {} MB", text::kLongestRecord >> 20);
+  if (all.size() <= kLongestRecord) return Status::OK();
+  return Error("it printed a line of more than {} MB", kLongestRecord >> 20);
 }
 
 Result<Batch> LineDecoder::Next() {

@@ -9,7 +9,6 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
-#include "files/parquet/reader.h"
 #include "fs/held_file.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/hbase_table.h"
@@ -160,13 +159,6 @@ Result<std::string> Converted(const Context& context, const Table& table,
                      fmt::join(names, ", "));
 }
 
-// Only where the table asks for LZO, since finding out reads each footer once more.
-Result<bool> IsLzoParquet(const Table& table, const DataFile& file) {
-  const auto codec = table.properties.find("parquet.compression");
-  if (codec == table.properties.end() || !EqualsIgnoringCase(codec->second, "lzo")) return false;
-  return HasLzoPages(file);
-}
-
 // DuckDB knows a held file only by the path that it was given.
 Status WithOwnNames(const Status& failure, std::span<const DataFile> files) {
   std::string message = failure.message();
@@ -280,15 +272,11 @@ Result<std::string> TableScans::ScanAlike(const Table& table, std::span<const Pa
       continue;
     }
     for (const DataFile& file : files) {
-      if (file.size == 0) continue;
-      ARROW_ASSIGN_OR_RAISE(const bool is_lzo, IsLzoParquet(table, file));
-      if (is_lzo) {
-        text.Add(partition.name, {file}, format);
-      } else {
-        parquet.push_back({file, partition.name});
-      }
+      if (file.size != 0) parquet.push_back({file, partition.name, format});
     }
   }
+  ARROW_ASSIGN_OR_RAISE(const auto others, SortOutParquet(context_, table, parquet));
+  for (const ParquetFile& one : others) text.Add(one.partition, {one.file}, one.format);
   ARROW_ASSIGN_OR_RAISE(std::vector<std::string> selects,
                         ScanParquet(context_, table, parquet, with_file_name));
   if (selects.empty() || !text.empty()) {

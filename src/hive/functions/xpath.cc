@@ -56,7 +56,12 @@ class Xpath {
     document_.reset(
         xmlReadMemory(xml.data(), static_cast<int>(xml.size()), nullptr, "UTF-8", kParseOptions),
         xmlFreeDoc);
-    if (document_ == nullptr) return Error("{} is not well-formed XML", Shown(xml));
+    if (document_ == nullptr) {
+      const xmlError* error = xmlGetLastError();
+      if (error == nullptr || error->code != XML_ERR_RESOURCE_LIMIT)
+        return Error("{} is not well-formed XML", Shown(xml));
+      return Error("{} is past a limit of XML: {}", Shown(xml), Trim(error->message));
+    }
     DropNamespaces(xmlDocGetRootElement(document_.get()));
     context_->doc = document_.get();
     context_->node = reinterpret_cast<xmlNode*>(document_.get());

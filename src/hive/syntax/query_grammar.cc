@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "hive/syntax/grammar.h"
+#include "values/limits.h"
 
 namespace ladle::hive::grammar {
 namespace {
@@ -135,6 +136,8 @@ void ReadSelectList(Cursor& in, Select& select) {
     select.distinct = in.Accept("distinct");
     if (!select.distinct && !in.SeesAny({",", "from"}, 1)) in.Accept("all");
     select.items = in.List(ReadSelectItem);
+    if (const Status count = CheckColumnCount(select.items.size()); !count.ok())
+      in.Fail(at, count.message());
     return;
   }
   select.transform = std::make_shared<const Transform>(ReadTransform(in, at));

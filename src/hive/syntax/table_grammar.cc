@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "hive/syntax/grammar.h"
+#include "values/limits.h"
 
 namespace ladle::hive::grammar {
 namespace {
@@ -80,6 +81,8 @@ void ReadColumnsAndConstraints(Cursor& in, CreateTable& table) {
   do {
     if (!SeesTableConstraint(in)) {
       table.columns.push_back(ReadColumn(in, &table.constraints));
+      if (const Status count = CheckColumnCount(table.columns.size()); !count.ok())
+        in.Fail(in.at(), count.message());
     } else if (auto constraint = ReadOptionalConstraint(in, "")) {
       table.constraints.push_back(*std::move(constraint));
     }

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "hive/syntax/grammar.h"
 #include "hive/syntax/parser.h"
+#include "values/limits.h"
 
 namespace ladle::hive::grammar {
 namespace {
@@ -73,12 +74,14 @@ Type ReadStruct(Cursor& in) {
 }
 
 Type ReadNested(Cursor& in) {
+  const Position at = in.at();
   const std::string& sort = in.Take().text;
   in.Expect("<");
   Type type = sort == "array" ? Type::List(ReadType(in))
               : sort == "map" ? ReadMap(in)
                               : ReadStruct(in);
   in.Expect(">");
+  if (const Status depth = CheckDepth(type); !depth.ok()) in.Fail(at, depth.message());
   return type;
 }
 

@@ -4,6 +4,7 @@
 
 #include "sql/mysql/dialect.h"
 #include "sql/mysql/types.h"
+#include "values/datetime.h"
 
 namespace ladle::mysql {
 namespace {
@@ -77,6 +78,20 @@ Result<std::optional<std::string>> SameType(Connection& connection, const Wanted
 
 bool IsTimestamp(const SqlColumn& column) {
   return NativeOf(column) != nullptr && NativeOf(column)->family == Family::kTimestamp;
+}
+
+// Whether the session's clock has shown what that of `zone` has, in each winter and summer.
+Result<bool> KeepsClockOf(Connection& connection, TimeZone zone) {
+  std::string sql = "SELECT 1 FROM DUAL WHERE TRUE";
+  for (int year = 1970; year < 2038; ++year) {
+    for (const int month : {1, 7}) {
+      const int64_t shown = ToDays({.year = year, .month = month, .day = 15}) * kMicrosPerDay;
+      sql += fmt::format(" AND UNIX_TIMESTAMP('{}-{:02}-15') = {}", year, month,
+                         zone.ToInstant(shown) / kMicrosPerSecond);
+    }
+  }
+  ARROW_ASSIGN_OR_RAISE(const Rows rows, connection.Query(sql));
+  return !rows.empty();
 }
 
 class MySqlDefiner final : public Definer {
@@ -172,8 +187,14 @@ class MySqlDefiner final : public Definer {
   }
 
   // Only UTC can name each point in time.
-  Status Adapt(Connection& connection, SqlColumn& column, const Column& given) const override {
-    if (!IsTimestamp(column) || given.type.kind != Kind::kInstant) return Status::OK();
+  Status Adapt(Connection& connection, SqlColumn& column, const Column& given,
+               const TimeZone& zone) const override {
+    if (!IsTimestamp(column)) return Status::OK();
+    if (given.type.kind != Kind::kInstant) {
+      // Where it can, the session keeps its zone, for the sake of defaults and triggers.
+      ARROW_ASSIGN_OR_RAISE(const bool agrees, KeepsClockOf(connection, zone));
+      if (agrees) return Status::OK();
+    }
     column.type.kind = Kind::kInstant;
     return connection.Execute("SET time_zone = '+00:00'");
   }

@@ -137,7 +137,8 @@ class PostgresDefiner final : public Definer {
         .select_if_free = "SELECT 1 WHERE pg_try_" + lock};
   }
 
-  Status Adapt(Connection& /*connection*/, SqlColumn& column, const Column& given) const override {
+  Status Adapt(Connection& /*connection*/, SqlColumn& column, const Column& given,
+               const TimeZone& /*zone*/) const override {
     if (IsTimeWithZone(column) && given.type.kind == Kind::kString) ReadAsText(column);
     return Status::OK();
   }

@@ -142,7 +142,7 @@ def test_sqlites_times_are_compared_by_meaning(bench):
 
 
 def test_a_time_that_the_clocks_show_twice_keeps_its_offset(pg):
-    flags = ["--incremental", "append", "--check-column", "at"]
+    flags = ["--incremental", "append", "--check-column", "at", "--allow", "repeated-hour"]
     berlin = {"TZ": "Europe/Berlin"}
     pg.create("id INT, at TIMESTAMPTZ", [(1, "2020-07-01 00:00+00")])
     last = pg.pull(*flags, env=berlin)

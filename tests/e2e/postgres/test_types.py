@@ -235,7 +235,7 @@ def test_another_encoding_is_converted_and_never_gets_a_question_mark(pg):
 def test_instants_that_a_wall_clock_cannot_tell_apart_are_counted(pg):
     hours = [(hour, f"2021-11-07 0{hour}:30+00") for hour in (5, 6, 7)]
     pg.create("id int, at timestamptz", hours)
-    lines = pg.imported(env={"TZ": "America/New_York"})
+    lines = pg.imported("--allow", "repeated-hour", env={"TZ": "America/New_York"})
     assert [line[13:18] for line in lines] == ["01:30", "01:30", "02:30"]
     assert "read back as the earlier one (TZ=UTC keeps them): 1" in pg.log
     pg.imported()

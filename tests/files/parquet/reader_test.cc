@@ -138,10 +138,11 @@ TEST_F(ParquetReading, ShowsInt96AsHiveDoes) {
   };
   rules_.zone = Must(TimeZone::Named("Europe/Paris"));
   EXPECT_EQ(shown("parquet-mr version 1.10.0", "writer.time.zone"), "2024-02-01 06:30:00.0");
-  EXPECT_EQ(Must(ReadParquetFooter(File(), rules_.zone)).int96_zone->Name(), "Asia/Shanghai");
+  EXPECT_EQ(Must(ReadParquetFooter(File(), rules_.zone)).clocks.int96_zone->Name(),
+            "Asia/Shanghai");
   EXPECT_EQ(shown("parquet-mr version 1.10.0", "other"), "2024-01-31 23:30:00.0");
   EXPECT_EQ(shown("impala version 3.4.0", "other"), "2024-01-31 22:30:00.0");
-  EXPECT_FALSE(Must(ReadParquetFooter(File(), rules_.zone)).int96_zone.has_value());
+  EXPECT_FALSE(Must(ReadParquetFooter(File(), rules_.zone)).clocks.int96_zone.has_value());
 }
 
 TEST_F(ParquetReading, MatchesColumnsByNameAndIgnoresTheRest) {

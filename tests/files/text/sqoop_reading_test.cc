@@ -1,5 +1,6 @@
 #include "files/text/records.h"
 #include "tests/files/text_folder.h"
+#include "values/limits.h"
 
 namespace ladle {
 namespace {
@@ -123,10 +124,10 @@ TEST_F(SqoopReading, RefusesBrokenQuoting) {
 
 TEST_F(SqoopReading, StopsAtTheLimitOnARecord) {
   DataFile file = Put("1,a\n2,\"b");
-  file.size = 4 * text::kLongestRecord;
+  file.size = 2 * kLongestRecord;
   std::filesystem::resize_file(file.location.path, file.size);
   EXPECT_THAT(FailureOf(Read({file, 0, file.size}, kQuoted, kPeople)),
-              HasSubstr("line 2: the record is longer than the limit of 256 MiB"));
+              HasSubstr("line 2: the record is longer than the limit of 512 MiB"));
 }
 
 TEST_F(SqoopReading, PadsAndCutsLinesAsSqoopWhenThatIsAllowed) {
