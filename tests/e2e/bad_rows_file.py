@@ -29,5 +29,5 @@ class BadRows:
 
     def mend(self, **values):
         for row in self.rows:
-            row |= values
+            row.update(values)
         return self.save()

@@ -36,7 +36,8 @@ def test_each_kind_of_bad_line_is_set_aside_mended_and_loaded(ladle, database):
 
     log = ladle(*command).stderr
 
-    assert "Set 6 bad rows aside" in log and "Exported 2 records" in log
+    assert "Set 6 bad rows aside" in log
+    assert "Exported 2 records" in log
     assert names(database) == [(1, "one"), (7, "a,\nb")]
     bad = BadRows(log)
     assert bad.lines == [2, 3, 4, 5, 6, 9]
@@ -50,7 +51,8 @@ def test_each_kind_of_bad_line_is_set_aside_mended_and_loaded(ladle, database):
     assert two["row"] == {"id": "x8", "name": "eight", "day": "never"}
 
     again = BadRows(ladle(*command, *bad.flags).stderr)
-    assert again.path != bad.path and len(names(database)) == 2
+    assert again.path != bad.path
+    assert len(names(database)) == 2
     assert [e | {"place": 0, "reason": 0} for e in again.entries] == [
         e | {"place": 0, "reason": 0} for e in bad.entries
     ]
@@ -74,10 +76,13 @@ def test_one_bad_row_too_many_publishes_nothing(ladle, sqlite):
 
     error = ladle.fails(*export(sqlite, "--max-bad-rows", 2))
 
-    assert "more than 2 rows are bad" in error and "part-m-00002 line 2: column id" in error
-    assert names(sqlite) == [] and not (ladle.home / "bad-rows").exists()
+    assert "more than 2 rows are bad" in error
+    assert "part-m-00002 line 2: column id" in error
+    assert names(sqlite) == []
+    assert not (ladle.home / "bad-rows").exists()
     check = ladle.run(*export(sqlite, "--max-bad-rows", 2, "--check"))
-    assert check.returncode == 1 and "more than --max-bad-rows" in check.stderr
+    assert check.returncode == 1
+    assert "more than --max-bad-rows" in check.stderr
     assert "3 would be set aside" in ladle(*export(sqlite, "--max-bad-rows", 3, "--check")).stdout
     assert not (ladle.home / "bad-rows").exists()
 
@@ -99,7 +104,8 @@ def test_what_only_the_server_refuses_fails_and_says_so(ladle, database):
     error = ladle.fails(*export(database, "--max-bad-rows", 9))
 
     assert "cannot set aside what only the server refuses" in error
-    assert names(database) == [] and list(ladle.home.glob("bad-rows/*")) == []
+    assert names(database) == []
+    assert list(ladle.home.glob("bad-rows/*")) == []
 
 
 def test_a_widened_column_takes_the_rows_as_they_are(ladle, postgres):
@@ -126,8 +132,10 @@ def test_csv_under_partitions_keeps_their_values_and_its_own_names(ladle, sqlite
 
     assert bad.lines == [3, 4, 5, 6]
     ragged, quotes, text, stray = bad.entries
-    assert ragged["fields"] == ["b", "c", "2", None] and ragged["row"] == {"shop": "7"}
-    assert quotes["line"] == '"d"d,3,' and stray["fields"] == ["e", "5", "stray"]
+    assert ragged["fields"] == ["b", "c", "2", None]
+    assert ragged["row"] == {"shop": "7"}
+    assert quotes["line"] == '"d"d,3,'
+    assert stray["fields"] == ["e", "5", "stray"]
     del ragged["fields"][1]
     quotes["line"] = {"First Name": "d", "id": 3}
     text["row"]["first_name"] = "ÿ"

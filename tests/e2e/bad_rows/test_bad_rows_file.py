@@ -15,7 +15,8 @@ def command(sqlite):
 
 def test_the_usual_file_is_private_and_in_the_home(ladle, command):
     path = BadRows(ladle(*command).stderr).path
-    assert path.parent == ladle.home / "bad-rows" and path.name.startswith("t-")
+    assert path.parent == ladle.home / "bad-rows"
+    assert path.name.startswith("t-")
     assert [stat.S_IMODE(p.stat().st_mode) for p in (path, path.parent)] == [0o600, 0o700]
 
 

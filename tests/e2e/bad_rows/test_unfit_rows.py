@@ -23,8 +23,12 @@ ROUTES = {
     "overwrite": (["--hive-import", "--hive-table", "h", "--hive-overwrite"], HCATALOG),
     **{
         f"partitioned {stored}": (
-            [*HCATALOG, "--drop-and-create-hcatalog-table", "--hcatalog-storage-stanza"]
-            + [f"partitioned by (name string) stored as {stored}"],
+            [
+                *HCATALOG,
+                "--drop-and-create-hcatalog-table",
+                "--hcatalog-storage-stanza",
+                f"partitioned by (name string) stored as {stored}",
+            ],
             HCATALOG,
         )
         for stored in ("rcfile", "textfile")
@@ -213,7 +217,8 @@ def test_a_bad_new_row_leaves_the_old_one_until_it_is_mended(ladle, postgres, in
 
     log = ladle("job", "--exec", "j").stderr
 
-    assert held() == ["old", "new"] and "the old one stays" in log
+    assert held() == ["old", "new"]
+    assert "the old one stays" in log
     bad = BadRows(log)
     assert [(row["id"], row["name"]) for row in bad.rows] == [("1", "a\nb"), (None, "keyless")]
     shown = ladle("job", "--show", "j").stdout

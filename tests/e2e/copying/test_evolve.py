@@ -51,7 +51,8 @@ def test_a_failed_job_leaves_no_column_or_says_which(ladle, target):
         assert "table t gained the column n. That stays" in error
         assert rows(target) == [(1, "one", None)]
     else:
-        assert "gained" not in error and rows(target) == [(1, "one")]
+        assert "gained" not in error
+        assert rows(target) == [(1, "one")]
 
 
 def test_a_renamed_column_or_a_wrong_mode_changes_nothing(ladle, target):

@@ -46,5 +46,6 @@ def test_the_server_alters_a_transactional_table(shared, pets, sqlite):
 
     log = pets("import", *table, "--evolve", "--max-bad-rows", 1)
 
-    assert "gained the column note" in log and len(BadRows(log).rows) == 1
+    assert "gained the column note" in log
+    assert len(BadRows(log).rows) == 1
     assert shared.real(f"{TRANSACTIONS}select * from t") == ROWS[2:]

@@ -207,7 +207,7 @@ def test_hiveql_of_a_token_works_within_the_roots(ladle, root):
 
 def test_a_file_of_bad_rows_is_confined(ladle, root, sqlite):
     (root / "in.csv").write_text("n\n1\nx\n")
-    command = ["copy", root / "in.csv", root / "out.jsonl", "--types=n=int", "--max-bad-rows=1"]
+    command = ["copy", root / "in.csv", root / "out.jsonl", "--type=n=int", "--max-bad-rows=1"]
     env = confined(ladle, root, is_owner=False)
     for flag in ("--bad-rows-file", "--load-bad-rows"):
         assert OUTSIDE in ladle.fails(*command, flag, ladle.folder / "private/in/rows.txt", env=env)
