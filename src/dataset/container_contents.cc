@@ -9,6 +9,7 @@
 #include "files/description.h"
 #include "files/ranges.h"
 #include "values/limits.h"
+#include "engine/parcel.h"
 
 namespace ladle::dataset {
 namespace {
@@ -55,6 +56,17 @@ class JsonReader final : public Reader {
   std::unique_ptr<Reader> rows_;
   const Schema& read_;
   std::shared_ptr<arrow::Schema> arrow_schema_;
+};
+
+struct JsonReading {
+  Parcel rows;
+  Schema read;
+  Schema given;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const FileRange& range) const {
+    ARROW_ASSIGN_OR_RAISE(auto reader, Unwrap<RangeReading>(rows, site, range));
+    return std::make_unique<JsonReader>(std::move(reader), read, given);
+  }
 };
 
 class Containers final : public Contents {
@@ -107,14 +119,24 @@ class Containers final : public Contents {
   }
 
   Result<std::unique_ptr<Reader>> Read(const FileRange& range) override {
-    std::vector<int> all(read_.size());
-    std::iota(all.begin(), all.end(), 0);
-    ARROW_ASSIGN_OR_RAISE(auto rows, OpenFileReader(range, format_, read_, std::move(all), rules_));
+    ARROW_ASSIGN_OR_RAISE(auto rows, OpenFileReader(range, format_, read_, AllRead(), rules_));
     if (!has_json_) return rows;
     return std::make_unique<JsonReader>(std::move(rows), read_, given_);
   }
 
+  Result<Parcel> Share(const FileRange& /*range*/) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel rows, ShareFileReader(format_, read_, AllRead(), rules_));
+    if (!has_json_) return rows;
+    return Wrap<RangeReading>(JsonReading{std::move(rows), read_, given_});
+  }
+
  private:
+  std::vector<int> AllRead() const {
+    std::vector<int> all(read_.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
+
   Result<Column> AgreedColumn(const std::string& name) const {
     Column agreed;
     for (size_t i = 0; i < files_.size(); ++i) {

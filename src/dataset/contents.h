@@ -22,7 +22,7 @@ struct Wanted {
   bool is_flat = false;         // Whether the target has it, and not as a nested column.
 };
 
-// Its calls are made in this order. The last is thread-safe.
+// Its calls are made in this order. The last two are thread-safe.
 class Contents {
  public:
   virtual ~Contents() = default;
@@ -34,6 +34,8 @@ class Contents {
   virtual Result<std::optional<int>> MostReaders() const { return std::nullopt; }
   // For an element of ranges().
   virtual Result<std::unique_ptr<Reader>> Read(const FileRange& range) = 0;
+  // Likewise: a parcel of RangeReading.
+  virtual Result<Parcel> Share(const FileRange& range) = 0;
 };
 
 // Of CSV or JSON Lines. The spec has its kind.

@@ -12,6 +12,10 @@
 #include "dataset/spec.h"
 #include "values/type.h"
 
+namespace ladle {
+struct Members;
+}
+
 namespace ladle::dataset {
 
 // Which types are worth a guess. A target that is text would only spell the values anew.
@@ -19,6 +23,7 @@ enum class Guess { kNothing, kNumbers, kAll };
 
 class Evidence {
  public:
+  Evidence() = default;
   // Of a column that `is_dated`, only the order of day and month is in question.
   explicit Evidence(Guess guess, Spelling spelling, bool is_dated = false)
       : guess_(guess), spelling_(spelling), is_dated_(is_dated) {}
@@ -38,6 +43,8 @@ class Evidence {
   Result<DateOrder> Order(std::string_view column) const;
 
  private:
+  friend struct ladle::Members;
+
   // As bits.
   enum Shape : unsigned {
     kText = 1 << 0,
@@ -58,9 +65,9 @@ class Evidence {
   Shape MomentShape(std::string_view text);
   Type NumberType() const;
 
-  Guess guess_;
+  Guess guess_ = Guess::kNothing;
   Spelling spelling_;
-  bool is_dated_;
+  bool is_dated_ = false;
   unsigned shapes_ = 0;
   size_t whole_digits_ = 0;
   size_t least_scale_ = std::numeric_limits<size_t>::max();

@@ -5,12 +5,15 @@
 
 #include <fmt/ranges.h>
 
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "dataset/names.h"
 #include "dataset/partition_writer.h"
+#include "engine/parcel.h"
 #include "files/codec.h"
 #include "files/directory_steps.h"
 #include "fs/attributes.h"
+#include "fs/carried.h"
 #include "fs/discarding.h"
 #include "fs/steps.h"
 #include "fs/whole_file.h"
@@ -20,6 +23,9 @@ namespace ladle::dataset {
 namespace {
 
 using Shape = Target::Shape;
+
+// Starts the name of what any attempt but the first has written.
+constexpr std::string_view kAside = "attempt-";
 
 Format FormatOf(FileKind kind) {
   if (kind == FileKind::kParquet) return Parquet();
@@ -112,12 +118,15 @@ class SplitWriter final : public Writer {
  public:
   using Opener = std::function<Result<std::unique_ptr<Writer>>()>;
 
-  SplitWriter(const Arrangement& arrangement, Conversion conversion, Writer* shared, Opener open)
+  // `staged`, unless it is empty, takes the place of what its own writer says.
+  SplitWriter(const Arrangement& arrangement, Conversion conversion, Writer* shared, Opener open,
+              std::string staged = "")
       : sources_(arrangement.sources),
         arrow_schema_(ToArrow(arrangement.from)),
         conversion_(std::move(conversion)),
         writer_(shared),
-        open_(std::move(open)) {}
+        open_(std::move(open)),
+        staged_(std::move(staged)) {}
 
   Status Start() {
     if (writer_ != nullptr) return Status::OK();
@@ -136,7 +145,12 @@ class SplitWriter final : public Writer {
     return writer_->Write(*converted);
   }
 
-  Result<Receipt> Finish() override { return own_ ? own_->Finish() : Receipt{.rows = rows_}; }
+  Result<Receipt> Finish() override {
+    if (!own_) return Receipt{.rows = rows_};
+    ARROW_ASSIGN_OR_RAISE(Receipt receipt, own_->Finish());
+    if (!staged_.empty()) receipt.staged = staged_;
+    return receipt;
+  }
 
  private:
   std::span<const size_t> sources_;
@@ -144,12 +158,14 @@ class SplitWriter final : public Writer {
   Conversion conversion_;
   Writer* writer_;
   Opener open_;
+  std::string staged_;
   std::unique_ptr<Writer> own_;
   int64_t rows_ = 0;
 };
 
 // The file or the directory is staged whole, and one step puts it in its place. Only a plain
-// directory is written by several threads.
+// directory is written by several threads. A later attempt writes beside it, as an earlier one may
+// still be at work; and that of a task is given all the splits, unless it is a plain directory.
 class DatasetSink final : public Sink {
  public:
   DatasetSink(Target target, std::filesystem::path scratch, Rules rules)
@@ -170,15 +186,8 @@ class DatasetSink final : public Sink {
     stored_.assign(arrangement_.to.begin(), arrangement_.to.end() - std::ssize(spec_.partition_by));
     ARROW_RETURN_NOT_OK(MakeConversion());
     ARROW_RETURN_NOT_OK(MakeStaging(run));
-    if (!spec_.partition_by.empty()) {
-      const auto open = [this](const std::string& partition, Closer& closer) {
-        return OpenPartition(partition, closer);
-      };
-      shared_ = OpenPartitionWriter(
-          {arrangement_.to, spec_.partition_by.size(), scratch_, open, run.is_rehearsal()}, rules_,
-          stop);
-    } else if (target_.shape != Shape::kDirectory) {
-      ARROW_ASSIGN_OR_RAISE(shared_, OpenFile(staged_));
+    if (!IsPlainDirectory()) {
+      ARROW_ASSIGN_OR_RAISE(shared_, OpenAt(staged_, run.is_rehearsal(), stop));
     }
     Stage stage = {run.id(), staged_.url, schema, {.target = Intent()}};
     if (!IsText(spec_.kind))
@@ -188,23 +197,32 @@ class DatasetSink final : public Sink {
   }
 
   Result<std::unique_ptr<Writer>> Open(const Stage& /*stage*/, int split, int attempt,
-                                       std::stop_token /*stop*/) override {
+                                       std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(Conversion conversion, MakeConversion());
     if (attempt == kTrial) {
       return std::make_unique<SplitWriter>(arrangement_, std::move(conversion), nullptr,
                                            [this] { return OpenTrial(); });
     }
-    auto writer = std::make_unique<SplitWriter>(
-        arrangement_, std::move(conversion), shared_.get(),
-        [this, split] { return OpenFile(staged_.Child(FileName(split))); });
+    const std::string aside = attempt > 0 ? fmt::format("{}{}-{}", kAside, attempt, split) : "";
+    const auto open = [this, split, aside, stop] {
+      if (aside.empty()) return OpenFile(staged_.Child(FileName(split)));
+      return OpenAt(staged_.Parent().Child(aside), /*is_rehearsal=*/false, stop);
+    };
+    auto writer = std::make_unique<SplitWriter>(arrangement_, std::move(conversion), shared_.get(),
+                                                open, aside);
     // Even with no rows, a file tells the columns.
     if (split == 0) ARROW_RETURN_NOT_OK(writer->Start());
     return writer;
   }
 
-  Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> /*receipts*/,
+  Result<Parcel> Share(const Stage& /*stage*/) override {
+    shared_.reset();
+    return Wrap<Writing>(Recipe{target_, rules_, arrangement_, stored_, staged_});
+  }
+
+  Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> receipts,
                                     std::stop_token /*stop*/) override {
-    if (shared_) ARROW_RETURN_NOT_OK(shared_->Finish());
+    ARROW_RETURN_NOT_OK(shared_ ? shared_->Finish().status() : Gather(receipts));
     const Location& place = target_.place;
     if (target_.shape == Shape::kStream) return std::vector<Step>();
     if (Adds() && target_.shape == Shape::kDirectory) return AppendSteps(staged_, place, kPartName);
@@ -221,6 +239,53 @@ class DatasetSink final : public Sink {
   }
 
  private:
+  struct Recipe {
+    Target target;
+    Rules rules;
+    Arrangement arrangement;
+    Schema stored;
+    Location staged;
+
+    Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& stage, int split,
+                                               int attempt, const std::stop_token& stop) const {
+      auto& sink = site.Keep<DatasetSink>(target, site.scratch, rules);
+      sink.arrangement_ = arrangement;
+      sink.stored_ = stored;
+      sink.staged_ = staged;
+      return sink.Open(stage, split, attempt, stop);
+    }
+  };
+
+  bool IsPlainDirectory() const {
+    return target_.shape == Shape::kDirectory && spec_.partition_by.empty();
+  }
+
+  // Takes in what was written aside.
+  Status Gather(std::span<const Receipt> receipts) {
+    const Location staging = staged_.Parent();
+    if (!IsPlainDirectory()) {
+      staged_ = staging.Child(receipts[0].staged);
+      return Status::OK();
+    }
+    return ForEachIndex(receipts.size(), !staging.IsLocal(), [&](size_t i) {
+      const Receipt& receipt = receipts[i];
+      if (!receipt.staged.starts_with(kAside)) return Status::OK();
+      return staging.Child(receipt.staged).MoveTo(staged_.Child(FileName(receipt.split)));
+    });
+  }
+
+  // A file, or a directory of partitions.
+  Result<std::unique_ptr<Writer>> OpenAt(const Location& place, bool is_rehearsal,
+                                         const std::stop_token& stop) const {
+    if (spec_.partition_by.empty()) return OpenFile(place);
+    if (place.url != staged_.url) ARROW_RETURN_NOT_OK(place.MakeDirectory());
+    const auto open = [this, place](const std::string& partition, Closer& closer) {
+      return OpenPartition(place, partition, closer);
+    };
+    return OpenPartitionWriter(
+        {arrangement_.to, spec_.partition_by.size(), scratch_, open, is_rehearsal}, rules_, stop);
+  }
+
   // A directory that exists and has no rows stays what it is: it may be the working directory.
   bool Adds() const {
     return spec_.mode == WriteMode::kAppend ||
@@ -284,9 +349,8 @@ class DatasetSink final : public Sink {
                                rules_, {});
   }
 
-  Result<std::unique_ptr<Writer>> OpenPartition(const std::string& partition,
+  Result<std::unique_ptr<Writer>> OpenPartition(Location directory, const std::string& partition,
                                                 Closer& closer) const {
-    Location directory = staged_;
     for (const std::string_view level : SplitOn(partition, '/')) directory = directory.Child(level);
     if (directory.file_system->has_renames()) ARROW_RETURN_NOT_OK(directory.MakeDirectory());
     return OpenFile(closer.Attend(directory.Child(FileName(0))));

@@ -9,6 +9,7 @@
 #include "dataset/cell_parser.h"
 #include "dataset/contents.h"
 #include "dataset/names.h"
+#include "engine/parcel.h"
 #include "files/directory.h"
 #include "files/ranges.h"
 #include "hive/catalog/partition_name.h"
@@ -88,6 +89,19 @@ class KeyedReader final : public Reader {
   std::vector<std::string_view> cells_;
 };
 
+struct KeyedReading {
+  Parcel rows;
+  Schema columns;
+  std::vector<Key> keys;
+  KeyValues pairs;
+  Rules rules;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const FileRange& range) const {
+    ARROW_ASSIGN_OR_RAISE(auto reader, Unwrap<RangeReading>(rows, site, range));
+    return std::make_unique<KeyedReader>(std::move(reader), columns, keys, pairs, rules);
+  }
+};
+
 Result<size_t> IndexOf(std::span<const std::string> names, const std::string& typed) {
   if (const std::optional<size_t> index = FindName(names, typed)) return *index;
   return Error("the source has no column {}, only {}", Shown(typed), fmt::join(names, ", "));
@@ -141,6 +155,15 @@ class DatasetSource final : public Source {
                                            KeyValuesOf(listing_.place, range.file), rules_);
     };
     return ReadRanges(contents_->ranges(), split, open, std::move(stop));
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    return ShareRanges(
+        contents_->ranges(), split, [this](const FileRange& range) -> Result<Parcel> {
+          ARROW_ASSIGN_OR_RAISE(Parcel rows, contents_->Share(range));
+          return Wrap<RangeReading>(KeyedReading{std::move(rows), columns_, keys_,
+                                                 KeyValuesOf(listing_.place, range.file), rules_});
+        });
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "dataset/cell_parser.h"
 #include "dataset/contents.h"
 #include "dataset/names.h"
+#include "engine/parcel.h"
 #include "files/ranges.h"
 #include "values/rejection.h"
 
@@ -156,10 +157,51 @@ class Texts final : public Contents {
                                            std::move(parsers));
   }
 
+  Result<Parcel> Share(const FileRange& range) override {
+    const auto& [file, start] = origins_[&range - ranges_.data()];
+    Recipe recipe = {spec_, rules_,  guesses_early_, layouts_[file],
+                     start, survey_, names_,         columns_};
+    recipe.orders.resize(columns_.size());
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      auto& [failure, order] = recipe.orders[i];
+      if (IsTemporal(columns_[i].type.kind)) failure = OrderOf(i).Value(&order);
+    }
+    return Wrap<RangeReading>(recipe);
+  }
+
  private:
   struct Origin {
     size_t file = 0;
     TextStart start;
+  };
+
+  // What OrderOf() gives for each column.
+  using Orders = std::vector<std::pair<Status, DateOrder>>;
+
+  // The same contents, with just one range.
+  struct Recipe {
+    SourceSpec spec;
+    Rules rules;
+    bool guesses_early = false;
+    Layout layout;
+    TextStart start;
+    std::optional<Survey> survey;
+    std::vector<std::string> names;
+    Schema columns;
+    Orders orders = {};
+
+    Result<std::unique_ptr<Reader>> operator()(Site& site, const FileRange& range) const {
+      auto& texts =
+          site.Keep<Texts>(std::vector{range.file}, spec, Guess::kNothing, rules, guesses_early);
+      texts.layouts_ = {layout};
+      texts.ranges_ = {range};
+      texts.origins_ = {{0, start}};
+      texts.survey_ = survey;
+      texts.names_ = names;
+      texts.columns_ = columns;
+      texts.settled_orders_ = orders;
+      return texts.Read(texts.ranges_[0]);
+    }
   };
 
   Status FindLayouts(std::span<const std::string> known) {
@@ -295,6 +337,10 @@ class Texts final : public Contents {
 
   // Most files that go into a table have no date that needs it, and so are read only once.
   Result<DateOrder> OrderOf(size_t column) {
+    if (!settled_orders_.empty()) {
+      ARROW_RETURN_NOT_OK(settled_orders_[column].first);
+      return settled_orders_[column].second;
+    }
     const auto& [name, given, is_flat] = wanted_[column];
     if (spec_.spelling.date_order != DateOrder::kUnknown) return spec_.spelling.date_order;
     if (!given) return FindIn(*survey_, name)->second.Order(name);
@@ -321,6 +367,7 @@ class Texts final : public Contents {
   std::vector<std::string> names_;
   Schema columns_;
 
+  Orders settled_orders_;  // Only in a task, which does not have all the files.
   std::mutex dates_mutex_;
   std::optional<Result<Survey>> dates_;
 };

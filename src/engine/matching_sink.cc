@@ -6,6 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include "engine/parcel.h"
+
 namespace ladle {
 namespace {
 
@@ -25,6 +27,17 @@ class SelectingWriter final : public Writer {
   std::unique_ptr<Writer> inner_;
 };
 
+struct SelectingWriting {
+  std::vector<int> columns;
+  Parcel inner;
+
+  Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& stage, int split, int attempt,
+                                             const std::stop_token& stop) const {
+    ARROW_ASSIGN_OR_RAISE(auto writer, Unwrap<Writing>(inner, site, stage, split, attempt, stop));
+    return std::make_unique<SelectingWriter>(columns, std::move(writer));
+  }
+};
+
 class MatchingSink final : public Sink {
  public:
   MatchingSink(SinkOfColumns make, std::vector<std::string> required,
@@ -35,7 +48,10 @@ class MatchingSink final : public Sink {
     inner_ = make_(required_);
     ARROW_ASSIGN_OR_RAISE(const std::optional<Schema> declared, inner_->DeclaredSchema(stop));
     ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> filled, Match(schema, *declared));
-    if (filled.size() < declared->size()) inner_ = make_(filled);
+    if (filled.size() < declared->size()) {
+      inner_.reset();  // First, as a task has room for one.
+      inner_ = make_(filled);
+    }
     Schema selected;
     for (const int index : selected_) selected.push_back(schema[index]);
     return inner_->Prepare(selected, run, stop);
@@ -45,6 +61,11 @@ class MatchingSink final : public Sink {
                                        std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(auto writer, inner_->Open(stage, split, attempt, std::move(stop)));
     return std::make_unique<SelectingWriter>(selected_, std::move(writer));
+  }
+
+  Result<Parcel> Share(const Stage& stage) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel inner, inner_->Share(stage));
+    return Wrap<Writing>(SelectingWriting{selected_, std::move(inner)});
   }
 
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,

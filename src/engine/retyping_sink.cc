@@ -1,5 +1,6 @@
 #include "engine/retyping_sink.h"
 
+#include "engine/parcel.h"
 #include "values/conversion.h"
 
 namespace ladle {
@@ -17,6 +18,7 @@ class ForwardingSink : public Sink {
                                        std::stop_token stop) override {
     return inner_->Open(stage, split, attempt, stop);
   }
+  Result<Parcel> Share(const Stage& stage) override { return inner_->Share(stage); }
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token stop) override {
     return inner_->Publish(stage, receipts, stop);
@@ -56,6 +58,21 @@ class ConvertingWriter final : public Writer {
   std::unique_ptr<Writer> inner_;
 };
 
+struct ConvertingWriting {
+  Schema from;
+  Schema to;
+  Rules rules;
+  Parcel inner;
+
+  Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& stage, int split, int attempt,
+                                             const std::stop_token& stop) const {
+    ARROW_ASSIGN_OR_RAISE(auto conversion,
+                          Conversion::Make(from, to, rules, Conversion::kChangedColumns));
+    ARROW_ASSIGN_OR_RAISE(auto writer, Unwrap<Writing>(inner, site, stage, split, attempt, stop));
+    return std::make_unique<ConvertingWriter>(std::move(conversion), std::move(writer));
+  }
+};
+
 class ConvertingSink final : public ForwardingSink {
  public:
   ConvertingSink(std::unique_ptr<Sink> inner, Retype retype, Rules rules)
@@ -80,6 +97,11 @@ class ConvertingSink final : public ForwardingSink {
                           Conversion::Make(from_, to_, rules_, Conversion::kChangedColumns));
     ARROW_ASSIGN_OR_RAISE(auto writer, inner_->Open(stage, split, attempt, stop));
     return std::make_unique<ConvertingWriter>(std::move(conversion), std::move(writer));
+  }
+
+  Result<Parcel> Share(const Stage& stage) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel inner, inner_->Share(stage));
+    return Wrap<Writing>(ConvertingWriting{from_, to_, rules_, std::move(inner)});
   }
 
  private:

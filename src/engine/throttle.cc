@@ -7,6 +7,7 @@
 
 #include "base/interrupt.h"
 #include "base/strings.h"
+#include "engine/parcel.h"
 #include "values/numbers.h"
 #include "values/spelling.h"
 
@@ -64,6 +65,19 @@ class ThrottledReader final : public Reader {
   std::stop_token stop_;
 };
 
+struct ThrottledReading {
+  Schema measured;
+  Parcel inner;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    ARROW_ASSIGN_OR_RAISE(Spellers spellers, MakeSpellers(measured));
+    ARROW_RETURN_NOT_OK(site.pace(0, stop));
+    ARROW_ASSIGN_OR_RAISE(auto reader, Unwrap<Reading>(inner, site, stop));
+    return std::make_unique<ThrottledReader>(std::move(reader), std::move(spellers), site.pace,
+                                             stop);
+  }
+};
+
 class ThrottledSource final : public Source {
  public:
   ThrottledSource(std::unique_ptr<Source> source, Rate::Unit unit, Pace pace)
@@ -80,6 +94,11 @@ class ThrottledSource final : public Source {
     ARROW_RETURN_NOT_OK(pace_(0, stop));  // Starts the clock.
     ARROW_ASSIGN_OR_RAISE(auto reader, source_->Read(split, stop));
     return std::make_unique<ThrottledReader>(std::move(reader), std::move(spellers), pace_, stop);
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel inner, source_->Share(split));
+    return Wrap<Reading>(ThrottledReading{measured_, std::move(inner)});
   }
 
  private:

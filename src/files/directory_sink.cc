@@ -1,12 +1,15 @@
 #include <utility>
 
+#include "base/parallel.h"
 #include "base/strings.h"
+#include "engine/parcel.h"
 #include "files/directory.h"
 #include "files/directory_steps.h"
 #include "files/large_objects/side_files.h"
 #include "files/rolling_writer.h"
 #include "files/schema_files.h"
 #include "fs/discarding.h"
+#include "fs/carried.h"
 #include "fs/steps.h"
 #include "fs/whole_file.h"
 
@@ -17,10 +20,11 @@ namespace {
 // directory of its own, which a single step then puts in the target's place.
 class DirectorySink final : public Sink {
  public:
-  DirectorySink(DirectoryTarget target, Rules rules)
+  DirectorySink(DirectoryTarget target, Rules rules, Location staging = {})
       : target_(std::move(target)),
         extension_(FileExtension(target_.format, target_.codec)),
-        rules_(std::move(rules)) {}
+        rules_(std::move(rules)),
+        staging_(std::move(staging)) {}
 
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token /*stop*/) override {
     const Location& directory = target_.directory;
@@ -79,11 +83,19 @@ class DirectorySink final : public Sink {
          .inline_limit = target_.inline_lob_limit});
   }
 
+  Result<Parcel> Share(const Stage& stage) override;
+
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token /*stop*/) override {
     const Location gathered = Gathered();
-    for (int next = 0; const Receipt& receipt : receipts)
-      ARROW_RETURN_NOT_OK(Gather(receipt, gathered, next));
+    std::vector<int> first_parts;
+    for (int next = 0; const Receipt& receipt : receipts) {
+      first_parts.push_back(next);
+      next += static_cast<int>(SplitOn(receipt.staged, kStagedSeparator).size());
+    }
+    ARROW_RETURN_NOT_OK(ForEachIndex(receipts.size(), !gathered.IsLocal(), [&](size_t i) {
+      return Gather(receipts[i], gathered, first_parts[i]);
+    }));
     ARROW_RETURN_NOT_OK(WriteSchemaFiles(target_, gathered, stage.schema, *rules_.summary));
     // As in Sqoop, an append leaves none.
     if (target_.success_marker && !target_.append) {
@@ -110,7 +122,7 @@ class DirectorySink final : public Sink {
   }
 
   // Moves a split's files into `gathered`, as the parts from `next` on.
-  Status Gather(const Receipt& receipt, const Location& gathered, int& next) const {
+  Status Gather(const Receipt& receipt, const Location& gathered, int next) const {
     int64_t bytes = 0;
     Location staged;
     bool are_files = true;
@@ -143,6 +155,25 @@ class DirectorySink final : public Sink {
   Location staging_;
   std::vector<Step> later_steps_;
 };
+
+struct DirectoryWriting {
+  DirectoryOptions options;
+  bool is_merged = false;
+  Rules rules;
+  Location staging;
+
+  Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& stage, int split, int attempt,
+                                             const std::stop_token& stop) const {
+    DirectoryTarget target;
+    static_cast<DirectoryOptions&>(target) = options;
+    target.is_merged = is_merged;
+    return site.Keep<DirectorySink>(target, rules, staging).Open(stage, split, attempt, stop);
+  }
+};
+
+Result<Parcel> DirectorySink::Share(const Stage& /*stage*/) {
+  return Wrap<Writing>(DirectoryWriting{target_, target_.is_merged, rules_, staging_});
+}
 
 }  // namespace
 

@@ -44,14 +44,24 @@ class FilesSource final : public Source {
 
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     const auto open = [this](const FileRange& range) {
-      std::vector<int> all(schema_.size());
-      std::iota(all.begin(), all.end(), 0);
-      return OpenFileReader(range, format_, schema_, wanted_.value_or(all), rules_);
+      return OpenFileReader(range, format_, schema_, Wanted(), rules_);
     };
     return ReadRanges(ranges_, split, open, std::move(stop));
   }
 
+  Result<Parcel> Share(const Split& split) override {
+    return ShareRanges(ranges_, split, [this](const FileRange& /*range*/) {
+      return ShareFileReader(format_, schema_, Wanted(), rules_);
+    });
+  }
+
  private:
+  std::vector<int> Wanted() const {
+    std::vector<int> all(schema_.size());
+    std::iota(all.begin(), all.end(), 0);
+    return wanted_.value_or(all);
+  }
+
   std::vector<FileRange> ranges_;
   Format format_;
   Rules rules_;

@@ -2,9 +2,11 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "engine/parcel.h"
 #include "files/codec.h"
 #include "files/orc/reader.h"
 #include "files/parquet/reader.h"
+#include "fs/carried.h"
 
 namespace ladle {
 namespace {
@@ -46,6 +48,31 @@ class RangesReader final : public Reader {
   std::stop_token stop_;
   size_t next_ = 0;
   std::unique_ptr<Reader> current_;
+};
+
+struct RangesReading {
+  std::vector<FileRange> ranges;
+  std::vector<Parcel> openers;  // One for each.
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    std::vector<const FileRange*> all(ranges.size());
+    for (size_t i = 0; i < all.size(); ++i) all[i] = &ranges[i];
+    const auto open = [this, &site](const FileRange& range) {
+      return Unwrap<RangeReading>(openers[&range - ranges.data()], site, range);
+    };
+    return std::make_unique<RangesReader>(std::move(all), open, stop);
+  }
+};
+
+struct FileReading {
+  Format format;
+  Schema schema;
+  std::vector<int> wanted;
+  Rules rules;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& /*site*/, const FileRange& range) const {
+    return OpenFileReader(range, format, schema, wanted, rules);
+  }
 };
 
 }  // namespace
@@ -112,6 +139,22 @@ std::unique_ptr<Reader> ReadRanges(std::span<const FileRange> ranges, const Spli
   named.reserve(split.ranges.size());
   for (const std::string& index : split.ranges) named.push_back(&ranges[std::stoul(index)]);
   return std::make_unique<RangesReader>(std::move(named), std::move(open), std::move(stop));
+}
+
+Result<Parcel> ShareRanges(std::span<const FileRange> ranges, const Split& split,
+                           const std::function<Result<Parcel>(const FileRange&)>& share) {
+  RangesReading reading;
+  for (const std::string& index : split.ranges) {
+    const FileRange& range = ranges[std::stoul(index)];
+    reading.ranges.push_back(range);
+    ARROW_ASSIGN_OR_RAISE(reading.openers.emplace_back(), share(range));
+  }
+  return Wrap<Reading>(reading);
+}
+
+Result<Parcel> ShareFileReader(const Format& format, const Schema& schema, std::vector<int> wanted,
+                               const Rules& rules) {
+  return Wrap<RangeReading>(FileReading{format, schema, std::move(wanted), rules});
 }
 
 }  // namespace ladle

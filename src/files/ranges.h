@@ -50,4 +50,15 @@ class RangesSnapshot : public Snapshot {
 std::unique_ptr<Reader> ReadRanges(std::span<const FileRange> ranges, const Split& split,
                                    RangeOpener open, std::stop_token stop);
 
+// The signature of a parcel that does what a RangeOpener does.
+using RangeReading = Result<std::unique_ptr<Reader>>(const FileRange& range);
+
+// As ReadRanges(), for Source::Share(). `share` gives such a parcel for one of the ranges.
+Result<Parcel> ShareRanges(std::span<const FileRange> ranges, const Split& split,
+                           const std::function<Result<Parcel>(const FileRange&)>& share);
+
+// The one that calls OpenFileReader().
+Result<Parcel> ShareFileReader(const Format& format, const Schema& schema, std::vector<int> wanted,
+                               const Rules& rules);
+
 }  // namespace ladle

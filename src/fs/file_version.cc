@@ -1,5 +1,7 @@
 #include "fs/file_version.h"
 
+#include "base/archive.h"
+
 namespace ladle {
 namespace {
 
@@ -25,6 +27,11 @@ Status FileVersion::CheckUnchanged(const Location& file, const Entry& now) const
 
 std::string FileVersion::Stamp() const {
   return fmt::format("{}/{}/{}/{};", is_listed_, identity_, size_, modified_);
+}
+
+void Carry(Archive& archive, FileVersion& version) {
+  auto& [is_listed, identity, size, modified] = version;
+  CarryAll(archive, is_listed, identity, size, modified);
 }
 
 }  // namespace ladle

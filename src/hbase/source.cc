@@ -7,8 +7,10 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "engine/parcel.h"
 #include "hbase/page_reader.h"
 #include "hbase/survey.h"
+#include "net/carried.h"
 
 namespace ladle::hbase {
 namespace {
@@ -97,6 +99,21 @@ class RegionPages {
   std::optional<Scanner> scanner_;
 };
 
+struct RegionsReading {
+  Address address;
+  Scan scan;
+  std::vector<KeyRange> regions;  // Just those of the split.
+  std::vector<Pick> picks;
+  Rules rules;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& /*site*/, const std::stop_token& stop) const {
+    std::vector<std::string> all(regions.size());
+    for (size_t i = 0; i < all.size(); ++i) all[i] = std::to_string(i);
+    auto pages = std::make_shared<RegionPages>(Gateway(address, stop), scan, regions, nullptr, all);
+    return MakePageReader(picks, rules, [pages](Page& page) { return pages->Next(page); });
+  }
+};
+
 class ScanningSource final : public Source {
  public:
   ScanningSource(Address address, ScanSpec spec, std::filesystem::path scratch, Rules rules)
@@ -113,7 +130,7 @@ class ScanningSource final : public Source {
     address_ = gateway.address();
     ARROW_ASSIGN_OR_RAISE(regions_, gateway.Regions(table));
     survey_.reset();
-    if (layout().bindings.empty() || !layout().families.empty())
+    if (NeedsSurvey(layout()))
       ARROW_RETURN_NOT_OK(
           survey_.emplace(scratch_).Take(gateway, scan_, regions_, request.readers));
     ARROW_ASSIGN_OR_RAISE(picks_, Choose(AllPicks()));
@@ -145,6 +162,14 @@ class ScanningSource final : public Source {
     auto pages = std::make_shared<RegionPages>(Gateway(address_, std::move(stop)), scan_, regions_,
                                                survey_ ? &*survey_ : nullptr, split.ranges);
     return MakePageReader(picks_, rules_, [pages](Page& page) { return pages->Next(page); });
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    if (survey_) return Status::NotImplemented("its rows were read as their columns were found");
+    RegionsReading reading = {address_, scan_, {}, picks_, rules_};
+    for (const std::string& region : split.ranges)
+      reading.regions.push_back(regions_[std::stoul(region)]);
+    return Wrap<Reading>(reading);
   }
 
  private:

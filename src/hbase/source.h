@@ -21,4 +21,9 @@ inline constexpr auto kRowKey = "row_key";
 std::unique_ptr<Source> MakeSource(Address address, ScanSpec spec, std::filesystem::path scratch,
                                    Rules rules);
 
+// Whether only a pass over the table tells its columns. The rows are then kept from that pass.
+inline bool NeedsSurvey(const Layout& layout) {
+  return layout.bindings.empty() || !layout.families.empty();
+}
+
 }  // namespace ladle::hbase

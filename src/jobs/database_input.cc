@@ -1,7 +1,14 @@
 #include "jobs/databases.h"
 #include "jobs/ends.h"
+#include "jobs/tasks/tasks.h"
 
 namespace ladle {
+
+Result<Database*> OpenDatabase(const Login& login, Attempt& attempt) {
+  ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Database> database, OpenDatabase(login));
+  if (attempt.tasks != nullptr) database = attempt.tasks->Lodging(std::move(database), login);
+  return attempt.databases.emplace_back(std::move(database)).get();
+}
 
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt) {
   ReadSpec read = input.read;
@@ -19,8 +26,8 @@ Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attemp
   if (puts || std::holds_alternative<DatabaseTarget>(attempt.spec.to))
     read.origin = &attempt.origin;
   if (attempt.pinned != nullptr) return attempt.pinned->MakeSource(std::move(read), attempt.rules);
-  ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(input.login));
-  return attempt.databases.back()->MakeSource(std::move(read), attempt.rules);
+  ARROW_ASSIGN_OR_RAISE(Database * database, OpenDatabase(input.login, attempt));
+  return database->MakeSource(std::move(read), attempt.rules);
 }
 
 Result<Schema> DescribeInput(const JobSpec& spec, Workspace& workspace, std::stop_token stop) {

@@ -7,7 +7,7 @@
 namespace ladle {
 
 Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attempt) {
-  ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(output.login));
+  ARROW_RETURN_NOT_OK(OpenDatabase(output.login, attempt));
   if (output.by_name) {
     const auto load = [&database = *attempt.databases.back(), &output,
                        &rules = attempt.rules](const std::vector<std::string>& columns) {
@@ -30,7 +30,7 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attemp
 }
 
 Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attempt) {
-  ARROW_ASSIGN_OR_RAISE(attempt.databases.emplace_back(), OpenDatabase(target.login));
+  ARROW_RETURN_NOT_OK(OpenDatabase(target.login, attempt));
   TargetSpec table = target.table;
   table.writers = attempt.spec.splits;
   const Running& running = attempt.spec.running;

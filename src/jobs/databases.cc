@@ -17,16 +17,20 @@ namespace {
 struct Connector {
   std::string_view prefix;
   Result<std::unique_ptr<Database>> (*open)(const Login&);
+  Sharing sharing = Sharing::kLogins;
   bool text_is_long = true;
 };
 
 constexpr auto kConnectors = std::to_array<Connector>({
     {"jdbc:jtds:sqlserver:", OpenOdbc},
-    {"jdbc:mariadb:", OpenMySql},
-    {"jdbc:mysql:", OpenMySql},
+    {"jdbc:mariadb:", OpenMySql, Sharing::kLoads},
+    {"jdbc:mysql:", OpenMySql, Sharing::kLoads},
     {"jdbc:oracle:", OpenOdbc},
-    {.prefix = "jdbc:postgresql:", .open = OpenPostgres, .text_is_long = false},
-    {"jdbc:sqlite:", OpenSqlite},
+    {.prefix = "jdbc:postgresql:",
+     .open = OpenPostgres,
+     .sharing = Sharing::kSnapshots,
+     .text_is_long = false},
+    {"jdbc:sqlite:", OpenSqlite, Sharing::kNone},
     {"jdbc:sqlserver:", OpenOdbc},
     {"odbc:", OpenOdbc},
 });
@@ -46,6 +50,11 @@ const Connector* ConnectorOf(const Login& login) {
 bool TextIsLong(const Login& login) {
   const Connector* connector = ConnectorOf(login);
   return connector != nullptr && connector->text_is_long;
+}
+
+Sharing SharingOf(const Login& login) {
+  const Connector* connector = ConnectorOf(login);
+  return connector != nullptr ? connector->sharing : Sharing::kLogins;
 }
 
 Result<std::unique_ptr<Database>> OpenDatabase(const Login& login) {

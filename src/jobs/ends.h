@@ -54,6 +54,9 @@ struct Attempt {
   Tasks* tasks = nullptr;  // Null unless the splits are to run on a cluster.
 };
 
+// The attempt keeps it.
+Result<Database*> OpenDatabase(const Login& login, Attempt& attempt);
+
 Result<std::unique_ptr<Source>> Open(const DatabaseInput& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const CrawlSpec& input, Attempt& attempt);
 Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt);

@@ -6,6 +6,7 @@
 #include "hbase/source.h"
 #include "jobs/ends.h"
 #include "jobs/hbase_gateway.h"
+#include "jobs/tasks/tasks.h"
 
 namespace ladle {
 namespace {
@@ -29,6 +30,8 @@ Result<std::unique_ptr<Source>> Open(const hbase::ScanSpec& scan, Attempt& attem
   // From one table to another, each cell then keeps its family.
   own.full_names = std::holds_alternative<hbase::PutSpec>(attempt.spec.to) && key.size() == 1 &&
                    layout.bindings.empty() && layout.families.empty();
+  if (attempt.tasks != nullptr && hbase::NeedsSurvey(layout))
+    return attempt.tasks->LodgeScan(std::move(address), std::move(own));
   return hbase::MakeSource(std::move(address), std::move(own),
                            ScratchFolder(attempt.workspace.settings.home), attempt.rules);
 }
@@ -37,9 +40,17 @@ Result<std::unique_ptr<Sink>> Open(const hbase::PutSpec& put, Attempt& attempt) 
   if (attempt.spec.running.evolve)
     return Error("HBase takes new columns as they come, so drop --evolve");
   ARROW_ASSIGN_OR_RAISE(hbase::Address address, GatewayOf(put.table, attempt.workspace));
-  auto sink = hbase::MakeSink(std::move(address), put, attempt.origin.primary_key,
-                              ScratchFolder(attempt.workspace.settings.home), attempt.rules);
-  attempt.check_whole = [table = sink.get(), &attempt] { return table->FindClashes(attempt.stop); };
+  std::unique_ptr<Sink> sink;
+  if (attempt.tasks != nullptr) {
+    sink = attempt.tasks->LodgePut(std::move(address), put);
+  } else {
+    auto own = hbase::MakeSink(std::move(address), put, attempt.origin.primary_key,
+                               ScratchFolder(attempt.workspace.settings.home), attempt.rules);
+    attempt.check_whole = [table = own.get(), &attempt] {
+      return table->FindClashes(attempt.stop);
+    };
+    sink = std::move(own);
+  }
   if (put.manner != hbase::PutSpec::Manner::kSqoop) return sink;
   const auto java = [&attempt](const Schema& rows) {
     return JavaSchema(rows, attempt.spec.typing);

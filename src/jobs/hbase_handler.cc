@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/parcel.h"
 #include "engine/scratch_file.h"
 #include "hbase/gateway.h"
 #include "hbase/sink.h"
@@ -86,6 +87,18 @@ class DecodedSnapshot final : public Snapshot {
   Schema schema_;
 };
 
+struct DecodingReading {
+  std::vector<HiveCells> columns;
+  Schema schema;
+  Rules rules;
+  Parcel inner;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    ARROW_ASSIGN_OR_RAISE(auto cells, Unwrap<Reading>(inner, site, stop));
+    return std::make_unique<DecodingReader>(std::move(cells), columns, schema, rules);
+  }
+};
+
 class DecodingSource final : public Source {
  public:
   DecodingSource(const Mapped& mapped, Schema schema, const CatalogContext& context)
@@ -109,6 +122,11 @@ class DecodingSource final : public Source {
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(auto cells, cells_->Read(split, std::move(stop)));
     return std::make_unique<DecodingReader>(std::move(cells), columns_, schema_, rules_);
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel inner, cells_->Share(split));
+    return Wrap<Reading>(DecodingReading{columns_, schema_, rules_, std::move(inner)});
   }
 
  private:

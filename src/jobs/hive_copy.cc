@@ -24,6 +24,7 @@ class OwnColumns final : public Source {
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     return table_->Read(split, std::move(stop));
   }
+  Result<Parcel> Share(const Split& split) override { return table_->Share(split); }
 
  private:
   std::unique_ptr<Source> table_;

@@ -8,6 +8,7 @@
 
 #include <fmt/ranges.h>
 
+#include "engine/parcel.h"
 #include "engine/transfer.h"
 #include "files/description.h"
 #include "files/directory_steps.h"
@@ -150,6 +151,15 @@ class ExactReader final : public Reader {
   std::unique_ptr<Reader> inner_;
 };
 
+struct ExactReading {
+  Parcel inner;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    ARROW_ASSIGN_OR_RAISE(auto reader, Unwrap<Reading>(inner, site, stop));
+    return std::make_unique<ExactReader>(std::move(reader));
+  }
+};
+
 class ExactSource final : public Source {
  public:
   explicit ExactSource(std::unique_ptr<Source> files) : files_(std::move(files)) {}
@@ -160,6 +170,10 @@ class ExactSource final : public Source {
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(auto reader, files_->Read(split, std::move(stop)));
     return std::make_unique<ExactReader>(std::move(reader));
+  }
+  Result<Parcel> Share(const Split& split) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel inner, files_->Share(split));
+    return Wrap<Reading>(ExactReading{std::move(inner)});
   }
 
  private:

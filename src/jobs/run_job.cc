@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/drift.h"
+#include "base/archive.h"
 #include "files/sqoop2/parquet.h"
 #include "hive/catalog/access.h"
 #include "hive/remote/server_url.h"
@@ -11,6 +12,7 @@
 #include "jobs/mended_input.h"
 #include "jobs/metering.h"
 #include "jobs/spark/spark.h"
+#include "jobs/tasks/tasks.h"
 
 namespace ladle {
 namespace {
@@ -52,17 +54,21 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   attempt.saves_watermark = control.save_watermark != nullptr;
   const bool real = spec.mode == JobSpec::Mode::kRun;
   Run run(attempt.workspace.journal, real ? Run::Mode::kReal : Run::Mode::kRehearsal);
+  Pace pace;
+  if (const std::optional<Rate>& rate = spec.running.max_rate)
+    pace =
+        PaceOf(control.throttle ? control.throttle : std::make_shared<Throttle>(rate->per_second));
+  std::optional<Tasks> tasks;
+  if (control.cluster != nullptr) ARROW_RETURN_NOT_OK(CheckForTasks(attempt));
+  if (control.cluster != nullptr && real)
+    attempt.tasks = &tasks.emplace(*control.cluster, attempt, pace);
   const auto open = [&](const auto& end) { return Open(end, attempt); };
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Sink> sink, std::visit(open, spec.to));
   const bool mends =
       spec.running.mended_rows_file && !std::holds_alternative<MergeInput>(spec.from);
   ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Source> source,
                         mends ? OpenMendedRows(attempt) : std::visit(open, spec.from));
-  if (const std::optional<Rate>& rate = spec.running.max_rate) {
-    source = Throttled(
-        std::move(source), rate->unit,
-        PaceOf(control.throttle ? control.throttle : std::make_shared<Throttle>(rate->per_second)));
-  }
+  if (pace) source = Throttled(std::move(source), spec.running.max_rate->unit, pace);
   if (!spec.merge_key.empty()) {
     source = MergeOnto(std::move(attempt.old_rows).value_or(NoOldRows(spec)), std::move(source),
                        spec.merge_key, attempt);
@@ -75,6 +81,8 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
                              .save_watermark = control.save_watermark,
                              .summary = attempt.rules.summary.get(),
                              .takes_checksums = spec.running.takes_checksums};
+  options.for_tasks = tasks.has_value();
+  if (tasks) options.run_splits = std::bind_front(&Tasks::RunSplits, &*tasks);
   if (spec.validation != Validation::kNone) {
     options.validate = [&](Snapshot& snapshot, int64_t rows) {
       return CompareCounts(snapshot, rows, attempt);
@@ -98,8 +106,6 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
 
 Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const JobControl& control,
                               std::optional<Metering>& metering) {
-  if (spec.running.spark_master) return Error("--spark-master is not built yet");
-
   if (spec.running.resume) return Error("--resume is not built yet");
 
   Rules rules = {.allowed = workspace.settings.AllowedFor(spec.TableName())};
@@ -159,7 +165,17 @@ Result<JobResult> RunOnCluster(const JobSpec& spec, Workspace& workspace, JobCon
         own, spark::ChooseCluster(spec.running.spark_master, workspace.settings, control.stop));
     control.cluster = own.get();
   }
-  return TryAndRetry(spec, workspace, control, metering);
+  Result<JobResult> result = TryAndRetry(spec, workspace, control, metering);
+  // A master in the settings is for those jobs that can use one.
+  const Status obstacle = result.status();
+  if (!StaysHere(obstacle) && (!IsUnshareable(obstacle) || spec.running.spark_master))
+    return result;
+  control.cluster = nullptr;
+  ARROW_ASSIGN_OR_RAISE(JobResult here, TryAndRetry(spec, workspace, control, metering));
+  const std::string& reason = obstacle.message();
+  here.summary.push_back(fmt::format("The job ran here and not on Spark, as {}.",
+                                     reason.substr(0, reason.rfind("; "))));
+  return here;
 }
 
 }  // namespace

@@ -134,6 +134,13 @@ class StandIn final : public Connection {
     return snapshot;
   }
 
+  Result<Parcel> ShareSnapshot() override {
+    return Borrowing([&](Connection& real) {
+      real.TurnTo(*table_);
+      return real.ShareSnapshot();
+    });
+  }
+
   Result<std::vector<std::string>> PhysicalRanges(const Table& table, int wanted) override {
     return Borrowing([&](Connection& real) { return real.PhysicalRanges(table, wanted); });
   }

@@ -38,6 +38,11 @@ class ConnectingDatabase final : public Database {
     return connect_(Purpose::kLoad, std::move(stop));
   }
 
+  Result<Parcel> Share(std::stop_token stop) override {
+    ARROW_ASSIGN_OR_RAISE(const auto connection, connect_(Purpose::kList, std::move(stop)));
+    return connection->ShareLogin();
+  }
+
   Status Evaluate(const std::string& sql, ResultVisitor& visitor, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(const auto connection, connect_(Purpose::kEvaluate, stop));
     return connection->Evaluate(sql, visitor);

@@ -13,6 +13,7 @@
 #include "sql/lookup.h"
 #include "sql/origin.h"
 #include "sql/read_plan.h"
+#include "sql/shared.h"
 #include "values/printer.h"
 
 namespace ladle {
@@ -208,6 +209,31 @@ class SqlSnapshot final : public Snapshot {
   int connections_;
 };
 
+struct SqlReading {
+  Parcel joining;
+  Schema columns;
+  std::vector<size_t> naming_columns;
+  std::string select;
+  std::string filter;
+  Split split;
+  bool is_verbatim = false;
+  Rules rules;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    ReadPlan plan = {.naming_columns = naming_columns, .select = select, .filter = filter};
+    for (const Column& column : columns) static_cast<Column&>(plan.columns.emplace_back()) = column;
+    if (!split.ranges.empty()) {
+      auto joined = Unwrap<Joining>(joining, site, stop);
+      // The coordinator got in, and gives the next attempt whatever still holds the snapshot.
+      if (!joined.ok() && !IsUnshareable(joined.status()))
+        return Transient(At("a task cannot join the snapshot", joined.status()));
+      ARROW_ASSIGN_OR_RAISE(plan.connections.emplace_back(), std::move(joined));
+    }
+    return std::make_unique<SqlReader>(
+        std::make_shared<Pinned>(split.snapshot, std::move(plan), rules), split, is_verbatim, stop);
+  }
+};
+
 class SqlSource final : public Source {
  public:
   SqlSource(const Connect& connect, ReadSpec spec, Rules rules)
@@ -217,7 +243,9 @@ class SqlSource final : public Source {
     ARROW_ASSIGN_OR_RAISE(auto connection, connect_(Purpose::kRead, request.stop));
     ARROW_RETURN_NOT_OK(connection->UseZone(rules_.zone));
     ARROW_ASSIGN_OR_RAISE(NarrowedRead read, NarrowToIncrement(*connection, spec_, rules_));
-    const int readers = !read.increment || read.increment->has_news ? request.readers : 1;
+    int readers = !read.increment || read.increment->has_news ? request.readers : 1;
+    // One holds the snapshot for the tasks, and another in case that breaks.
+    if (request.for_tasks) readers = std::min(readers, 2);
     ARROW_ASSIGN_OR_RAISE(ReadPlan plan,
                           PlanRead(std::move(connection), read.spec, readers, *rules_.summary));
     for (const auto& each : plan.connections) each->Watch(request.stop);
@@ -229,16 +257,36 @@ class SqlSource final : public Source {
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     std::shared_ptr<Pinned> pinned = pinned_.lock();
     if (!pinned || pinned->id() != split.snapshot) return SnapshotIsGone();
-    const bool is_verbatim = spec_.origin != nullptr && spec_.origin->is_verbatim;
-    return std::make_unique<SqlReader>(std::move(pinned), split, is_verbatim, std::move(stop));
+    return std::make_unique<SqlReader>(std::move(pinned), split, IsVerbatim(), std::move(stop));
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    const std::shared_ptr<Pinned> pinned = pinned_.lock();
+    const auto share = [&]() -> Result<Parcel> {
+      ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Connection> connection, pinned->Borrow());
+      ARROW_ASSIGN_OR_RAISE(Parcel parcel, connection->ShareSnapshot());
+      pinned->GiveBack(std::move(connection));
+      return parcel;
+    };
+    const std::scoped_lock lock(sharing_);
+    Result<Parcel> joining = share();
+    if (IsTransient(joining.status())) joining = share();
+    ARROW_RETURN_NOT_OK(joining);
+    const ReadPlan& plan = pinned->plan();
+    return Wrap<Reading>(SqlReading{*std::move(joining), SchemaOf(plan.columns),
+                                    plan.naming_columns, plan.select, plan.filter, split,
+                                    IsVerbatim(), rules_});
   }
 
  private:
+  bool IsVerbatim() const { return spec_.origin != nullptr && spec_.origin->is_verbatim; }
+
   const Connect& connect_;
   ReadSpec spec_;
   Rules rules_;
   int pins_ = 0;
   std::weak_ptr<Pinned> pinned_;
+  std::mutex sharing_;
 };
 
 }  // namespace

@@ -138,7 +138,9 @@ class MillisWriter final : public Writer {
 }  // namespace
 
 bool NeedsExactTimes(const Status& status) {
-  return dynamic_cast<const ExactTimesDetail*>(status.detail().get()) != nullptr;
+  // By its name, which is all that comes back from a task.
+  return status.detail() != nullptr &&
+         std::string_view(status.detail()->type_id()) == ExactTimesDetail().type_id();
 }
 
 Result<std::unique_ptr<Writer>> OpenParquetWriter(const Location& file, std::string_view table,

@@ -3,6 +3,8 @@
 #include <random>
 #include <utility>
 
+#include "base/parallel.h"
+#include "engine/parcel.h"
 #include "files/codec.h"
 #include "files/directory_steps.h"
 #include "files/sequence/key_lines.h"
@@ -10,6 +12,7 @@
 #include "files/sqoop2/parquet.h"
 #include "files/text/writer.h"
 #include "fs/discarding.h"
+#include "fs/carried.h"
 #include "fs/steps.h"
 
 namespace ladle::sqoop2_files {
@@ -24,11 +27,27 @@ std::string RandomUuid() {
 }
 
 // Each file has a name of its own from the start, so all are written where one step takes them
-// from.
+// from. But tasks write beside that, as one of them may still be at work during the commit.
 class DirectorySink final : public Sink {
  public:
   DirectorySink(Target target, Rules rules)
       : target_(std::move(target)), rules_(std::move(rules)) {}
+
+  struct Recipe {
+    TargetSpec spec;
+    std::string table;
+    Times times = Times::kMillis;
+    Rules rules;
+    Location aside;
+
+    Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& stage, int split,
+                                               int attempt, const std::stop_token& stop) const {
+      auto& sink = site.Keep<DirectorySink>(Target{spec, aside, table, false, {}}, rules);
+      sink.staged_ = aside;
+      sink.times_ = times;
+      return sink.Open(stage, split, attempt, stop);
+    }
+  };
 
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token /*stop*/) override {
     const Location& directory = target_.directory;
@@ -75,6 +94,11 @@ class DirectorySink final : public Sink {
                             [&] { return sequence::WriteKeyLines(file, target_.codec); });
   }
 
+  Result<Parcel> Share(const Stage& /*stage*/) override {
+    aside_ = staged_.Parent();
+    return Wrap<Writing>(Recipe{target_, target_.table, times_, rules_, *aside_});
+  }
+
   Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> receipts,
                                     std::stop_token /*stop*/) override {
     std::map<std::string, int64_t> missing;  // The size of each file to keep.
@@ -82,6 +106,12 @@ class DirectorySink final : public Sink {
       if (receipt.rows > 0 || target_.keeps_empty_files) missing[receipt.staged] = receipt.bytes;
     }
     if (missing.empty()) missing[receipts[0].staged] = receipts[0].bytes;
+    if (aside_) {
+      const std::vector<std::pair<std::string, int64_t>> files(missing.begin(), missing.end());
+      ARROW_RETURN_NOT_OK(InParallel(files.size(), [&](size_t i) {
+        return aside_->Child(files[i].first).MoveTo(staged_.Child(files[i].first));
+      }));
+    }
     ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> entries, staged_.List());
     for (const Entry& entry : entries) {
       const auto kept = missing.find(entry.name);
@@ -131,6 +161,7 @@ class DirectorySink final : public Sink {
   Target target_;
   Rules rules_;
   Location staged_;
+  std::optional<Location> aside_;  // Where tasks write.
   bool joins_ = false;  // Whether the files are moved one by one, and not with their directory.
   std::optional<Step> last_step_;
   Times times_ = Times::kMillis;

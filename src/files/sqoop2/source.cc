@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "engine/parcel.h"
 #include "files/codec.h"
 #include "files/directory.h"
 #include "files/input_paths.h"
@@ -50,6 +51,25 @@ Result<Container> ContainerOf(const DataFile& file) {
                NameOf(format));
 }
 
+Result<std::unique_ptr<Reader>> OpenContainer(const FileRange& range, Container container,
+                                              const Csv& csv, const Schema& schema,
+                                              const Rules& rules) {
+  if (container == Container::kParquet) return OpenParquetReader(range, schema, rules);
+  return text::OpenReader(range, {csv.null_marker, schema == LinesSchema()}, schema, rules,
+                          container == Container::kText ? text::Unpack() : sequence::ReadKeyLines);
+}
+
+struct ContainerReading {
+  Container container = Container::kText;
+  Csv csv;
+  Schema schema;
+  Rules rules;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& /*site*/, const FileRange& range) const {
+    return OpenContainer(range, container, csv, schema, rules);
+  }
+};
+
 class DirectorySource final : public Source {
  public:
   DirectorySource(std::vector<DataFile> files, SourceSpec spec, std::optional<Increment> increment,
@@ -83,9 +103,16 @@ class DirectorySource final : public Source {
 
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     const auto open = [this](const FileRange& range) {
-      return Open(range, containers_[&range - ranges_.data()], schema_, rules_);
+      return OpenContainer(range, containers_[&range - ranges_.data()], spec_.csv, schema_, rules_);
     };
     return ReadRanges(ranges_, split, open, std::move(stop));
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    return ShareRanges(ranges_, split, [this](const FileRange& range) {
+      return Wrap<RangeReading>(
+          ContainerReading{containers_[&range - ranges_.data()], spec_.csv, schema_, rules_});
+    });
   }
 
  private:
@@ -101,7 +128,7 @@ class DirectorySource final : public Source {
     std::optional<int64_t> EstimateRows() override {
       if (ranges_.empty() || source_.containers_[0] != Container::kText) return std::nullopt;
       return EstimateLines([&](const FileRange& sample) {
-        return source_.Open(sample, Container::kText, LinesSchema(), Rules());
+        return OpenContainer(sample, Container::kText, source_.spec_.csv, LinesSchema(), Rules());
       });
     }
 
@@ -140,14 +167,6 @@ class DirectorySource final : public Source {
                    range.file.location.url, parquet[0].file.location.url);
     }
     return first;
-  }
-
-  Result<std::unique_ptr<Reader>> Open(const FileRange& range, Container container,
-                                       const Schema& schema, const Rules& rules) const {
-    if (container == Container::kParquet) return OpenParquetReader(range, schema, rules);
-    return text::OpenReader(
-        range, {spec_.csv.null_marker, schema == LinesSchema()}, schema, rules,
-        container == Container::kText ? text::Unpack() : sequence::ReadKeyLines);
   }
 
   std::vector<DataFile> files_;

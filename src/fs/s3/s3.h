@@ -14,4 +14,8 @@ Result<std::shared_ptr<FileSystem>> OpenFileSystem(const Remote& remote);
 // `staging` aborts the upload.
 void NoteUploadOf(const Location& file, const Location& staging);
 
+// With what the environment and the profiles of this machine add, as settings. A role of the
+// machine is not among those: another machine uses its own.
+Result<Remote> SelfContained(Remote remote);
+
 }  // namespace ladle::s3

@@ -13,6 +13,7 @@
 #include <aws/core/http/standard/StandardHttpResponse.h>
 
 #include "base/strings.h"
+#include "fs/s3/s3.h"
 
 namespace ladle::s3 {
 namespace {
@@ -170,6 +171,31 @@ Result<std::shared_ptr<auth::AWSCredentialsProvider>> FindCredentials(const Opti
       "there are no credentials for S3; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or "
       "fs.s3a.access.key and fs.s3a.secret.key, and see that fs.s3a.aws.credentials.provider "
       "allows them");
+}
+
+Result<Remote> SelfContained(Remote remote) {
+  ARROW_ASSIGN_OR_RAISE(Options options, Options::Of(remote));
+  const auto set = [&](std::string_view key, const std::string& value) {
+    remote.configuration[fmt::format("fs.s3a.bucket.{}.{}", remote.authority, key)] = value;
+  };
+  StartSdk();
+  set("endpoint", options.endpoint);
+  set("path.style.access", options.is_path_style ? "true" : "false");
+  if (options.region.empty())
+    set("endpoint.region", Aws::Client::ClientConfiguration({.shouldDisableIMDS = true}).region);
+  auto& sources = options.credential_sources;
+  sources.erase(
+      std::ranges::find_if(
+          sources, [](CredentialSource source) { return source >= CredentialSource::kMachine; }),
+      sources.end());
+  if (const auto provider = FindCredentials(options).ValueOr(nullptr)) {
+    const auth::AWSCredentials credentials = provider->GetAWSCredentials();
+    set("aws.credentials.provider", "SimpleAWSCredentialsProvider");
+    set("access.key", credentials.GetAWSAccessKeyId());
+    set("secret.key", credentials.GetAWSSecretKey());
+    set("session.token", credentials.GetSessionToken());
+  }
+  return remote;
 }
 
 }  // namespace ladle::s3

@@ -6,6 +6,7 @@
 #include <arrow/array/util.h>
 #include <fmt/ranges.h>
 
+#include "engine/parcel.h"
 #include "files/directory.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/hbase_table.h"
@@ -138,6 +139,27 @@ class PartReader final : public Reader {
   std::unique_ptr<Reader> files_;
 };
 
+Result<std::unique_ptr<Reader>> ReadPart(const Selection& selection, const Part& part,
+                                         Result<std::unique_ptr<Reader>> files) {
+  ARROW_ASSIGN_OR_RAISE(Conversion conversion,
+                        Conversion::Make(selection.stored, selection.given, selection.rules,
+                                         Conversion::kChangedColumns));
+  ARROW_RETURN_NOT_OK(files);
+  return std::make_unique<PartReader>(selection, part, std::move(conversion), *std::move(files));
+}
+
+struct PartReading {
+  Selection selection;
+  Part part;  // With no files of its own.
+  Parcel files;
+
+  auto Fields() { return std::tie(selection, part.keys, part.column_count, files); }
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    return ReadPart(selection, part, Unwrap<Reading>(files, site, stop));
+  }
+};
+
 // A split is one of a part's, and has that part's index for its snapshot.
 class TableSnapshot final : public Snapshot {
  public:
@@ -212,11 +234,14 @@ class TableSource final : public Source {
 
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     const Part& part = parts_[std::stoul(split.snapshot)];
-    ARROW_ASSIGN_OR_RAISE(Conversion conversion,
-                          Conversion::Make(selection_.stored, selection_.given, selection_.rules,
-                                           Conversion::kChangedColumns));
-    ARROW_ASSIGN_OR_RAISE(auto files, part.files->Read(split, stop));
-    return std::make_unique<PartReader>(selection_, part, std::move(conversion), std::move(files));
+    return ReadPart(selection_, part, part.files->Read(split, stop));
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    const Part& part = parts_[std::stoul(split.snapshot)];
+    ARROW_ASSIGN_OR_RAISE(Parcel files, part.files->Share(split));
+    return Wrap<Reading>(PartReading{
+        selection_, {.keys = part.keys, .column_count = part.column_count}, std::move(files)});
   }
 
  private:

@@ -20,6 +20,7 @@ class MySqlConnection final : public Connection {
                                                        std::span<const Endpoint> endpoints,
                                                        Purpose purpose, std::stop_token stop);
 
+  Result<Parcel> ShareLogin() override;
   const Dialect& dialect() const override { return dialect_; }
   Result<Rows> Query(const std::string& sql) override;
   Status ExecuteScript(std::span<const std::string> statements) override;

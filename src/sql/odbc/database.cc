@@ -16,6 +16,7 @@
 #include "sql/odbc/loaders.h"
 #include "sql/odbc/results.h"
 #include "sql/odbc/row_stream.h"
+#include "sql/shared.h"
 #include "sql/user_sql.h"
 #include "values/numbers.h"
 
@@ -29,8 +30,18 @@ constexpr std::chrono::milliseconds kTurnOfWriters{500};
 // What the connections to one database learn together.
 struct Server {
   std::mutex mutex;
+  Login login;
   Address address;
   std::unique_ptr<const OdbcDialect> dialect;  // Known from the first connection on.
+};
+
+// The worker has a driver of its own, and its own data sources.
+struct OdbcOpening {
+  Login login;
+
+  Result<std::unique_ptr<Database>> operator()(Site& /*site*/) const {
+    return At("on a Spark worker", OpenOdbc(login));
+  }
 };
 
 Result<ServerInfo> Identify(Session& session) {
@@ -73,6 +84,8 @@ class OdbcConnection final : public Connection {
     zone_ = zone;
     return ExecuteAll({dialect().SetZone(zone.Name())});
   }
+
+  Result<Parcel> ShareLogin() override { return Wrap<Opening>(OdbcOpening{server_->login}); }
 
   const OdbcDialect& dialect() const override { return *server_->dialect; }
 
@@ -358,6 +371,7 @@ Result<std::unique_ptr<Database>> OpenOdbc(const Login& login) {
   odbc::PrepareEnvironment();
   ARROW_ASSIGN_OR_RAISE(const std::vector<std::string> drivers, odbc::InstalledDrivers());
   const auto server = std::make_shared<odbc::Server>();
+  server->login = login;
   ARROW_ASSIGN_OR_RAISE(server->address, odbc::ParseAddress(login, drivers));
   return MakeDatabase(
       [server](Purpose purpose, std::stop_token stop) -> Result<std::unique_ptr<Connection>> {

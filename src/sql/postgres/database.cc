@@ -8,6 +8,7 @@
 #include "sql/connection.h"
 #include "sql/definer.h"
 #include "sql/load_plan.h"
+#include "sql/postgres/carried.h"
 #include "sql/postgres/catalog.h"
 #include "sql/postgres/checks.h"
 #include "sql/postgres/commit.h"
@@ -19,6 +20,7 @@
 #include "sql/postgres/stream.h"
 #include "sql/postgres/types.h"
 #include "sql/postgres/writers.h"
+#include "sql/shared.h"
 
 namespace ladle {
 namespace postgres {
@@ -36,6 +38,16 @@ Cell CellOf(const Reply& reply, int row, int column) {
   return std::string(reinterpret_cast<const char*>(bytes.get()), size);
 }
 
+std::unique_ptr<Database> DatabaseAt(Address address);
+
+struct PostgresOpening {
+  CarriedAddress address;
+
+  Result<std::unique_ptr<Database>> operator()(Site& /*site*/) const {
+    return DatabaseAt(address.ForThisProcess());
+  }
+};
+
 class PostgresConnection final : public Connection {
  public:
   explicit PostgresConnection(Purpose purpose) : purpose_(purpose) {}
@@ -48,6 +60,11 @@ class PostgresConnection final : public Connection {
     ARROW_RETURN_NOT_OK(connection->session_.WatchForStalls());
     ARROW_RETURN_NOT_OK(FixSettings(connection->session_, purpose));
     return connection;
+  }
+
+  Result<Parcel> ShareLogin() override {
+    ARROW_ASSIGN_OR_RAISE(CarriedAddress address, CarriedAddress::Of(session_));
+    return Wrap<Opening>(PostgresOpening{std::move(address)});
   }
 
   const Dialect& dialect() const override { return TheDialect(); }
@@ -120,6 +137,16 @@ class PostgresConnection final : public Connection {
     ARROW_RETURN_NOT_OK(AddOthers(
         others, [&](Session& other) { return JoinSnapshot(other, session_, *read_); }, snapshot));
     return snapshot;
+  }
+
+  Result<Parcel> ShareSnapshot() override {
+    if (!read_) return Status::NotImplemented("no other process can join the snapshot of a query");
+    // The server keeps a file for each export, so one serves all tasks while the session lives.
+    ARROW_RETURN_NOT_OK(exported_ ? Execute("SELECT 1")
+                                  : Export(session_, all_ != nullptr).Value(&exported_));
+    PostgresJoining joining = {{}, zone_, *read_, *exported_};
+    ARROW_ASSIGN_OR_RAISE(joining.address, CarriedAddress::Of(session_));
+    return Wrap<Joining>(joining);
   }
 
   Result<SharedSnapshot> BeginSnapshotOfAll(std::span<const TableName> tables,
@@ -265,6 +292,22 @@ class PostgresConnection final : public Connection {
   }
 
  private:
+  struct PostgresJoining {
+    CarriedAddress address;
+    TimeZone zone = TimeZone::Local();
+    Relation relation;
+    Exported exported;
+
+    Result<std::unique_ptr<Connection>> operator()(Site& /*site*/,
+                                                   const std::stop_token& stop) const {
+      ARROW_ASSIGN_OR_RAISE(auto own, Open(address.ForThisProcess(), Purpose::kRead, stop));
+      ARROW_RETURN_NOT_OK(own->UseZone(zone));
+      ARROW_RETURN_NOT_OK(JoinSnapshot(own->session_, exported, relation));
+      own->read_ = relation;
+      return own;
+    }
+  };
+
   std::string written() const { return loaded_ != nullptr ? loaded_->sql : "pg_class"; }
 
   using JoinWith = std::function<Status(Session&)>;
@@ -295,19 +338,24 @@ class PostgresConnection final : public Connection {
   std::optional<Relation> read_;             // As the snapshot sees it.
   std::shared_ptr<const TablesByName> all_;  // In a snapshot of all tables.
   bool queried_ = false;                     // Since the last turn ended.
+  std::optional<Exported> exported_;         // For tasks.
   const Table* loaded_ = nullptr;
 };
+
+std::unique_ptr<Database> DatabaseAt(Address address) {
+  return MakeDatabase(
+      [address = std::move(address)](Purpose purpose,
+                                     std::stop_token stop) -> Result<std::unique_ptr<Connection>> {
+        return PostgresConnection::Open(address, purpose, std::move(stop));
+      });
+}
 
 }  // namespace
 }  // namespace postgres
 
 Result<std::unique_ptr<Database>> OpenPostgres(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(postgres::Address address, postgres::ParseAddress(login));
-  return MakeDatabase(
-      [address = std::move(address)](Purpose purpose,
-                                     std::stop_token stop) -> Result<std::unique_ptr<Connection>> {
-        return postgres::PostgresConnection::Open(address, purpose, std::move(stop));
-      });
+  return postgres::DatabaseAt(std::move(address));
 }
 
 }  // namespace ladle

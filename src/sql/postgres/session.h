@@ -58,6 +58,7 @@ class Session {
 
   // The address, with only the candidate that answered.
   const Address& address() const { return address_; }
+  PGconn* handle() const { return handle_.get(); }
   // 180001 for 18.1.
   int version() const { return PQserverVersion(handle_.get()); }
   int process_id() const { return PQbackendPID(handle_.get()); }

@@ -60,13 +60,13 @@ Status LockAndPin(Session& session, const Relation& relation) {
 }
 
 // `lock` is SQL, and `then` too.
-Status Join(Session& session, Session& leader, std::string_view lock, std::string_view then = "") {
-  ARROW_ASSIGN_OR_RAISE(const Reply exported, leader.Run("SELECT pg_export_snapshot()"));
+Status Join(Session& session, const Exported& snapshot, std::string_view lock,
+            std::string_view then = "") {
   // The lock would be queued behind any ALTER that is itself waiting for the leader.
   return session
       .RunScript(fmt::format("{}; SET TRANSACTION SNAPSHOT {}; SET LOCAL lock_timeout = '1s'; {}; "
                              "SET LOCAL lock_timeout TO DEFAULT; {}",
-                             kBegin, Literal(exported.Text(0, 0)), lock, then))
+                             kBegin, Literal(snapshot.id), lock, then))
       .status();
 }
 
@@ -97,8 +97,21 @@ Result<std::string> FindRowSecurity(Session& session) {
   return FindLocked(session, "relrowsecurity AND row_security_active(c.oid)");
 }
 
+Result<Exported> Export(Session& session, bool is_of_all) {
+  // A savepoint forbids exporting.
+  if (is_of_all) ARROW_RETURN_NOT_OK(session.Run(fmt::format("RELEASE {}", kSavepoint)));
+  ARROW_ASSIGN_OR_RAISE(const Reply reply, session.Run("SELECT pg_export_snapshot()"));
+  if (is_of_all) ARROW_RETURN_NOT_OK(session.Run(std::string(kSavepoint)));
+  return Exported{std::string(reply.Text(0, 0))};
+}
+
+Status JoinSnapshot(Session& session, const Exported& snapshot, const Relation& relation) {
+  return Join(session, snapshot, Touch(relation));
+}
+
 Status JoinSnapshot(Session& session, Session& leader, const Relation& relation) {
-  return Join(session, leader, Touch(relation));
+  ARROW_ASSIGN_OR_RAISE(const Exported snapshot, Export(leader, /*is_of_all=*/false));
+  return JoinSnapshot(session, snapshot, relation);
 }
 
 Result<std::string> LockStatement(Session& session, std::span<const TableName> tables) {
@@ -120,10 +133,8 @@ Status BeginSnapshotOfAll(Session& session, const std::string& lock) {
 }
 
 Status JoinSnapshotOfAll(Session& session, Session& leader, const std::string& lock) {
-  ARROW_RETURN_NOT_OK(leader.Run(fmt::format("RELEASE {}", kSavepoint)));  // It forbids exporting.
-  Status joined = Join(session, leader, lock, kSavepoint);
-  ARROW_RETURN_NOT_OK(leader.Run(std::string(kSavepoint)));
-  return joined;
+  ARROW_ASSIGN_OR_RAISE(const Exported snapshot, Export(leader, /*is_of_all=*/true));
+  return Join(session, snapshot, lock, kSavepoint);
 }
 
 // A lock that one session kept on an index would let a REINDEX queue up in front of the next

@@ -20,6 +20,15 @@ Result<std::string> WhyUnshareable(Session& session, const Relation& relation);
 // A table that the transaction has touched and whose policies apply to this user, or else nothing.
 Result<std::string> FindRowSecurity(Session& session);
 
+// A snapshot, as long as the transaction that gave it out lasts.
+struct Exported {
+  std::string id;
+};
+
+// `is_of_all` is for a session of BeginSnapshotOfAll() or JoinSnapshotOfAll().
+Result<Exported> Export(Session& session, bool is_of_all);
+Status JoinSnapshot(Session& session, const Exported& snapshot, const Relation& relation);
+
 // Starts a transaction in the snapshot of `leader`. Fails rather than wait for a lock.
 Status JoinSnapshot(Session& session, Session& leader, const Relation& relation);
 
