@@ -29,8 +29,7 @@ Result<std::string> NamelessCopy(const std::string& content) {
   const std::scoped_lock lock(mutex);
   if (const auto found = paths.find(content); found != paths.end()) return found->second;
   const int file = OpenNamelessFile(".");
-  if (file < 0 ||
-      write(file, content.data(), content.size()) != std::ssize(content)) {
+  if (file < 0 || write(file, content.data(), content.size()) != std::ssize(content)) {
     return SystemError("cannot keep a key or a certificate in the working directory");
   }
   return paths[content] = fmt::format("/proc/self/fd/{}", file);

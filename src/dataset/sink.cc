@@ -193,6 +193,7 @@ class DatasetSink final : public Sink {
     if (!IsText(spec_.kind))
       stage.most_writers = MostFileWriters(FormatOf(spec_.kind), spec_.codec, stored_);
     if (shared_) stage.most_writers = 1;
+    if (!shared_) stage.staging = Stage::Staging::kLasting;
     return stage;
   }
 

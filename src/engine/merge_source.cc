@@ -15,6 +15,7 @@
 #include "base/interrupt.h"
 #include "engine/merge_key.h"
 #include "engine/packed_rows.h"
+#include "engine/parcel.h"
 #include "engine/sieve.h"
 #include "engine/sorter.h"
 #include "engine/transfer.h"
@@ -320,7 +321,61 @@ class MergeSource final : public Source {
     return std::make_unique<MergeReader>(merge_, std::move(sorter), first);
   }
 
+  Result<Parcel> Share(const Split& /*split*/) override {
+    const MergeSpec& spec = merge_.spec;
+    Recipe recipe = {spec.old_name, spec.new_name, spec.key_break_replacement, spec.only_adds,
+                     merge_.rules,  merge_.stages, merge_.fit.schema,          merge_.fit.gained,
+                     merge_.schema, merge_.key};
+    if (merge_.fit.apply) ARROW_RETURN_NOT_OK(merge_.fit.share().Value(&recipe.fit));
+    for (const Side side : {kOld, kNew}) {
+      Snapshot& snapshot = *merge_.snapshots[side];
+      ARROW_ASSIGN_OR_RAISE(const std::vector<Split> splits, snapshot.Divide(1));
+      ARROW_ASSIGN_OR_RAISE(Parcel reading, ShareInTurn(*merge_.sources[side], splits));
+      recipe.sides.push_back({snapshot.schema(), std::move(reading)});
+    }
+    return Wrap<Reading>(recipe);
+  }
+
  private:
+  struct Recipe {
+    std::string old_name;
+    std::string new_name;
+    std::optional<std::string> key_break_replacement;
+    bool only_adds = false;
+    Rules rules;
+    std::vector<Schema> stages;
+    Schema fitted;
+    size_t gained = 0;
+    Schema schema;
+    size_t key = 0;
+    std::optional<Parcel> fit = {};
+    std::vector<std::pair<Schema, Parcel>> sides = {};
+
+    Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+      std::optional<int64_t> new_rows;
+      Merge merge = {.spec = {.old_name = old_name,
+                              .new_name = new_name,
+                              .scratch = site.scratch,
+                              .key_break_replacement = key_break_replacement,
+                              .only_adds = only_adds,
+                              .new_rows = &new_rows},
+                     .rules = rules,
+                     .stages = stages,
+                     .fit = {.schema = fitted, .gained = gained},
+                     .schema = schema,
+                     .key = key};
+      if (fit)
+        ARROW_RETURN_NOT_OK(Unwrap<MergeSpec::Fit::Making>(*fit, site).Value(&merge.fit.apply));
+      for (const Side side : {kOld, kNew}) {
+        merge.sources[side] = SourceOf(sides[side].second, sides[side].first, site);
+        ARROW_ASSIGN_OR_RAISE(merge.snapshots[side], merge.sources[side]->Pin({}));
+      }
+      ARROW_ASSIGN_OR_RAISE(auto reader, site.Keep<MergeSource>(std::move(merge)).Read({}, stop));
+      ARROW_RETURN_NOT_OK(site.on_merged(new_rows.value_or(0)));
+      return reader;
+    }
+  };
+
   Status PinSide(Side side, std::optional<Schema> columns, const std::stop_token& stop) {
     return merge_.sources[side]
         ->Pin({.sink_schema = std::move(columns), .stop = stop})

@@ -29,7 +29,10 @@ struct MergeSpec {
   // before all else. May be empty.
   struct Fit {
     Schema schema;
-    std::function<Result<Batch>(const arrow::RecordBatch&)> apply;
+    using Apply = std::function<Result<Batch>(const arrow::RecordBatch&)>;
+    Apply apply;
+    using Making = Result<Apply>();
+    std::function<Result<Parcel>()> share;  // Gives a parcel of Making.
     // The Sink's columns from then on. The old rows lack the last few, and get NULL for them.
     std::optional<Schema> declared = {};
     size_t gained = 0;

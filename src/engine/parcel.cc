@@ -63,6 +63,35 @@ struct ReadingInTurn {
   }
 };
 
+class OneSplit final : public Snapshot {
+ public:
+  explicit OneSplit(const Schema& schema) : schema_(schema) {}
+
+  const Schema& schema() const override { return schema_; }
+  Result<std::vector<Split>> Divide(int /*wanted*/) override { return std::vector<Split>(1); }
+
+ private:
+  const Schema& schema_;
+};
+
+class ParcelSource final : public Source {
+ public:
+  ParcelSource(const Parcel& reading, const Schema& schema, Site& site)
+      : reading_(reading), schema_(schema), site_(site) {}
+
+  Result<std::unique_ptr<Snapshot>> Pin(const PinRequest& /*request*/) override {
+    return std::make_unique<OneSplit>(schema_);
+  }
+  Result<std::unique_ptr<Reader>> Read(const Split& /*split*/, std::stop_token stop) override {
+    return Unwrap<Reading>(reading_, site_, stop);
+  }
+
+ private:
+  const Parcel& reading_;
+  const Schema& schema_;
+  Site& site_;
+};
+
 }  // namespace
 
 void Carry(Archive& archive, TimeZone& zone) {
@@ -72,8 +101,17 @@ void Carry(Archive& archive, TimeZone& zone) {
   if (archive.is_unpacking()) archive.Fail(ZoneLike(name, offset).Value(&zone));
 }
 
-Result<Parcel> InTurn(std::vector<Parcel> readings) {
-  return Wrap<Reading>(ReadingInTurn{std::move(readings)});
+Result<Parcel> ShareInTurn(Source& source, std::span<const Split> splits) {
+  if (splits.size() == 1) return source.Share(splits[0]);
+  ReadingInTurn all;
+  for (const Split& split : splits) {
+    ARROW_ASSIGN_OR_RAISE(all.readings.emplace_back(), source.Share(split));
+  }
+  return Wrap<Reading>(all);
+}
+
+std::unique_ptr<Source> SourceOf(const Parcel& reading, const Schema& schema, Site& site) {
+  return std::make_unique<ParcelSource>(reading, schema, site);
 }
 
 }  // namespace ladle

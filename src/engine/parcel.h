@@ -14,6 +14,8 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <typeinfo>
@@ -34,6 +36,12 @@ struct Site {
   std::filesystem::path scratch;  // For nameless files.
   Pace pace;                      // Draws on the coordinator's throttle.
   std::function<Status(int64_t new_rows)> on_merged;
+  // What the readers of one task make for all of them to use.
+  struct Common {
+    std::once_flag is_made;
+    std::shared_ptr<void> value;
+  };
+  std::shared_ptr<Common> common = std::make_shared<Common>();
   // The recipes, which so outlive what they make.
   std::forward_list<std::shared_ptr<void>> kept = {};
 
@@ -106,7 +114,10 @@ auto Unwrap(const Parcel& parcel, Site& site, Arguments&&... arguments) {
   return Recipes<Signature>::Unwrap(parcel, site, std::forward<Arguments>(arguments)...);
 }
 
-// Reads those parcels of Reading one after the other.
-Result<Parcel> InTurn(std::vector<Parcel> readings);
+// A parcel of Reading for those splits, one after the other.
+Result<Parcel> ShareInTurn(Source& source, std::span<const Split> splits);
+
+// Its one split is what `reading` reads. The arguments must outlive it.
+std::unique_ptr<Source> SourceOf(const Parcel& reading, const Schema& schema, Site& site);
 
 }  // namespace ladle

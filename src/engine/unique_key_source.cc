@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/merge_key.h"
+#include "engine/parcel.h"
 #include "engine/sorter.h"
 
 namespace ladle {
@@ -19,6 +20,8 @@ class KeySet {
         sorter_(MakeSorter(spec.scratch, spec.memory_bytes / 2, std::move(stop))) {}
 
   KeyPrinter MakePrinter() const { return {key_, spec_.key_break_replacement}; }
+  const Column& key() const { return key_; }
+  size_t open_splits() const { return open_splits_; }
   void ExpectSplits(size_t count) { open_splits_ = count; }
 
   Status Add(const ColumnView& column, std::span<const std::string_view> keys) {
@@ -48,7 +51,7 @@ class KeySet {
   }
 
  private:
-  const MergeSpec& spec_;
+  MergeSpec spec_;
   Column key_;
   std::mutex mutex_;
   std::unique_ptr<Sorter> sorter_;
@@ -106,6 +109,30 @@ class CountingSnapshot final : public Snapshot {
   KeySet& keys_;
 };
 
+// One task reads all the splits, and does nothing else.
+struct NotingReading {
+  Parcel inner;
+  std::string new_name;
+  std::optional<std::string> key_break_replacement;
+  int key = 0;
+  Column column;
+  size_t splits = 0;
+
+  Result<std::unique_ptr<Reader>> operator()(Site& site, const std::stop_token& stop) const {
+    std::call_once(site.common->is_made, [&] {
+      const MergeSpec spec = {.new_name = new_name,
+                              .scratch = site.scratch,
+                              .key_break_replacement = key_break_replacement};
+      const auto keys = std::make_shared<KeySet>(spec, column, stop);
+      keys->ExpectSplits(splits);
+      site.common->value = keys;
+    });
+    ARROW_ASSIGN_OR_RAISE(auto reader, Unwrap<Reading>(inner, site, stop));
+    return std::make_unique<NotingReader>(std::move(reader), key,
+                                          *static_cast<KeySet*>(site.common->value.get()));
+  }
+};
+
 class UniqueKeySource final : public Source {
  public:
   UniqueKeySource(std::unique_ptr<Source> inner, MergeSpec spec)
@@ -121,6 +148,13 @@ class UniqueKeySource final : public Source {
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(auto reader, inner_->Read(split, std::move(stop)));
     return std::make_unique<NotingReader>(std::move(reader), static_cast<int>(key_), *keys_);
+  }
+
+  Result<Parcel> Share(const Split& split) override {
+    ARROW_ASSIGN_OR_RAISE(Parcel inner, inner_->Share(split));
+    return Wrap<Reading>(NotingReading{std::move(inner), spec_.new_name,
+                                       spec_.key_break_replacement, static_cast<int>(key_),
+                                       keys_->key(), keys_->open_splits()});
   }
 
  private:

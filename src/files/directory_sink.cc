@@ -8,8 +8,8 @@
 #include "files/large_objects/side_files.h"
 #include "files/rolling_writer.h"
 #include "files/schema_files.h"
-#include "fs/discarding.h"
 #include "fs/carried.h"
+#include "fs/discarding.h"
 #include "fs/steps.h"
 #include "fs/whole_file.h"
 
@@ -54,6 +54,7 @@ class DirectorySink final : public Sink {
                                PartName(0),
                                exists && target_.append ? ", numbered on from those there" : "")}};
     stage.most_writers = MostFileWriters(target_.format, target_.codec, schema);
+    stage.staging = Stage::Staging::kLasting;
     return stage;
   }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "engine/parcel.h"
 #include "files/directory_steps.h"
 #include "fs/steps.h"
 #include "hive/catalog/imported_table.h"
@@ -133,6 +134,15 @@ TableLoad LoadOf(const HiveOutput& output, const JobSpec& spec, const CatalogCon
   return load;
 }
 
+struct FitMaking {
+  hive::embedded::SharedFitter fitter;
+
+  Result<MergeSpec::Fit::Apply> operator()(Site& /*site*/) const {
+    ARROW_ASSIGN_OR_RAISE(RowFitter made, fitter.Make());
+    return MergeSpec::Fit::Apply(std::bind_front(&RowFitter::Apply, std::move(made)));
+  }
+};
+
 // Has the job merge its rows onto those in `present`. Gives the condition for committing that.
 Result<Step> MergeOntoTable(const HiveOutput& output, const hive::Storage& present,
                             const std::shared_ptr<CatalogSession>& session, TableSink& sink,
@@ -140,8 +150,10 @@ Result<Step> MergeOntoTable(const HiveOutput& output, const hive::Storage& prese
   const HiveTable& table = output.table;
   const auto fit = [&sink](const Schema& rows) -> Result<MergeSpec::Fit> {
     ARROW_ASSIGN_OR_RAISE(RowFitter fitter, sink.FitAhead(rows));
-    return MergeSpec::Fit{fitter.schema(), std::bind_front(&RowFitter::Apply, fitter),
-                          sink.columns(), sink.gained()};
+    return MergeSpec::Fit{
+        fitter.schema(), std::bind_front(&RowFitter::Apply, fitter),
+        [shared = fitter.Share()] { return Wrap<MergeSpec::Fit::Making>(FitMaking{shared}); },
+        sink.columns(), sink.gained()};
   };
   attempt.old_rows =
       OldRows{MakeTableSource(session, NameOf(table), table.partition,

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/drift.h"
 #include "base/archive.h"
+#include "engine/drift.h"
 #include "files/sqoop2/parquet.h"
 #include "hive/catalog/access.h"
 #include "hive/remote/server_url.h"

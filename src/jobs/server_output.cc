@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "base/interrupt.h"
+#include "base/parallel.h"
 #include "engine/drift.h"
+#include "engine/parcel.h"
+#include "fs/carried.h"
 #include "fs/staging.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/embedded/definitions.h"
@@ -16,7 +19,33 @@ namespace {
 using hive::embedded::CatalogContext;
 using hive::embedded::CatalogSession;
 using hive::embedded::RowFitter;
+using hive::embedded::TableFile;
 using hive::embedded::TableLoad;
+
+Result<std::unique_ptr<Writer>> OpenPart(RowFitter fitter, const TableFile& format,
+                                         const Location& directory, const std::string& base_name,
+                                         int split, int attempt) {
+  ARROW_ASSIGN_OR_RAISE(auto file,
+                        attempt == kTrial
+                            ? format.OpenTrial()
+                            : format.Open(directory, fmt::format("{}-m-{:05}", base_name, split)));
+  return MakeFittingWriter(std::move(fitter), std::move(file));
+}
+
+// Tasks write beside the directory that is loaded, with their attempt and a + before the name.
+struct AsideWriting {
+  hive::embedded::SharedFitter fitter;
+  TableFile format;
+  Location staging;
+  std::string base_name;
+
+  Result<std::unique_ptr<Writer>> operator()(Site& /*site*/, const Stage& /*stage*/, int split,
+                                             int attempt, const std::stop_token& /*stop*/) const {
+    ARROW_ASSIGN_OR_RAISE(RowFitter made, fitter.Make());
+    return OpenPart(std::move(made), format, staging, fmt::format("{}+{}", attempt, base_name),
+                    split, attempt);
+  }
+};
 
 // Writes files in the table's own format to a staging directory, for LOAD DATA to move in.
 class LoadingSink final : public Sink {
@@ -72,6 +101,7 @@ class LoadingSink final : public Sink {
                           table_.LoadStatement(files_.url, target_.overwrite, partition));
     ARROW_ASSIGN_OR_RAISE(stage.most_writers, hive::embedded::MostWriters(target_.table));
     stage.location = files_.url;
+    stage.staging = Stage::Staging::kApart;
     stage.intention.columns = fitter.wanted();
     stage.intention.statements.push_back(load_statement_);
     return stage;
@@ -82,18 +112,26 @@ class LoadingSink final : public Sink {
                                        std::stop_token /*stop*/) override {
     if (load_.only_defines) return hive::embedded::MakeIdleWriter();
     ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
-    const hive::Storage& storage = target_.table.storage;
-    ARROW_ASSIGN_OR_RAISE(auto file,
-                          attempt == kTrial
-                              ? OpenTrialFile(context_, target_, storage)
-                              : OpenTableFile(context_, target_, storage, files_,
-                                              fmt::format("{}-m-{:05}", load_.base_name, split)));
-    return MakeFittingWriter(std::move(fitter), std::move(file));
+    ARROW_ASSIGN_OR_RAISE(const auto format,
+                          TableFile::For(context_, target_, target_.table.storage));
+    return OpenPart(std::move(fitter), format, files_, load_.base_name, split, attempt);
+  }
+
+  Result<Parcel> Share(const Stage& stage) override {
+    ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(stage.schema));
+    ARROW_ASSIGN_OR_RAISE(auto format, TableFile::For(context_, target_, target_.table.storage));
+    is_shared_ = true;
+    return Wrap<Writing>(
+        AsideWriting{fitter.Share(), std::move(format), files_.Parent(), load_.base_name});
   }
 
   Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> receipts,
                                     std::stop_token stop) override {
     ARROW_RETURN_NOT_OK(CheckStop(stop));
+    ARROW_RETURN_NOT_OK(InParallel(is_shared_ ? receipts.size() : 0, [&](size_t i) {
+      const std::string& name = receipts[i].staged;
+      return files_.Parent().Child(name).MoveTo(files_.Child(name.substr(name.find('+') + 1)));
+    }));
     Summary& summary = *context_.rules.summary;
     if (!load_.only_defines) {
       for (const std::string& statement : alterations_)
@@ -179,6 +217,7 @@ class LoadingSink final : public Sink {
   std::optional<std::string> location_;
   hive::embedded::TableTarget target_;
   Location files_;
+  bool is_shared_ = false;
   std::string create_;
   std::vector<std::string> alterations_;
   std::vector<std::string> gained_;

@@ -34,6 +34,8 @@ class NewTable {
   Status Confirm(Table& created) const;
 
  private:
+  friend struct Members;
+
   TableName name_;
   Schema columns_;  // As in the rows, but for `nullable`.
   std::vector<std::string> types_;

@@ -25,12 +25,14 @@ struct Lane {
 
 class ParallelSink final : public Sink {
  public:
-  ParallelSink(const Connect& connect, LoadSpec spec, Rules rules, Find find, Origin& origin)
+  ParallelSink(const Connect& connect, LoadSpec spec, Rules rules, Find find, Origin& origin,
+               bool commits_at_end)
       : connect_(connect),
         spec_(std::move(spec)),
         rules_(std::move(rules)),
         find_(std::move(find)),
-        origin_(origin) {}
+        origin_(origin),
+        commits_at_end_(commits_at_end) {}
 
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Lane> lane, Borrow(stop));
@@ -80,6 +82,7 @@ class ParallelSink final : public Sink {
   }
 
   const Rules& rules() const { return rules_; }
+  bool commits_at_end() const { return commits_at_end_; }
   bool is_verbatim() const { return origin_.is_verbatim; }
 
  private:
@@ -88,6 +91,7 @@ class ParallelSink final : public Sink {
   Rules rules_;
   Find find_;
   Origin& origin_;
+  bool commits_at_end_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Lane>> idle_;
 };
@@ -119,6 +123,7 @@ class LaneWriter final : public Writer {
     ARROW_RETURN_NOT_OK(Placed(loader_->Send(chunk_)));
     receipt_.rows += chunk_.rows;
     receipt_.bytes += std::ssize(chunk_.bytes);
+    if (sink_.commits_at_end()) return Status::OK();
     return receipt_.bytes - committed_.bytes < kBytesPerCommit ? Status::OK() : Commit();
   }
 
@@ -188,7 +193,8 @@ class LaneWriter final : public Writer {
 
 Result<std::unique_ptr<Writer>> ParallelSink::Open(const Stage& stage, int split, int attempt,
                                                    std::stop_token stop) {
-  if (attempt > 0) return Error("part of a load cannot be sent again; start the job again");
+  if (attempt > 0 && !commits_at_end_)
+    return Error("part of a load cannot be sent again; start the job again");
   return std::make_unique<LaneWriter>(*this, stage.schema, split, attempt == kTrial,
                                       std::move(stop));
 }
@@ -196,9 +202,9 @@ Result<std::unique_ptr<Writer>> ParallelSink::Open(const Stage& stage, int split
 }  // namespace
 
 std::unique_ptr<Sink> MakeParallelSink(const Connect& connect, LoadSpec spec, Rules rules,
-                                       Find find, Origin& origin) {
+                                       Find find, Origin& origin, bool commits_at_end) {
   return std::make_unique<ParallelSink>(connect, std::move(spec), std::move(rules), std::move(find),
-                                        origin);
+                                        origin, commits_at_end);
 }
 
 }  // namespace ladle

@@ -14,6 +14,7 @@
 #include "sql/lookup.h"
 #include "sql/new_table.h"
 #include "sql/parallel_sink.h"
+#include "sql/shared.h"
 #include "sql/sink.h"
 #include "sql/unfinished_table.h"
 #include "values/rejection.h"
@@ -95,10 +96,8 @@ class TargetSink final : public Sink {
 
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token stop) override {
     ARROW_RETURN_NOT_OK(LookUp(stop));
-    rows_ = schema;
+    TakeRows(schema);
     is_rehearsal_ = run.is_rehearsal();
-    load_.table = spec_.name;
-    for (const Column& column : rows_) load_.columns.push_back(column.name);
     ARROW_RETURN_NOT_OK(found_ ? PlanExisting(stop) : PlanNew(stop));
     ARROW_ASSIGN_OR_RAISE(Stage stage, inner_->Prepare(schema, run, stop));
     if (!is_parallel_) stage.most_writers = kMostLoadThreads;
@@ -122,6 +121,17 @@ class TargetSink final : public Sink {
             : "the table is new; to choose its columns, create it first, or use --as-text");
   }
 
+  Result<Parcel> Share(const Stage& /*stage*/) override {
+    if (!is_parallel_ || found_)
+      return Status::NotImplemented("one transaction must fill its table");
+    ARROW_ASSIGN_OR_RAISE(const auto connection, connect_(Purpose::kLoad, {}));
+    ARROW_ASSIGN_OR_RAISE(const Table table, Describe(*connection, aside_));
+    if (!table.transactional) return Status::NotImplemented("its table has no transactions");
+    ARROW_ASSIGN_OR_RAISE(Parcel database, connection->ShareLogin());
+    return Wrap<Writing>(Recipe{std::move(database), spec_.name, aside_, *new_table_, rules_,
+                                origin_.columns.size(), origin_.is_verbatim});
+  }
+
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(std::vector<Step> steps, inner_->Publish(stage, receipts, stop));
@@ -131,6 +141,46 @@ class TargetSink final : public Sink {
   }
 
  private:
+  // Loads each split into the table of LoadAside(), in a transaction of its own.
+  struct Recipe {
+    Parcel database;
+    TableName name;
+    TableName aside;
+    NewTable new_table;
+    Rules rules;
+    size_t origin_columns = 0;
+    bool is_verbatim = false;
+
+    Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& stage, int split,
+                                               int attempt, const std::stop_token& stop) const {
+      ARROW_ASSIGN_OR_RAISE(std::shared_ptr<Database> reached, Unwrap<Opening>(database, site));
+      const auto& connect = site.Keep<Connect>([reached](Purpose, std::stop_token token) {
+        return reached->ConnectToLoad(std::move(token));
+      });
+      auto& origin = site.Keep<Origin>(
+          Origin{.columns = std::vector<SqlColumn>(origin_columns), .is_verbatim = is_verbatim});
+      auto& sink = site.Keep<TargetSink>(connect, TargetSpec{.name = name}, origin, rules);
+      sink.TakeRows(stage.schema);
+      sink.new_table_ = new_table;
+      sink.inner_ = MakeParallelSink(connect, sink.load_, rules, sink.FinderOf(aside), origin,
+                                     /*commits_at_end=*/true);
+      return sink.Open(stage, split, attempt, stop);
+    }
+  };
+
+  void TakeRows(const Schema& schema) {
+    rows_ = schema;
+    load_.table = spec_.name;
+    for (const Column& column : rows_) load_.columns.push_back(column.name);
+  }
+
+  std::function<Result<Table>(Connection&)> FinderOf(const TableName& name) const {
+    return [this, name](Connection& connection) -> Result<Table> {
+      ARROW_ASSIGN_OR_RAISE(Table table, Describe(connection, name));
+      return Adapted(connection, std::move(table));
+    };
+  }
+
   Status LookUp(const std::stop_token& stop) {
     if (connection_) return Status::OK();
     ARROW_ASSIGN_OR_RAISE(connection_, connect_(Purpose::kLoad, stop));
@@ -178,11 +228,8 @@ class TargetSink final : public Sink {
   Status LoadAside(Blueprint blueprint, const std::stop_token& stop) {
     is_parallel_ = definer().abilities().loads_in_parallel && !is_rehearsal_ &&
                    load_.mode == LoadSpec::Mode::kInsert;
-    LoadHooks hooks = {
-        .find = [this, name = blueprint.name](Connection& connection) -> Result<Table> {
-          ARROW_ASSIGN_OR_RAISE(Table table, Describe(connection, name));
-          return Adapted(connection, std::move(table));
-        }};
+    aside_ = blueprint.name;
+    LoadHooks hooks = {.find = FinderOf(aside_)};
     ARROW_ASSIGN_OR_RAISE(unfinished_, UnfinishedTable::Create(connect_, std::move(connection_),
                                                                std::move(blueprint), stop));
     if (is_parallel_) {
@@ -322,6 +369,7 @@ class TargetSink final : public Sink {
   std::unique_ptr<Connection> connection_;  // Until it is handed on.
   std::optional<FoundTable> found_;
   std::optional<NewTable> new_table_;
+  TableName aside_;
   Schema rows_;
   LoadSpec load_;
   Origin gained_origin_;

@@ -11,8 +11,8 @@
 #include "files/sqoop2/directory.h"
 #include "files/sqoop2/parquet.h"
 #include "files/text/writer.h"
-#include "fs/discarding.h"
 #include "fs/carried.h"
+#include "fs/discarding.h"
 #include "fs/steps.h"
 
 namespace ladle::sqoop2_files {
@@ -78,7 +78,8 @@ class DirectorySink final : public Sink {
                  staged_.url,
                  schema,
                  {.target = "directory " + directory.url},
-                 target_.most_writers};
+                 target_.most_writers,
+                 Stage::Staging::kApart};
   }
 
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int /*split*/, int attempt,

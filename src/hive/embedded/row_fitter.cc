@@ -92,12 +92,20 @@ ColumnData EachText(const ColumnView& view, RewriteOne rewrite) {
 
 }  // namespace
 
+Result<RowFitter> SharedFitter::Make() const {
+  const auto route = [this](const Schema& /*rows*/, const Schema& /*wanted*/) { return routed; };
+  return RowFitter::Make(rows, target, {by_name, names, route, delimiter_replacement}, rules);
+}
+
 Result<RowFitter> RowFitter::Make(const Schema& rows, const TableTarget& target,
                                   const Fitting& fitting, const Rules& rules) {
   const Table& table = target.table;
   const Schema fields = SchemaOf(FieldsToFill(table, KeyValues(target.keys.size())));
   RowFitter fitter;
   fitter.target_ = &target;
+  fitter.rows_ = rows;
+  fitter.by_name_ = fitting.by_name;
+  fitter.names_ = fitting.names;
   fitter.rules_ = rules;
   fitter.replacement_ = fitting.delimiter_replacement;
   Schema renamed = rows;

@@ -27,6 +27,22 @@ struct Fitting {
   std::optional<std::string> delimiter_replacement;
 };
 
+class RowFitter;
+
+// What a RowFitter was made of, as a plain value.
+struct SharedFitter {
+  Schema rows;
+  TableTarget target;
+  bool by_name = false;
+  std::vector<std::string> names;
+  Schema routed;
+  std::optional<std::string> delimiter_replacement;
+  Rules rules;
+
+  // This must outlive the result.
+  Result<RowFitter> Make() const;
+};
+
 // For one thread.
 class RowFitter {
  public:
@@ -43,12 +59,19 @@ class RowFitter {
   // As in TableTarget.
   std::vector<Kind> Origins() const;
 
+  SharedFitter Share() const {
+    return {rows_, *target_, by_name_, names_, routed_, replacement_, rules_};
+  }
+
  private:
   bool PrintsAsHex(size_t column) const;
   ColumnData Rewrite(size_t column, const ColumnData& data) const;
   Result<ColumnData> KeyTexts(size_t key, const ColumnData& values) const;
 
   const TableTarget* target_ = nullptr;
+  Schema rows_;
+  bool by_name_ = false;
+  std::vector<std::string> names_;
   Rules rules_;
   std::optional<std::string> replacement_;
   // For each of the table's columns and then each key, the column of the rows that fills it.

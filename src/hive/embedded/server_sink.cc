@@ -7,7 +7,9 @@
 #include <fmt/ranges.h>
 
 #include "engine/drift.h"
+#include "engine/parcel.h"
 #include "files/orc/writer.h"
+#include "fs/carried.h"
 #include "fs/discarding.h"
 #include "fs/steps.h"
 #include "hive/catalog/creation_text.h"
@@ -51,6 +53,38 @@ class StagingWriter final : public Writer {
   std::vector<int> own_;
 };
 
+Result<std::unique_ptr<Writer>> OpenStaged(RowFitter fitter, Table plain, const Location& rows,
+                                           const Schema& staged, const Rules& rules, int split,
+                                           int attempt) {
+  const Location directory = attempt == kTrial ? Nowhere(rows) : rows;
+  const Location file = directory.Child(fmt::format("_{}.{}", split, attempt));
+  ARROW_ASSIGN_OR_RAISE(
+      auto writer, OpenFileWriter(file, Orc{.hive_table = true}, kStagingCodec, staged, rules));
+  // Hive would break a row at a delimiter in a value, and say nothing.
+  std::unique_ptr<Writer> trial;
+  plain.properties.erase("transactional");
+  if (const auto format = FormatOf(plain, plain.storage);
+      format.ok() && std::holds_alternative<HiveText>(*format)) {
+    ARROW_ASSIGN_OR_RAISE(trial, OpenFileWriter(Nowhere(file), *format, Codec::kNone,
+                                                SchemaOf(plain.columns), rules));
+  }
+  return std::make_unique<StagingWriter>(std::move(fitter), std::move(writer), std::move(trial),
+                                         plain.columns.size());
+}
+
+struct StagingWriting {
+  SharedFitter fitter;
+  Location directory;
+  Schema staged;
+
+  Result<std::unique_ptr<Writer>> operator()(Site& /*site*/, const Stage& /*stage*/, int split,
+                                             int attempt, const std::stop_token& /*stop*/) const {
+    ARROW_ASSIGN_OR_RAISE(RowFitter made, fitter.Make());
+    return OpenStaged(std::move(made), fitter.target.table, directory, staged, fitter.rules, split,
+                      attempt);
+  }
+};
+
 class ServerSink final : public Sink {
  public:
   ServerSink(std::shared_ptr<CatalogSession> session, ServerLoad load, std::optional<Table> found)
@@ -89,6 +123,7 @@ class ServerSink final : public Sink {
       for (size_t i = 0; i < staged_.size(); ++i) staged_[i].name = fmt::format("c{}", i);
       PlanInsert("ladle_rows_" + run.id());
       stage.intention.columns = fitter.wanted();
+      stage.staging = Stage::Staging::kApart;
       stage.most_writers = MostOrcWriters(staged_.size(), kStagingCodec);
     }
     stage.intention.target =
@@ -100,23 +135,14 @@ class ServerSink final : public Sink {
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                        std::stop_token /*stop*/) override {
     if (load_.only_defines) return MakeIdleWriter();
-    const Rules rules = context_.RulesFor(target_.table);
     ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
-    const Location directory = attempt == kTrial ? Nowhere(directory_) : directory_;
-    const Location file = directory.Child(fmt::format("_{}.{}", split, attempt));
-    ARROW_ASSIGN_OR_RAISE(
-        auto writer, OpenFileWriter(file, Orc{.hive_table = true}, kStagingCodec, staged_, rules));
-    // Hive would break a row at a delimiter in a value, and say nothing.
-    std::unique_ptr<Writer> trial;
-    Table plain = target_.table;
-    plain.properties.erase("transactional");
-    if (const auto format = FormatOf(plain, plain.storage);
-        format.ok() && std::holds_alternative<HiveText>(*format)) {
-      ARROW_ASSIGN_OR_RAISE(trial, OpenFileWriter(Nowhere(file), *format, Codec::kNone,
-                                                  SchemaOf(plain.columns), rules));
-    }
-    return std::make_unique<StagingWriter>(std::move(fitter), std::move(writer), std::move(trial),
-                                           plain.columns.size());
+    return OpenStaged(std::move(fitter), target_.table, directory_, staged_,
+                      context_.RulesFor(target_.table), split, attempt);
+  }
+
+  Result<Parcel> Share(const Stage& stage) override {
+    ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(stage.schema));
+    return Wrap<Writing>(StagingWriting{fitter.Share(), directory_, staged_});
   }
 
   Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> receipts,

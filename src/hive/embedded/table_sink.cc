@@ -8,7 +8,9 @@
 
 #include "base/strings.h"
 #include "engine/drift.h"
+#include "engine/parcel.h"
 #include "files/orc/writer.h"
+#include "fs/carried.h"
 #include "hive/catalog/hbase_table.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
@@ -50,6 +52,55 @@ class IdleWriter final : public Writer {
  public:
   Status Write(const arrow::RecordBatch& /*batch*/) override { return Status::OK(); }
   Result<Receipt> Finish() override { return Receipt(); }
+};
+
+Result<std::unique_ptr<Writer>> OpenSplit(PartitionFiles& files, RowFitter fitter,
+                                          std::optional<Grouping>& grouping,
+                                          const std::string& base_name, int split, int attempt,
+                                          const std::stop_token& stop) {
+  if (attempt == kTrial) {
+    ARROW_ASSIGN_OR_RAISE(auto trial, files.OpenTrial());
+    return MakeFittingWriter(std::move(fitter), std::move(trial));
+  }
+  ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Writer> writer,
+                        TableWriter::Open(files, fmt::format("{}-m-{:05}", base_name, split),
+                                          fmt::format("{}.{}", split, attempt)));
+  if (grouping) writer = GroupByKeys(*grouping, std::move(writer), stop);
+  return MakeFittingWriter(std::move(fitter), std::move(writer));
+}
+
+class JoinedFiles final : public PartitionFiles {
+ public:
+  explicit JoinedFiles(const SharedFiles& shared)
+      : PartitionFiles(shared.target, shared.most_partitions, shared.staging), shared_(shared) {}
+
+  Result<TableFile> FileOf(const std::string& partition) override {
+    const auto own = shared_.others.find(partition);
+    return own == shared_.others.end() ? shared_.usual : own->second;
+  }
+
+ private:
+  const SharedFiles& shared_;
+};
+
+struct TableWriting {
+  SharedFitter fitter;
+  SharedFiles files;
+  std::string base_name;
+  int writers = 1;
+
+  Result<std::unique_ptr<Writer>> operator()(Site& site, const Stage& /*stage*/, int split,
+                                             int attempt, const std::stop_token& stop) const {
+    ARROW_ASSIGN_OR_RAISE(RowFitter made, fitter.Make());
+    auto& joined = site.Keep<JoinedFiles>(files);
+    auto& grouping = site.Keep<std::optional<Grouping>>();
+    if (joined.is_dynamic()) {
+      grouping.emplace(made.schema(), files.target.table.columns.size(),
+                       std::bind_front(&PartitionFiles::CheckCount, &joined), site.scratch,
+                       writers);
+    }
+    return OpenSplit(joined, std::move(made), grouping, base_name, split, attempt, stop);
+  }
 };
 
 }  // namespace
@@ -189,6 +240,8 @@ Result<Stage> TableSink::Prepare(const Schema& schema, Run& run, std::stop_token
     if (run.is_rehearsal() && !key) key = kDefaultPartition;
   }
   ARROW_ASSIGN_OR_RAISE(files_, TableFiles::Begin(context_, *change_, std::move(written)));
+  // Which partitions the rows make, and what formats those have, is not known beforehand.
+  stage.staging = files_->is_dynamic() ? Stage::Staging::kApart : Stage::Staging::kLasting;
   if (files_->is_dynamic()) {
     grouping_.emplace(fitter.schema(), table.columns.size(),
                       std::bind_front(&TableFiles::CheckCount, files_.get()),
@@ -217,16 +270,14 @@ Result<std::unique_ptr<Writer>> TableSink::Open(const Stage& stage, int split, i
                                                 std::stop_token stop) {
   if (load_.only_defines) return MakeIdleWriter();
   ARROW_ASSIGN_OR_RAISE(RowFitter fitter, MakeFitter(stage.schema));
-  if (attempt == kTrial) {
-    ARROW_ASSIGN_OR_RAISE(auto trial, files_->OpenTrial());
-    return MakeFittingWriter(std::move(fitter), std::move(trial));
-  }
-  ARROW_ASSIGN_OR_RAISE(
-      std::unique_ptr<Writer> writer,
-      TableWriter::Open(*files_, fmt::format("{}-m-{:05}", load_.base_name, split),
-                        fmt::format("{}.{}", split, attempt)));
-  if (grouping_) writer = GroupByKeys(*grouping_, std::move(writer), stop);
-  return MakeFittingWriter(std::move(fitter), std::move(writer));
+  return OpenSplit(*files_, std::move(fitter), grouping_, load_.base_name, split, attempt, stop);
+}
+
+Result<Parcel> TableSink::Share(const Stage& stage) {
+  ARROW_ASSIGN_OR_RAISE(const RowFitter fitter, MakeFitter(stage.schema));
+  ARROW_ASSIGN_OR_RAISE(SharedFiles files, files_->Share());
+  return Wrap<Writing>(
+      TableWriting{fitter.Share(), std::move(files), load_.base_name, load_.writers});
 }
 
 Result<std::vector<Step>> TableSink::Publish(const Stage& /*stage*/,

@@ -76,6 +76,7 @@ class TableSink final : public Sink {
   Result<Stage> Prepare(const Schema& schema, Run& run, std::stop_token stop) override;
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                        std::stop_token stop) override;
+  Result<Parcel> Share(const Stage& stage) override;
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token stop) override;
 

@@ -21,6 +21,8 @@ namespace {
 // A staged file's name is what makes it unique, this, and the name that it is to have.
 constexpr char kBeforeName = '+';
 
+constexpr std::string_view kMostPartitions = "hive.exec.max.dynamic.partitions";
+
 std::string BucketFileName(int bucket) { return fmt::format("{:06}_0", bucket); }
 
 Result<Codec> ParquetCodec(const CatalogContext& context, const Table& table) {
@@ -90,6 +92,13 @@ Result<Codec> CodecOf(const CatalogContext& context, const TableTarget& target,
                                                  : TextCodec(context, storage);
 }
 
+// The table's, at the partition's place.
+Storage UsualStorage(const Table& table, const Partition& partition) {
+  Storage storage = table.storage;
+  storage.location = partition.storage.location;
+  return storage;
+}
+
 // Neighbouring rows of a batch that go to one partition.
 struct Stretch {
   std::vector<std::string> keys;
@@ -116,13 +125,8 @@ std::vector<Stretch> StretchesOf(const arrow::RecordBatch& batch, int first_key)
 // Partitions may differ in their format, so each stretch is tried on a file like its own.
 class TrialWriter final : public Writer {
  public:
-  using StorageOf = std::function<Result<Storage>(const std::vector<std::string>& keys)>;
-  using Opener = std::function<Result<std::unique_ptr<Writer>>(const Storage&)>;
-
-  TrialWriter(const Schema& columns, StorageOf storage_of, Opener open)
-      : arrow_schema_(ToArrow(columns)),
-        storage_of_(std::move(storage_of)),
-        open_(std::move(open)) {}
+  TrialWriter(const Schema& columns, PartitionFiles& partitions)
+      : arrow_schema_(ToArrow(columns)), partitions_(partitions) {}
 
   Status Write(const arrow::RecordBatch& batch) override {
     arrow::ArrayDataVector columns = batch.column_data();
@@ -152,47 +156,29 @@ class TrialWriter final : public Writer {
 
   Result<Writer*> FileFor(const std::vector<std::string>& keys) {
     if (const auto found = by_keys_.find(keys); found != by_keys_.end()) return found->second;
-    ARROW_ASSIGN_OR_RAISE(Storage storage, storage_of_(keys));
-    storage.location.clear();
-    auto like = std::ranges::find(files_, storage, &File::first);
+    const TableTarget& target = partitions_.target();
+    ARROW_ASSIGN_OR_RAISE(TableFile own,
+                          partitions_.FileOf(PartitionWith(target.table, target.keys, keys)));
+    auto like = std::ranges::find(files_, own.format, &File::first);
     if (like == files_.end()) {
-      ARROW_ASSIGN_OR_RAISE(auto file, open_(storage));
-      like = files_.emplace(like, std::move(storage), std::move(file));
+      ARROW_ASSIGN_OR_RAISE(auto file, own.OpenTrial());
+      like = files_.emplace(like, std::move(own.format), std::move(file));
     }
     return by_keys_[keys] = like->second.get();
   }
 
-  using File = std::pair<Storage, std::unique_ptr<Writer>>;
+  using File = std::pair<Format, std::unique_ptr<Writer>>;
 
   std::shared_ptr<arrow::Schema> arrow_schema_;
-  StorageOf storage_of_;
-  Opener open_;
+  PartitionFiles& partitions_;
   std::vector<File> files_;
   std::map<std::vector<std::string>, Writer*> by_keys_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Writer>> OpenTrialFile(const CatalogContext& context, TableTarget target,
-                                              const Storage& storage) {
-  target.style.codec = Codec::kNone;
-  return OpenTableFile(context, target, storage, Nowhere({}), "trial");
-}
-
-Result<std::unique_ptr<Writer>> TableFiles::OpenTrial() {
-  const auto storage_of = [this](const std::vector<std::string>& keys) -> Result<Storage> {
-    ARROW_ASSIGN_OR_RAISE(Place place, PlaceOf(PartitionWith(target_.table, target_.keys, keys)));
-    return std::move(place.partition.storage);
-  };
-  return std::make_unique<TrialWriter>(schema_, storage_of, [this](const Storage& storage) {
-    return OpenTrialFile(context_, target_, storage);
-  });
-}
-
-Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
-                                              const TableTarget& target, const Storage& storage,
-                                              const Location& directory, const std::string& name,
-                                              Closer* closer) {
+Result<TableFile> TableFile::For(const CatalogContext& context, const TableTarget& target,
+                                 const Storage& storage) {
   const Table& table = target.table;
   const FileStyle& style = target.style;
   ARROW_ASSIGN_OR_RAISE(Format format, FormatOf(table, storage));
@@ -203,17 +189,35 @@ Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
     for (size_t i = 0; i < target.origins.size(); ++i) schema[i].sqoop_kind = target.origins[i];
   }
   ARROW_ASSIGN_OR_RAISE(const Codec codec, CodecOf(context, target, storage, format));
+  return TableFile{std::move(format), codec, std::move(schema), context.RulesFor(table)};
+}
+
+Result<std::unique_ptr<Writer>> TableFile::Open(const Location& directory, const std::string& name,
+                                                Closer* closer) const {
   const Location file = directory.Child(fmt::format(
       "{}{}", name, std::holds_alternative<HiveText>(format) ? FileExtension(format, codec) : ""));
   return OpenFileWriter(closer != nullptr ? closer->Attend(file) : file, format, codec, schema,
-                        context.RulesFor(table));
+                        rules);
+}
+
+Result<std::unique_ptr<Writer>> TableFile::OpenTrial() const {
+  return OpenFileWriter(Nowhere({}).Child("trial"), format, Codec::kNone, schema, rules);
+}
+
+PartitionFiles::PartitionFiles(TableTarget target, int64_t most_partitions, Location staging)
+    : target_(std::move(target)),
+      schema_(SchemaOf(target_.table.columns)),
+      most_partitions_(most_partitions),
+      staging_(std::move(staging)) {}
+
+Result<std::unique_ptr<Writer>> PartitionFiles::OpenTrial() {
+  return std::make_unique<TrialWriter>(schema_, *this);
 }
 
 TableFiles::TableFiles(const CatalogContext& context, Change& change, TableTarget target)
-    : context_(context),
-      change_(change),
-      target_(std::move(target)),
-      schema_(SchemaOf(target_.table.columns)) {}
+    : PartitionFiles(std::move(target), context.configuration.Count(kMostPartitions)),
+      context_(context),
+      change_(change) {}
 
 Result<std::unique_ptr<TableFiles>> TableFiles::Begin(const CatalogContext& context, Change& change,
                                                       TableTarget target) {
@@ -240,13 +244,12 @@ Result<Place> TableFiles::PlaceOf(const std::string& partition) {
   if (place.is_new || partition.empty()) return place;
   if (target_.has_evolved) place.partition.columns.clear();
   const bool overwrite = target_.Overwrites(partition);
+  const Storage usual = UsualStorage(target_.table, place.partition);
   // As in Hive, that gives a partition the format which the table has now.
   if (overwrite) {
-    Storage storage = target_.table.storage;
-    storage.location = place.partition.storage.location;
-    place.has_new_storage = std::exchange(place.partition.storage, storage) != storage;
+    place.has_new_storage = std::exchange(place.partition.storage, usual) != usual;
   } else if (const Storage& now = place.partition.storage;
-             joined_.try_emplace(partition, now).first->second != now) {
+             joined_.try_emplace(partition, is_shared_ ? usual : now).first->second != now) {
     // A dynamic partition is claimed only after its files have been written.
     return Error("another command has just changed the format of the partition {}; try again",
                  partition);
@@ -255,10 +258,30 @@ Result<Place> TableFiles::PlaceOf(const std::string& partition) {
   return place;
 }
 
-Result<std::unique_ptr<Writer>> TableFiles::Open(const std::string& partition,
-                                                 const std::string& name, Closer& closer) {
+Result<TableFile> TableFiles::FileOf(const std::string& partition) {
   ARROW_ASSIGN_OR_RAISE(const Place place, PlaceOf(partition));
-  return OpenTableFile(context_, target_, place.partition.storage, staging_, name, &closer);
+  return TableFile::For(context_, target_, place.partition.storage);
+}
+
+Result<SharedFiles> TableFiles::Share() {
+  const Table& table = target_.table;
+  SharedFiles shared = {target_, most_partitions_, staging_, {}};
+  ARROW_ASSIGN_OR_RAISE(shared.usual, is_dynamic()
+                                          ? TableFile::For(context_, target_, table.storage)
+                                          : FileOf(PartitionWith(table, target_.keys)));
+  is_shared_ = true;
+  if (!is_dynamic() || target_.is_new || target_.overwrite) return shared;
+  ARROW_ASSIGN_OR_RAISE(const auto names, context_.catalog.ListPartitions(table));
+  ARROW_ASSIGN_OR_RAISE(const auto partitions, context_.catalog.FindPartitions(table, names));
+  for (const Partition& partition : partitions) {
+    if (partition.storage == UsualStorage(table, partition)) continue;
+    // One that Ladle cannot write is refused only if it gets rows.
+    Result<TableFile> own = TableFile::For(context_, target_, partition.storage);
+    if (!own.ok()) continue;
+    joined_[partition.name] = partition.storage;
+    shared.others[partition.name] = *std::move(own);
+  }
+  return shared;
 }
 
 Result<Delivery*> TableFiles::DeliveryFor(const std::string& partition) {
@@ -271,14 +294,12 @@ Result<Delivery*> TableFiles::DeliveryFor(const std::string& partition) {
   return &deliveries_.emplace(partition, std::move(delivery)).first->second;
 }
 
-Status TableFiles::CheckCount(size_t partitions) const {
-  constexpr std::string_view kLimit = "hive.exec.max.dynamic.partitions";
-  const int64_t most = context_.configuration.Count(kLimit);
-  if (!is_dynamic() || std::cmp_less_equal(partitions, most)) return Status::OK();
+Status PartitionFiles::CheckCount(size_t partitions) const {
+  if (!is_dynamic() || std::cmp_less_equal(partitions, most_partitions_)) return Status::OK();
   return Error(
       "the rows make more than {} partitions; check that the right columns fill the keys, or "
       "raise {}",
-      most, kLimit);
+      most_partitions_, kMostPartitions);
 }
 
 Result<std::string> TableFiles::Deliver(std::span<const Receipt> receipts) {
@@ -316,13 +337,13 @@ Result<std::string> TableFiles::Deliver(std::span<const Receipt> receipts) {
                      table.FullName(), table.storage.location);
 }
 
-TableWriter::TableWriter(TableFiles& files, std::string name, std::string attempt)
+TableWriter::TableWriter(PartitionFiles& files, std::string name, std::string attempt)
     : files_(files),
       name_(std::move(name)),
       attempt_(std::move(attempt)),
       arrow_schema_(ToArrow(files.schema_)) {}
 
-Result<std::unique_ptr<TableWriter>> TableWriter::Open(TableFiles& files, std::string name,
+Result<std::unique_ptr<TableWriter>> TableWriter::Open(PartitionFiles& files, std::string name,
                                                        std::string attempt) {
   auto writer = std::make_unique<TableWriter>(files, std::move(name), std::move(attempt));
   // As in Hive, there is a file even if there are no rows.
@@ -353,10 +374,9 @@ Status TableWriter::OpenFile(const KeyTexts& supplied) {
 }
 
 Status TableWriter::OpenNamed(const std::string& name) {
-  return files_
-      .Open(open_partition_, fmt::format("{}.{}{}{}", attempt_, file_count_++, kBeforeName, name),
-            closer_)
-      .Value(&file_);
+  ARROW_ASSIGN_OR_RAISE(const TableFile file, files_.FileOf(open_partition_));
+  const std::string staged = fmt::format("{}.{}{}{}", attempt_, file_count_++, kBeforeName, name);
+  return file.Open(files_.staging_, staged, &closer_).Value(&file_);
 }
 
 // Hive finds a bucket by its place among the files, so an empty one needs a file too.

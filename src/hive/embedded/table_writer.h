@@ -56,54 +56,85 @@ struct TableTarget {
   }
 };
 
-// A file for the table or partition that has `storage`. It is called `name`, with its extension.
-Result<std::unique_ptr<Writer>> OpenTableFile(const CatalogContext& context,
-                                              const TableTarget& target, const Storage& storage,
-                                              const Location& directory, const std::string& name,
-                                              Closer* closer = nullptr);
+// How the files of one table or partition are written.
+struct TableFile {
+  Format format;
+  Codec codec = Codec::kNone;
+  Schema schema;
+  Rules rules;
 
-// For a trial: refuses what such a file would, and keeps nothing.
-Result<std::unique_ptr<Writer>> OpenTrialFile(const CatalogContext& context, TableTarget target,
-                                              const Storage& storage);
+  // For the one that has `storage`.
+  static Result<TableFile> For(const CatalogContext& context, const TableTarget& target,
+                               const Storage& storage);
 
-// All the files that one change writes for one target.
-class TableFiles {
+  // It is called `name`, with its extension.
+  Result<std::unique_ptr<Writer>> Open(const Location& directory, const std::string& name,
+                                       Closer* closer = nullptr) const;
+  // Refuses what such a file would, and keeps nothing.
+  Result<std::unique_ptr<Writer>> OpenTrial() const;
+};
+
+// What the writers of one target need to know. Its calls are thread-safe.
+class PartitionFiles {
  public:
-  static Result<std::unique_ptr<TableFiles>> Begin(const CatalogContext& context, Change& change,
-                                                   TableTarget target);
+  PartitionFiles(TableTarget target, int64_t most_partitions, Location staging = {});
+  virtual ~PartitionFiles() = default;
 
-  // Hands the files of finished writers to the change, and says where the rows go.
-  Result<std::string> Deliver(std::span<const Receipt> receipts);
+  // Takes a partition's name, which is empty for a table without keys.
+  virtual Result<TableFile> FileOf(const std::string& partition) = 0;
 
-  // As OpenTrialFile(), for each format that the rows may get. Thread-safe.
+  // As TableFile::OpenTrial(), for each format that the rows may get.
   Result<std::unique_ptr<Writer>> OpenTrial();
 
-  // Refuses more partitions than the settings allow. Thread-safe.
+  // Refuses more partitions than the settings allow.
   Status CheckCount(size_t partitions) const;
 
   const TableTarget& target() const { return target_; }
   bool is_dynamic() const { return LacksValues(target_.keys); }
   int bucket_count() const { return target_.table.storage.buckets.count; }
 
+ protected:
+  friend class TableWriter;
+
+  TableTarget target_;
+  Schema schema_;
+  int64_t most_partitions_;
+  Location staging_;
+};
+
+// The same as a plain value, for a task, which has no catalog.
+struct SharedFiles {
+  TableTarget target;
+  int64_t most_partitions = 0;
+  Location staging;
+  TableFile usual;
+  std::map<std::string, TableFile> others = {};  // Of partitions that have formats of their own.
+};
+
+// All the files that one change writes for one target.
+class TableFiles final : public PartitionFiles {
+ public:
+  static Result<std::unique_ptr<TableFiles>> Begin(const CatalogContext& context, Change& change,
+                                                   TableTarget target);
+
+  Result<TableFile> FileOf(const std::string& partition) override;
+  Result<SharedFiles> Share();
+
+  // Hands the files of finished writers to the change, and says where the rows go.
+  Result<std::string> Deliver(std::span<const Receipt> receipts);
+
   TableFiles(const CatalogContext& context, Change& change, TableTarget target);
 
  private:
-  friend class TableWriter;
-
-  // Each takes a partition's name, which is empty for a table without keys. The first two are
-  // thread-safe.
+  // Each takes a partition's name. The first is thread-safe.
   Result<Place> PlaceOf(const std::string& partition);
-  Result<std::unique_ptr<Writer>> Open(const std::string& partition, const std::string& name,
-                                       Closer& closer);
   Result<Delivery*> DeliveryFor(const std::string& partition);
 
   const CatalogContext& context_;
   Change& change_;
-  TableTarget target_;
-  Schema schema_;
-  Location staging_;
   std::map<std::string, Delivery> deliveries_;
   std::map<std::string, Storage> joined_;  // Of the partitions that are added to, as first seen.
+  bool is_shared_ = false;                 // If so, tasks take any other for the table's format.
   std::mutex catalog_mutex_;
 };
 
@@ -114,7 +145,7 @@ class TableFiles {
 class TableWriter final : public Writer {
  public:
   // Each file is to be called `name`, with its extension. `attempt` is unique among the writers.
-  static Result<std::unique_ptr<TableWriter>> Open(TableFiles& files, std::string name,
+  static Result<std::unique_ptr<TableWriter>> Open(PartitionFiles& files, std::string name,
                                                    std::string attempt);
 
   Status Write(const arrow::RecordBatch& batch) override;
@@ -123,7 +154,7 @@ class TableWriter final : public Writer {
   // Whether it comes back to a partition whose file has been closed, or would have been by then.
   bool GoesBack(const arrow::RecordBatch& batch) const;
 
-  TableWriter(TableFiles& files, std::string name, std::string attempt);
+  TableWriter(PartitionFiles& files, std::string name, std::string attempt);
 
  private:
   using KeyTexts = std::vector<std::string>;
@@ -133,7 +164,7 @@ class TableWriter final : public Writer {
   Status FillBucketsUpTo(int end);
   Status CloseFile();
 
-  TableFiles& files_;
+  PartitionFiles& files_;
   std::string name_;
   std::string attempt_;
   std::shared_ptr<arrow::Schema> arrow_schema_;

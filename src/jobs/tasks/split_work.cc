@@ -96,13 +96,8 @@ Result<SplitWork> SplitWork::For(const PlannedTransfer& plan) {
 }
 
 Status SplitWork::Add(std::span<const Split> parts, Source& source) {
-  std::vector<Parcel> each;
-  for (const Split& part : parts) {
-    ARROW_ASSIGN_OR_RAISE(each.emplace_back(), source.Share(part));
-  }
   splits.push_back(parts.front());
-  ARROW_ASSIGN_OR_RAISE(readings.emplace_back(),
-                        each.size() == 1 ? each.front() : InTurn(std::move(each)));
+  ARROW_ASSIGN_OR_RAISE(readings.emplace_back(), ShareInTurn(source, parts));
   return Status::OK();
 }
 

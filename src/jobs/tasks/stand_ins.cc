@@ -152,6 +152,7 @@ struct PrepareSink {
   std::optional<Origin> origin;
 
   Result<Answer> operator()(Desk& desk, const std::stop_token& stop) {
+    if (origin) desk.origin.may_be_verbatim = origin->may_be_verbatim;
     if (origin && desk.origin.columns.empty()) desk.origin = *std::move(origin);
     ARROW_ASSIGN_OR_RAISE(Stage stage,
                           desk.sink->Prepare(schema, desk.run.emplace(desk.journal), stop));
