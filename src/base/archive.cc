@@ -45,7 +45,9 @@ bool IsUnshareable(const Status& status) {
   return status.detail() != nullptr && std::strcmp(status.detail()->type_id(), kUnshareable) == 0;
 }
 
-Status Archive::Garbled() { return Error("a message of a task is garbled; this is a fault in Ladle"); }
+Status Archive::Garbled() {
+  return Error("a message of a task is garbled; this is a fault in Ladle");
+}
 
 void Archive::Bytes(void* data, size_t size) {
   if (!is_unpacking_) {

@@ -6,10 +6,10 @@
 #include "dataset/contents.h"
 #include "dataset/names.h"
 #include "dataset/value_text.h"
+#include "engine/parcel.h"
 #include "files/description.h"
 #include "files/ranges.h"
 #include "values/limits.h"
-#include "engine/parcel.h"
 
 namespace ladle::dataset {
 namespace {
