@@ -52,9 +52,9 @@ class Link:
         poll.register(self.server, select.POLLIN)
         while not self.is_cut:
             is_answer = poll.poll()[0][0] == self.server.fileno()
-            data = (self.server if is_answer else self.client).recv(1 << 16)
             if self.is_stalled:
                 self.proxy.closed.wait()
+            data = (self.server if is_answer else self.client).recv(1 << 16)
             if not data or self.is_cut:
                 return
             self._pass_on(data, is_answer)

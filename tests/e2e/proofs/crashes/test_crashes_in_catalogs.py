@@ -51,7 +51,8 @@ def way_in(folder, source, database, name):
     else:
         command = ["import", *source.flags(), "--table", "t", "-m", 2, "--hive-import"]
         command += ["--hive-table", f"{database}.u"]
-    return Way(command, hive(database, LOOK), [Files(folder)])
+    # Only a command about a server clears up there, and a table that is gone leads to none.
+    return Way(command, hive(database, f"{LOOK}; dfs -test -d {folder.url}"), [Files(folder)])
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,13 @@ def test_files(prove, ladle, folder_on, source, kind, name):
     prove(way)
 
 
+def test_a_claim_that_was_never_signed_is_cleared(prove, folder_on, source):
+    way = way_to(folder_on("hdfs"), source, "replace")
+    way.wants = lambda step: "addBlock" in step.place and "-claim" in step.place
+    way.fails = False
+    prove(way)
+
+
 def test_a_replacement_by_two_renames(prove, saboteur, folder_on, source):
     saboteur.ladle.environment |= saboteur.environment | {"SABOTAGE_NFS": "1"}
     way = way_to(folder_on("file"), source, "replace")
