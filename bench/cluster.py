@@ -47,7 +47,7 @@ class Place:
         return [ladle, Contender("Hadoop", Role.ORIGINAL, [[*self.hadoop, *arguments]])]
 
 
-def _place(programs: Programs, scheme: str) -> Place:
+def place_on(programs: Programs, scheme: str) -> Place:
     if scheme == "s3a":
         conf = programs.scratch / "s3-conf"
         write_site(conf / "core-site.xml", minio().settings)
@@ -71,7 +71,7 @@ def _large_file(programs: Programs) -> Path:
 
 
 def _put(programs: Programs, scheme: str) -> Case:
-    place = _place(programs, scheme)
+    place = place_on(programs, scheme)
     return Case(
         place.for_fs("-put", _large_file(programs), place.url),
         COPYING if scheme == "hdfs" else [],
@@ -81,7 +81,7 @@ def _put(programs: Programs, scheme: str) -> Case:
 
 
 def _get(programs: Programs, scheme: str) -> Case:
-    place = _place(programs, scheme)
+    place = place_on(programs, scheme)
     place.fs("-put", _large_file(programs), place.url)
     programs.remove("got")
     folder = programs.scratch / "got"
@@ -99,14 +99,14 @@ def _get(programs: Programs, scheme: str) -> Case:
 
 
 def _list(programs: Programs, scheme: str) -> Case:
-    place = _place(programs, scheme)
+    place = place_on(programs, scheme)
     place.fs("-touchz", *(f"{place.url}/{n}" for n in range(20)))
     return Case(place.for_fs("-ls", place.url), ASKING, lambda: None, logs("Found 20 items"))
 
 
 def _import(programs: Programs, scheme: str, flags: list[str]) -> Case:
     """The floor is the same import to the local disk."""
-    place = _place(programs, scheme)
+    place = place_on(programs, scheme)
     database = Postgres()
     database.ensure_loaded(LINEITEM)
     command = [*place.ladle, "import", *database.sqoop_flags(), "--table", LINEITEM.name, *flags]
@@ -139,7 +139,7 @@ def _beeline(programs: Programs) -> Case:
 
 def _partitions(programs: Programs) -> Case:
     """Finds the directories on HDFS, registers them in the metastore, and lists them."""
-    place = _place(programs, "hdfs")
+    place = place_on(programs, "hdfs")
     place.fs("-mkdir", *(f"{place.url}/day={n}" for n in range(PARTITIONS)))
     ladle = ["env", f"HIVE_CONF_DIR={hive().conf}", *place.ladle, "hive", "-e"]
     creation = f"""drop table if exists bench_days;

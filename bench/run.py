@@ -22,6 +22,7 @@ from bench import (
     report,
     serdes,
     server,
+    spark,
     tools,
     tpch,
     transfers,
@@ -68,6 +69,7 @@ def run_benchmarks(
                 for name, case in group.cases(programs)
             }
             | dict(server.rows(programs))
+            | dict(spark.rows(programs))
             | dict(rates.rows(programs))
         )
         chosen = [name for name in cases if set(words) <= set(name.split())]

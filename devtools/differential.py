@@ -11,6 +11,7 @@ from devtools.real_sqoop import sqoop_programs
 
 FOLDER = ROOT / "tests" / "e2e" / "differential"
 SPARK_SERVER = FOLDER.parent / "beeline" / "against_spark_server.py"
+SPARK_CLUSTER = FOLDER.parent / "spark" / "against_spark_cluster.py"
 WAREHOUSE = FOLDER.parent / "warehouse" / "against_hive.py"
 RECORDED_SEEDS = 60
 
@@ -30,6 +31,7 @@ def compare(seeds: int, chosen: str) -> bool:
         str(FOLDER / "against_sqoop2.py"),
         str(FOLDER / "against_sqoop2_files.py"),
         str(SPARK_SERVER),
+        str(SPARK_CLUSTER),
         str(WAREHOUSE),
     ]
     return _passes(

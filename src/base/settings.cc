@@ -147,6 +147,7 @@ Status CheckServer(std::string_view key, const toml::node& value, Settings& /*se
 Status SetForSpark(std::string_view key, const toml::node& value, SparkSettings& spark) {
   const std::string text = value.value_or(std::string());
   const int64_t number = value.value_exact<int64_t>().value_or(-1);
+  const toml::array* list = value.as_array();
   if (key == "master" && !text.empty()) {
     spark.master = text;
   } else if (key == "submit" && text.starts_with('/')) {
@@ -155,10 +156,13 @@ Status SetForSpark(std::string_view key, const toml::node& value, SparkSettings&
     spark.port = static_cast<int>(number);
   } else if (key == "wait-seconds" && number > 0 && number <= INT32_MAX) {
     spark.wait = std::chrono::seconds(number);
+  } else if (key == "except-jobs" && list != nullptr &&
+             (list->empty() || list->is_homogeneous(toml::node_type::string))) {
+    for (const toml::node& name : *list) spark.except_jobs.push_back(name.as_string()->get());
   } else {
     return Error(
-        R"(line {}: expected master = "URL", submit = "/WHOLE/PATH", port = N or wait-seconds = N; )"
-        "Spark's own settings go under [spark-conf]",
+        R"(line {}: expected master = "URL", submit = "/WHOLE/PATH", port = N, wait-seconds = N or )"
+        R"(except-jobs = ["NAME"]; Spark's own settings go under [spark-conf])",
         value.source().begin.line);
   }
   return Status::OK();

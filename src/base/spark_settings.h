@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/settings.h"
 #include "base/status.h"
@@ -17,6 +18,7 @@ struct SparkSettings {
   int port = 0;                  // 0 is any that is free.
   // How long a job may be without a task.
   std::chrono::seconds wait = std::chrono::minutes(5);
+  std::vector<std::string> except_jobs;     // Of Sqoop 2, which have no flags.
   std::map<std::string, std::string> conf;  // Spark's own.
 };
 

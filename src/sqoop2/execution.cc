@@ -4,9 +4,11 @@
 
 #include "base/confinement.h"
 #include "base/interrupt.h"
+#include "base/spark_settings.h"
 #include "jobs/recording.h"
 #include "jobs/run_job.h"
 #include "jobs/saved_jobs.h"
+#include "jobs/spark/spark.h"
 #include "sqoop2/answers.h"
 #include "sqoop2/load_record.h"
 #include "sqoop2/repository.h"
@@ -48,6 +50,9 @@ class Execution {
     }
     ARROW_RETURN_NOT_OK(repository_.CatchUp(claimed_));
     ARROW_ASSIGN_OR_RAISE(spec, SpecOf(claimed_.job, claimed_.from, claimed_.to));
+    ARROW_ASSIGN_OR_RAISE(const SparkSettings spark, ReadSparkSettings(workspace_.settings));
+    if (std::ranges::count(spark.except_jobs, claimed_.job.name) > 0)
+      spec.running.spark_master = spark::kNoMaster;
     auto* files = std::get_if<sqoop2_files::SourceSpec>(&spec.from);
     const bool reads_new_files = files != nullptr && files->new_since;
     if (reads_new_files) files->new_since->seen = claimed_.seen_files;

@@ -22,12 +22,11 @@ unpack() {
   is_whole "$1/$name"
 }
 
-unpack_in_turn() {
-  (
-    flock 9 2>/dev/null
-    chmod u+x "$1/lock" && [ -x "$1/lock" ] && unpack "$@"
-  ) 9>"$1/lock"
-}
+unpack_in_turn() (
+  exec 9>"$1/lock"
+  flock 9 2>/dev/null
+  chmod u+x "$1/lock" && [ -x "$1/lock" ] && unpack "$@"
+)
 
 # Later jobs find it there, unless the folder is not this user's alone or allows no programs.
 umask 077
