@@ -238,6 +238,7 @@ class MendedReader final : public Reader {
         R"({} is not one JSON object; make it one, or put "fields": [...] in place of "line")",
         Shown(object));
     std::vector<Spelt> before;
+    before.reserve(values_.size());
     for (const auto& column : values_) before.push_back(column[row_]);
     if (object.starts_with('{') && IsNestedJson(object) && IsUtf8(object))
       taken = TakeObject(object);
