@@ -210,7 +210,7 @@ NativeType ParseColumnType(std::string_view text) {
                   .padded = name == "char" || name == "binary"};
   text.remove_prefix(name.size());
   if (type.family == Family::kEnum || type.family == Family::kSet) {
-    type.members = ParseMembers(text.substr(1));
+    if (!text.empty()) type.members = ParseMembers(text.substr(1));
     std::ranges::sort(type.members);
     return type;
   }
@@ -222,10 +222,10 @@ NativeType ParseColumnType(std::string_view text) {
     if (numbers.size() > 1) type.scale = static_cast<int>(ParseInteger(numbers[1]).value_or(0));
   }
   if (type.family == Family::kBit) {
-    type.bits = static_cast<int>(type.length);
+    type.bits = static_cast<int>(std::clamp<int64_t>(type.length, 0, 64));
     type.is_unsigned = true;
   } else if (type.family >= Family::kTime && type.family <= Family::kTimestamp) {
-    type.scale = static_cast<int>(type.length);
+    type.scale = static_cast<int>(std::clamp<int64_t>(type.length, 0, kMaxFractionDigits));
   }
   return type;
 }

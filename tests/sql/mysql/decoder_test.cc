@@ -52,6 +52,12 @@ TEST(MySqlDecoder, TakesADecimalOfAnOddScaleAsAnyNumber) {
   EXPECT_THAT(Must(Decoding("decimal(5,630)")({Sized("1.5")})), ElementsAre("1.5"));
 }
 
+TEST(MySqlDecoder, KeepsAnOddlySpeltTypeWithinBounds) {
+  EXPECT_TRUE(ParseColumnType("enum").members.empty());
+  EXPECT_EQ(ParseColumnType("datetime(99)").scale, 6);
+  EXPECT_EQ(ParseColumnType("bit(99)").bits, 64);
+}
+
 TEST(MySqlDecoder, KeepsTheEndsOfEachInteger) {
   EXPECT_THAT(Must(Decoding("tinyint")({"\x80", {}, "\x7f"})),
               ElementsAre("-128", std::nullopt, "127"));
