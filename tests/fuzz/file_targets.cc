@@ -334,13 +334,7 @@ Status Guessed(dataset::FileKind kind, std::string_view input, const ScratchHome
   spec.csv.has_backslashes = (choice & 16) != 0;
   ARROW_ASSIGN_OR_RAISE(const auto source, MakeSource({file.location, {file}}, spec,
                                                       dataset::Guess::kAll, RulesOf(choice)));
-  ARROW_ASSIGN_OR_RAISE(const auto snapshot, source->Pin({}));
-  ARROW_ASSIGN_OR_RAISE(const auto splits, snapshot->Divide(1));
-  for (const Split& split : splits) {
-    ARROW_ASSIGN_OR_RAISE(const auto reader, source->Read(split, {}));
-    ARROW_RETURN_NOT_OK(ReadRows(*reader, snapshot->schema()));
-  }
-  return Status::OK();
+  return ReadAll(*source);
 }
 
 }  // namespace

@@ -73,4 +73,14 @@ Result<int64_t> ReadRows(Reader& reader, const Schema& schema) {
   return Error("that is enough rows");
 }
 
+Status ReadAll(Source& source) {
+  ARROW_ASSIGN_OR_RAISE(const auto snapshot, source.Pin({}));
+  ARROW_ASSIGN_OR_RAISE(const auto splits, snapshot->Divide(1));
+  for (const Split& split : splits) {
+    ARROW_ASSIGN_OR_RAISE(const auto reader, source.Read(split, {}));
+    ARROW_RETURN_NOT_OK(ReadRows(*reader, snapshot->schema()));
+  }
+  return Status::OK();
+}
+
 }  // namespace ladle::fuzz

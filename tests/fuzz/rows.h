@@ -18,4 +18,6 @@ void CheckRows(const Schema& schema, const arrow::RecordBatch& batch);
 // Checks the batches, and counts their rows. Fails once there are very many.
 Result<int64_t> ReadRows(Reader& reader, const Schema& schema);
 
+Status ReadAll(Source& source);
+
 }  // namespace ladle::fuzz

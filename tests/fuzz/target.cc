@@ -8,7 +8,7 @@ const Targets& AllTargets() {
   static const Targets all = [] {
     Targets targets;
     for (const auto part : {FileTargets, ValueTargets, WireTargets, HiveTargets, CommandTargets,
-                            StoredTargets, WebTargets}) {
+                            StoredTargets, WebTargets, JobTargets}) {
       std::ranges::move(part(), std::back_inserter(targets));
     }
     return targets;

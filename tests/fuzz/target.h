@@ -35,6 +35,7 @@ Targets HiveTargets();
 Targets CommandTargets();
 Targets StoredTargets();
 Targets WebTargets();
+Targets JobTargets();
 
 // Runs it on a copy that has no byte to spare, so that a sanitizer sees any read past the end.
 Status Try(const Target& target, std::string_view input, const ScratchHome& scratch);
