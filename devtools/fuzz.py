@@ -51,4 +51,5 @@ def fuzz(chosen: list[str], seconds: int) -> bool:
         print(f"./dev: no target {unknown[0]}; there are {', '.join(targets)}", file=sys.stderr)
         return False
     print(f"{'target':<20}{'inputs':>10}{'edges':>10}")
-    return all([_survives(program, target, seconds) for target in chosen or targets])
+    failed = [target for target in chosen or targets if not _survives(program, target, seconds)]
+    return not failed

@@ -119,6 +119,7 @@ void Carry(Archive& archive, Status& status) {
   CarryAll(archive, code, message, detail, is_transient);
   if (!archive.is_unpacking()) return;
   status = code == arrow::StatusCode::OK ? Status::OK() : Status(code, message);
+  if (status.ok()) return;  // Arrow aborts if that is given a detail.
   if (is_transient) {
     status = Transient(status);
   } else if (!detail.empty()) {
