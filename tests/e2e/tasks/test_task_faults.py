@@ -6,7 +6,8 @@ import threading
 import pytest
 from ladle_server import wait_for
 from plain_tasks import freeze, thaw
-from tcp_proxy import after_answer, cut
+from sqoop2_jobs import Jobs, table
+from tcp_proxy import TcpProxy, after_answer, cut
 
 IDS = list(range(1, 6001))
 MID_SPLIT = {"answers": True, "byte": 60_000}
@@ -142,6 +143,28 @@ def test_a_load_whose_task_dies_as_it_commits_is_not_sent_again(
     proxy.once(after_answer(killing(tasks)), pattern=b"COMMIT\0")
     assert "may or may not have the rows" in ladle.fails(*exporting)
     assert count(orders, "heap") == 6000
+
+
+@pytest.mark.parametrize("kind", ["postgres", "mysql"])
+def test_a_watermark_follows_a_commit_whose_task_died(
+    ladle, tasks, orders, database_on, server_with, kind
+):
+    with (ladle.home / "settings.toml").open("a") as settings:
+        settings.write('master = "local"\n')
+    target = database_on(kind)
+    target.execute("CREATE TABLE heap (id int)")
+    jobs = Jobs(server_with())
+    with TcpProxy(target.port) as proxy:
+        target.url = target.url.replace(str(target.port), str(proxy.port), 1)
+        target.url += "?sslmode=disable" if kind == "postgres" else "?useSSL=false"
+        source = table(jobs.database(orders), "orders", checkColumn="id", lastValue="0")
+        job = jobs(source, table(jobs.database(target), "heap"))
+        commit = b"COMMIT\0" if kind == "postgres" else b"\x03COMMIT"
+        fault = proxy.once(after_answer(killing(tasks)), pattern=commit)
+        ladle.run("server", "exec", job.name)
+        assert fault.struck.is_set()
+        job.run()
+    assert (count(target, "heap"), job.value("lastValue")) == (6000, "6000")
 
 
 def test_a_load_does_not_commit_without_its_coordinator(ladle, tasks, orders, proxy, exporting):

@@ -2,12 +2,14 @@
 
 import json
 import os
+import time
 
 import cluster
 import pytest
+from real_hive import SharedDatabase, server_url
 from sqoop2_jobs import Jobs, reading, table, writing
 
-from devtools.cluster import minio
+from devtools.cluster import hive, minio
 
 
 @pytest.fixture
@@ -217,6 +219,22 @@ def test_hive_tables_are_written_and_read(ladle, tasks, spark, orders, hdfs):
     assert tasks.counts() == [2, 2, 1]
 
 
+def test_hiveserver2_loads_only_the_chosen_attempts(ladle, tasks, spark, orders, hdfs):
+    warehouse = SharedDatabase(ladle, cluster.service(hive.hive))
+    try:
+        command = ["import", *orders.flags(), "--table", "orders", "--columns", "id,name", "-m2"]
+        command += ["--hive-import", "--hs2-url", server_url(warehouse.server, warehouse.name)]
+        command += ["--target-dir", hdfs / "t", *spark]
+        ladle(*command)
+        warehouse("create table b (id int, name string) clustered by (id) into 2 buckets")
+        ladle(*command, "--hive-table", "b")
+        for name in ("orders", "b"):
+            assert warehouse(f"select count(*), sum(id) from {name}") == ["6000\t18003000"]
+        assert tasks.counts() == [2, 2]
+    finally:
+        warehouse.drop()
+
+
 def test_hbase_is_written_and_read(ladle, tasks, spark, orders, hbase, hdfs):
     ladle("copy", orders.side, hbase.side(), "--table", "orders", "--where", "id < 50", *spark)
     assert len(hbase.rows()) == 49
@@ -269,6 +287,15 @@ def test_messages_counts_and_checksums_are_those_of_threads(ladle, tasks, spark,
     assert seen[0] == seen[1]
     assert seen[0][0][0].endswith(": 3")
     assert seen[0][1]
+
+
+def test_the_rate_is_for_all_tasks_together(ladle, tasks, orders, hdfs):
+    flags = ["--table", "orders", "-m3", "--max-rate", 2000, "--target-dir", hdfs / "t"]
+    start = time.monotonic()
+    ladle("import", *orders.flags(), *flags, *tasks.flags)
+    # No load on the machine can make it quicker.
+    assert time.monotonic() - start >= 3
+    assert len(hdfs.text("t").splitlines()) == 6000
 
 
 def test_bad_rows_are_set_aside_once(ladle, spark, orders, hdfs):
