@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/environment.h"
 #include "base/strings.h"
 #include "files/directory_steps.h"
 #include "fs/steps.h"
@@ -17,17 +18,20 @@
 namespace ladle {
 namespace {
 
-// A script that runs on a laptop may name a folder that only a cluster's machines have. Next to a
-// metastore it is a slip, which would send the cluster's data to the embedded file system.
+// A slip would send the cluster's data to the embedded file system. An empty folder is how a
+// cluster's script runs on a laptop, unless there is a metastore.
 Status CheckNotMistyped() {
+  ARROW_RETURN_NOT_OK(CheckFolderVariable("HADOOP_CONF_DIR"));
   const auto folder = EnvironmentVariable("HADOOP_CONF_DIR");
   std::error_code unreadable;
   if (!folder || std::filesystem::exists(*folder + "/core-site.xml", unreadable) ||
       std::filesystem::exists(*folder + "/hdfs-site.xml", unreadable)) {
     return Status::OK();
   }
-  const auto site = hive::Configuration::Load({}, hive::IsOfMetastore);
-  if (!site.ok() || !hive::embedded::NamesMetastore(*site)) return Status::OK();
+  if (std::filesystem::is_empty(*folder, unreadable)) {
+    const auto site = hive::Configuration::Load({}, hive::IsOfMetastore);
+    if (!site.ok() || !hive::embedded::NamesMetastore(*site)) return Status::OK();
+  }
   return Error(
       "HADOOP_CONF_DIR is {}, which has no core-site.xml; correct it, or unset it to work on the "
       "embedded file system",

@@ -11,6 +11,7 @@
 #include <netdb.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/strings.h"
 
 namespace ladle::net {
@@ -213,8 +214,8 @@ class Context final : public KerberosContext {
 void ChooseKeytab(const Keytab& keytab) {
   if (keytab.file.empty() || chosen_keytab) return;
   chosen_keytab = keytab;
-  setenv("KRB5_CLIENT_KTNAME", ("FILE:" + keytab.file.native()).c_str(), 1);
-  setenv("KRB5CCNAME", CacheOf(keytab).c_str(), 1);
+  SetEnvironmentVariable("KRB5_CLIENT_KTNAME", "FILE:" + keytab.file.native());
+  SetEnvironmentVariable("KRB5CCNAME", CacheOf(keytab));
 }
 
 Result<std::string> LogInToKerberos() {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/confinement.h"
+#include "base/environment.h"
 #include "base/local_file.h"
 #include "base/strings.h"
 #include "cli/generic_options.h"
@@ -53,6 +54,7 @@ std::optional<std::string_view> WithoutDashes(std::string_view word) {
 }
 
 Result<Properties> SiteProperties() {
+  ARROW_RETURN_NOT_OK(CheckFolderVariable("SQOOP_CONF_DIR"));
   Properties properties;
   if (const auto folder = EnvironmentVariable("SQOOP_CONF_DIR")) {
     const ReachScope own(Reach::kAll);

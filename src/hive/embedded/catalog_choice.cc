@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/strings.h"
 #include "hive/catalog/store_catalog.h"
 #include "hive/remote/metastore_catalog.h"
@@ -113,6 +114,7 @@ Result<std::unique_ptr<Catalog>> OpenCatalog(const Settings& settings,
   if (NamesMetastore(configuration))
     return OpenMetastore(settings, configuration, file_systems, stop);
   ARROW_RETURN_NOT_OK(CheckNoDatabase(configuration));
+  ARROW_RETURN_NOT_OK(CheckFolderVariable("HIVE_CONF_DIR"));
   ARROW_ASSIGN_OR_RAISE(
       const Location root,
       At("the warehouse",

@@ -16,6 +16,7 @@
 #include <unicode/utf8.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/interrupt.h"
 #include "base/strings.h"
 
@@ -146,10 +147,11 @@ void PrepareEnvironment() {
   static std::once_flag once;
   std::call_once(once, [] {
     // A driver manager that came with the program looks only where it was built.
-    if (access("/etc/odbcinst.ini", R_OK) == 0) setenv("ODBCSYSINI", "/etc", /*overwrite=*/0);
+    if (access("/etc/odbcinst.ini", R_OK) == 0 && !EnvironmentVariable("ODBCSYSINI"))
+      SetEnvironmentVariable("ODBCSYSINI", "/etc");
     // Oracle's client otherwise turns what its own character set lacks into question marks.
     const std::string language = EnvironmentVariable("NLS_LANG").value_or("");
-    setenv("NLS_LANG", (language.substr(0, language.find('.')) + ".AL32UTF8").c_str(), 1);
+    SetEnvironmentVariable("NLS_LANG", language.substr(0, language.find('.')) + ".AL32UTF8");
   });
 }
 
