@@ -103,24 +103,35 @@ Status CheckUnconfined(std::string_view what) {
   return Error("the server refuses {}; use Ladle's command line for that", what);
 }
 
+bool IsUnderARoot(const stdfs::path& file) {
+  return std::ranges::any_of(ThisProcess().confinement.roots,
+                             [&](const stdfs::path& root) { return IsWithin(file, root); });
+}
+
 Status CheckReachable(const stdfs::path& file, Touch touch) {
+  return CurrentReach() == Reach::kAll ? Status::OK() : ReachableDestination(file, touch).status();
+}
+
+Result<stdfs::path> ReachableDestination(const stdfs::path& file, Touch touch, LastLink last) {
   const Reach reach = CurrentReach();
-  if (reach == Reach::kAll) return Status::OK();
+  if (reach == Reach::kAll) return file;
   if (file.native().find('\0') != std::string::npos)
     return Error("the path {} has a NUL in it", Shown(file.native()));
   int links = 0;
   std::error_code error;
   const stdfs::path whole = stdfs::absolute(file, error);
   if (error) return Error("cannot find {}: {}", Shown(file.native()), error.message());
-  const Result<stdfs::path> found = Destination(whole, links);
+  const bool keeps_last = last == LastLink::kKeep && whole.filename() != "..";
+  Result<stdfs::path> found = Destination(keeps_last ? whole.parent_path() : whole, links);
   if (!found.ok()) return At(Shown(file.native()), found.status());
+  if (keeps_last) *found /= whole.filename();
 
   const auto holds_it = [&](const stdfs::path& place) { return IsWithin(*found, place); };
   const auto is_under_it = [&](const stdfs::path& place) { return IsWithin(place, *found); };
   const auto& [home, hidden, roots] = ThisProcess().confinement;
   const stdfs::path embedded = home / "fs";
-  if (holds_it(embedded)) return Status::OK();
-  if (touch == Touch::kLook && is_under_it(embedded)) return Status::OK();
+  if (holds_it(embedded)) return found;
+  if (touch == Touch::kLook && is_under_it(embedded)) return found;
   // /proc has the environment and the memory of the server.
   if (holds_it(home) || holds_it("/proc") || std::ranges::any_of(hidden, holds_it) ||
       (touch == Touch::kRemove &&
@@ -129,8 +140,8 @@ Status CheckReachable(const stdfs::path& file, Touch touch) {
         "the server keeps its own files to itself, and {} leads to them; choose another path",
         file.native());
   }
-  if (reach == Reach::kOwner || std::ranges::any_of(roots, holds_it)) return Status::OK();
-  if (touch == Touch::kLook && std::ranges::any_of(roots, is_under_it)) return Status::OK();
+  if (reach == Reach::kOwner || IsUnderARoot(*found)) return found;
+  if (touch == Touch::kLook && std::ranges::any_of(roots, is_under_it)) return found;
   std::vector<std::string_view> names;
   names.reserve(roots.size());
   for (const stdfs::path& root : roots) names.emplace_back(root.native());

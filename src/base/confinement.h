@@ -71,7 +71,17 @@ enum class Touch {
 };
 
 // Call it before opening a local file that a user named, unless that goes through a Location.
-// It follows links.
+// It follows links, which may change before the file is opened: see base/pinned_path.h.
 Status CheckReachable(const std::filesystem::path& file, Touch touch = Touch::kOpen);
+
+enum class LastLink { kFollow, kKeep };
+
+// The same check, which gives where the file's links led, for base/pinned_path.h. Where nothing is
+// confined, that is `file` itself.
+Result<std::filesystem::path> ReachableDestination(const std::filesystem::path& file, Touch touch,
+                                                   LastLink last = LastLink::kFollow);
+
+// By its names alone.
+bool IsUnderARoot(const std::filesystem::path& file);
 
 }  // namespace ladle

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/confinement.h"
+#include "base/pinned_path.h"
 
 namespace ladle {
 namespace {
@@ -80,8 +81,9 @@ Status CheckReach(const Location& from, const Location& to) {
 
 Result<bool> Exchange(const Location& staged, const Location& target) {
   if (!staged.IsLocal()) return false;
-  if (syscall(kRenameat2, AT_FDCWD, staged.path.c_str(), AT_FDCWD, target.path.c_str(),
-              kRenameExchange) == 0) {
+  ARROW_ASSIGN_OR_RAISE(const auto one, PinnedPath::ToName(staged.path, Touch::kRemove));
+  ARROW_ASSIGN_OR_RAISE(const auto other, PinnedPath::ToName(target.path, Touch::kRemove));
+  if (syscall(kRenameat2, AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), kRenameExchange) == 0) {
     return true;
   }
   if (errno == EINVAL || errno == ENOSYS) return false;  // NFS, and old kernels.

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/confinement.h"
+#include "base/pinned_path.h"
 #include "base/secret_names.h"
 #include "base/strings.h"
 #include "fs/url.h"
@@ -32,9 +33,9 @@ class SiteReader {
   explicit SiteReader(Properties& properties) : properties_(properties) {}
 
   Status Read(const std::filesystem::path& file, bool is_included = false) {
-    ARROW_RETURN_NOT_OK(CheckReachable(file));
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToFile(file));
     pugi::xml_document document;
-    if (const pugi::xml_parse_result parsed = document.load_file(file.c_str()); !parsed) {
+    if (const pugi::xml_parse_result parsed = document.load_file(path.c_str()); !parsed) {
       return Error("cannot read {}: {} (at byte {})", file.native(), parsed.description(),
                    parsed.offset);
     }

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/confinement.h"
+#include "base/pinned_path.h"
 
 namespace ladle {
 namespace {
@@ -74,9 +74,9 @@ class Holding final : public FileSystem {
 }  // namespace
 
 bool Hold(Location& file) {
-  if (!file.IsLocal() || !CheckReachable(file.path).ok()) return false;
+  if (!file.IsLocal()) return false;
   static const rlim_t most = access("/proc/self/fd", X_OK) == 0 ? RaiseLimit() : 0;
-  const int descriptor = open(file.path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor = OpenReachable(file.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK).ValueOr(-1);
   if (descriptor < 0) return false;
   auto holding = std::make_shared<Holding>(file, descriptor);
   if (std::cmp_greater_equal(descriptor, most)) return false;

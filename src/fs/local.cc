@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "base/confinement.h"
+#include "base/pinned_path.h"
 #include "fs/attributes.h"
 
 namespace ladle {
@@ -110,8 +111,8 @@ timespec TimeOf(int64_t nanos) {
 }
 
 Result<OutputFile> OpenOutput(const Location& file, int flags, Caching caching = Caching::kAll) {
-  ARROW_RETURN_NOT_OK(CheckReachable(file.path));
-  const int descriptor = open(file.path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  ARROW_ASSIGN_OR_RAISE(const int descriptor,
+                        OpenReachable(file.path, O_WRONLY | O_CLOEXEC | flags));
   if (descriptor >= 0) return std::make_shared<LocalOutput>(descriptor, file.url, caching);
   return SystemError(((flags & O_CREAT) != 0 ? "cannot create " : "cannot append to ") + file.url);
 }
@@ -126,14 +127,14 @@ Result<uint32_t> NumberAsId(const std::string& name, std::string_view kind) {
 class LocalAttributes final : public Attributes {
  public:
   Status SetPermissions(const Location& place, int permissions) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(place.path));
-    if (chmod(place.path.c_str(), permissions) == 0) return Status::OK();
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToFile(place.path));
+    if (chmod(path.c_str(), permissions) == 0) return Status::OK();
     return SystemError("cannot change the permissions of " + place.url);
   }
 
   Status SetOwner(const Location& place, const std::string& owner,
                   const std::string& group) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(place.path));
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToFile(place.path));
     const std::string failure = "cannot change the owner of " + place.url;
     const std::scoped_lock lock(accounts_mutex);
     const passwd* user = getpwnam(owner.c_str());
@@ -142,13 +143,13 @@ class LocalAttributes final : public Attributes {
     const struct group* team = getgrnam(group.c_str());
     ARROW_ASSIGN_OR_RAISE(const gid_t group_id,
                           team != nullptr ? team->gr_gid : At(failure, NumberAsId(group, "group")));
-    return chown(place.path.c_str(), user_id, group_id) == 0 ? Status::OK() : SystemError(failure);
+    return chown(path.c_str(), user_id, group_id) == 0 ? Status::OK() : SystemError(failure);
   }
 
   Status SetTimes(const Location& place, int64_t modified_nanos, int64_t accessed_nanos) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(place.path));
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToFile(place.path));
     const std::array times = {TimeOf(accessed_nanos), TimeOf(modified_nanos)};
-    if (utimensat(AT_FDCWD, place.path.c_str(), times.data(), 0) == 0) return Status::OK();
+    if (utimensat(AT_FDCWD, path.c_str(), times.data(), 0) == 0) return Status::OK();
     return SystemError("cannot set the times of " + place.url);
   }
 
@@ -201,10 +202,10 @@ class Local final : public FileSystem {
   }
 
   Result<std::vector<Entry>> List(const Location& directory) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(directory.path));
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToFile(directory.path));
     std::vector<Entry> entries;
     std::error_code error;
-    for (std::filesystem::directory_iterator child(directory.path, error), end;
+    for (std::filesystem::directory_iterator child(path.c_str(), error), end;
          !error && child != end; child.increment(error)) {
       ARROW_ASSIGN_OR_RAISE(Entry entry,
                             Describe(directory.Child(child->path().filename().native())));
@@ -217,28 +218,35 @@ class Local final : public FileSystem {
   Status MakeDirectory(const Location& directory) override {
     ARROW_RETURN_NOT_OK(CheckReachable(directory.path, Touch::kLook));
     std::error_code error;
-    std::filesystem::create_directories(directory.path, error);
+    // For a token, each missing level is made in a folder that has been checked.
+    if (CurrentReach() == Reach::kRoots) {
+      if (std::filesystem::is_directory(directory.path, error)) return Status::OK();
+      if (!directory.IsRoot()) ARROW_RETURN_NOT_OK(MakeDirectory(directory.Parent()));
+    }
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToName(directory.path, Touch::kLook));
+    std::filesystem::create_directories(path.c_str(), error);
     return error ? Error("cannot create {}: {}", directory.url, error.message()) : Status::OK();
   }
 
   Status MoveTo(const Location& from, const Location& to) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(from.path, Touch::kRemove));
-    ARROW_RETURN_NOT_OK(CheckReachable(to.path));
-    if (rename(from.path.c_str(), to.path.c_str()) == 0) return Status::OK();
+    ARROW_ASSIGN_OR_RAISE(const auto old_name, PinnedPath::ToName(from.path, Touch::kRemove));
+    ARROW_ASSIGN_OR_RAISE(const auto new_name, PinnedPath::ToName(to.path, Touch::kOpen));
+    if (rename(old_name.c_str(), new_name.c_str()) == 0) return Status::OK();
     return SystemError(fmt::format("cannot move {} to {}", from.url, to.url));
   }
 
   Status Remove(const Location& place) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(place.path, Touch::kRemove));
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToName(place.path, Touch::kRemove));
     std::error_code error;
-    std::filesystem::remove_all(place.path, error);
+    std::filesystem::remove_all(path.c_str(), error);
     if (!error || error == std::errc::not_a_directory) return Status::OK();
     return Error("cannot remove {}: {}", place.url, error.message());
   }
 
   Result<InputFile> Open(const Location& file) override {
-    ARROW_RETURN_NOT_OK(CheckReachable(file.path));
-    ARROW_ASSIGN_OR_RAISE(InputFile input, At(file.url, arrow::io::ReadableFile::Open(file.path)));
+    ARROW_ASSIGN_OR_RAISE(const auto path, PinnedPath::ToFile(file.path));
+    ARROW_ASSIGN_OR_RAISE(InputFile input,
+                          At(file.url, path.Named(arrow::io::ReadableFile::Open(path.c_str()))));
     return input;
   }
 

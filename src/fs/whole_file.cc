@@ -2,17 +2,14 @@
 
 #include <arrow/buffer.h>
 
-#include "base/confinement.h"
 #include "base/local_file.h"
+#include "base/pinned_path.h"
 #include "engine/run.h"
 
 namespace ladle {
 
 Result<std::string> ReadWhole(const Location& file) {
-  if (file.IsLocal()) {
-    ARROW_RETURN_NOT_OK(CheckReachable(file.path));
-    return ReadSmallFile(file.path);  // It may be a pipe.
-  }
+  if (file.IsLocal()) return ReadReachableFile(file.path);  // It may be a pipe.
   ARROW_ASSIGN_OR_RAISE(const InputFile input, file.Open());
   ARROW_ASSIGN_OR_RAISE(const int64_t size, input->GetSize());
   ARROW_RETURN_NOT_OK(CheckSmallText(file.url, "", size));

@@ -5,8 +5,7 @@
 #include <openssl/provider.h>
 
 #include "base/big_endian.h"
-#include "base/confinement.h"
-#include "base/local_file.h"
+#include "base/pinned_path.h"
 
 namespace ladle::net {
 namespace {
@@ -81,8 +80,7 @@ Result<std::string> CertificatesIn(const std::string& store, const Secret& passw
 }  // namespace
 
 Result<Trust> ReadTrustStore(const std::filesystem::path& file, const Secret& password) {
-  ARROW_RETURN_NOT_OK(At("the trust store", CheckReachable(file)));
-  ARROW_ASSIGN_OR_RAISE(const std::string store, At("the trust store", ReadSmallFile(file)));
+  ARROW_ASSIGN_OR_RAISE(const std::string store, At("the trust store", ReadReachableFile(file)));
   const std::string place = "the trust store " + file.native();
   ARROW_ASSIGN_OR_RAISE(std::string certificates, At(place, CertificatesIn(store, password)));
   if (certificates.empty()) return Error("{} has no certificate", place);

@@ -8,6 +8,7 @@
 #include <arrow/type.h>
 #include <fmt/ranges.h>
 
+#include "base/confinement.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "files/java_clock.h"
@@ -58,10 +59,13 @@ Result<std::vector<Group>> GroupFiles(const Context& context, std::span<const Pa
     Group own = {.footer = footer, .first_url = file.location.url};
     const auto like = std::ranges::find_if(groups, [&](const Group& g) { return g.IsLike(own); });
     Group& group = like == groups.end() ? groups.emplace_back(std::move(own)) : *like;
+    // DuckDB would follow the links of a file that is not held, wherever they lead by then.
+    const bool is_direct =
+        file.location.IsLocal() &&
+        (CurrentReach() != Reach::kRoots || DirectPath(file.location) != file.location.path);
     ARROW_ASSIGN_OR_RAISE(const std::string path,
-                          file.location.IsLocal()
-                              ? DirectPath(file.location)
-                              : context.scans.remote_files().Add(file.location, file.size));
+                          is_direct ? DirectPath(file.location)
+                                    : context.scans.remote_files().Add(file.location, file.size));
     group.paths_sql.push_back(PathSql(path));
     group.partitions.push_back(partition);
     group.urls.push_back(file.location.url);

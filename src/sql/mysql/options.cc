@@ -7,8 +7,8 @@
 
 #include <fmt/ranges.h>
 
-#include "base/confinement.h"
 #include "base/local_file.h"
+#include "base/pinned_path.h"
 #include "base/strings.h"
 #include "sql/dialect.h"
 
@@ -81,10 +81,13 @@ Status TakePemFile(Parameters& parameters, std::initializer_list<std::string_vie
   for (const std::string_view name : names) {
     const std::optional<std::string> value = parameters.Take(name);
     if (!value) continue;
-    path = value->substr(value->starts_with("file://") ? 7 : value->starts_with("file:") ? 5 : 0);
-    ARROW_RETURN_NOT_OK(At(fmt::format("the connection parameter {}", name), CheckReachable(path)));
+    const std::string given = value->substr(value->starts_with("file://") ? 7
+                                            : value->starts_with("file:") ? 5
+                                                                          : 0);
+    ARROW_ASSIGN_OR_RAISE(path,
+                          At(fmt::format("the connection parameter {}", name), PinForGood(given)));
     std::ifstream file(path);
-    if (!file) return SystemError(fmt::format("the connection parameter {}: {}", name, path));
+    if (!file) return SystemError(fmt::format("the connection parameter {}: {}", name, given));
     bool is_pem = false;
     for (std::string line; !is_pem && std::getline(file, line);) {
       is_pem = line.starts_with("-----BEGIN ");
@@ -93,7 +96,7 @@ Status TakePemFile(Parameters& parameters, std::initializer_list<std::string_vie
       return Error(
           "the connection parameter {}: {} is not a PEM file; convert a Java key store with "
           "`keytool -exportcert -rfc` or `openssl pkcs12 -nodes`",
-          name, path);
+          name, given);
     }
   }
   return Status::OK();

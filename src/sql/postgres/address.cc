@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/confinement.h"
+#include "base/pinned_path.h"
 #include "base/strings.h"
 #include "net/authorities.h"
 #include "sql/url.h"
@@ -133,8 +134,11 @@ Status Confine(const JdbcUrl& url, Address& address) {
     const std::string& path = found->second.Reveal();
     if (path.find(':') != path.npos)
       ARROW_RETURN_NOT_OK(CheckUnconfined("a key from an OpenSSL engine"));
-    ARROW_RETURN_NOT_OK(
-        At(fmt::format("the connection parameter {}", keyword), CheckReachable(path)));
+    if (path.empty()) continue;
+    ARROW_ASSIGN_OR_RAISE(
+        std::string pinned,
+        At(fmt::format("the connection parameter {}", keyword), PinForGood(path)));
+    found->second = Secret(std::move(pinned));
   }
   if (CurrentReach() != Reach::kRoots) return Status::OK();
   // A token is not to log in as the server's owner: by a socket, PGPASSWORD, or a file in the home.

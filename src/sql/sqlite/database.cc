@@ -29,19 +29,22 @@ constexpr std::array<std::string_view, 7> kHarmless{
     "cache",     "shared_cache", "cache_size",      "mmap_size",
     "page_size", "locking_mode", "transaction_mode"};
 
-// SQLite has its own way with escapes, fragments and hosts in a file: URI.
-Status CheckReachableDatabase(std::string_view path) {
-  if (path.empty() || path == ":memory:") return Status::OK();
-  if (!path.starts_with("file:")) return CheckReachable(path);
-  path.remove_prefix(path.starts_with("file:///") ? 7 : 5);
-  if (path.starts_with("//") || path.find_first_of("%#?") != path.npos)
+// For a server's caller, with no links left in it.
+Result<std::string> ReachableDatabase(std::string_view path) {
+  if (path.empty() || path == ":memory:" || CurrentReach() == Reach::kAll) return std::string(path);
+  const bool is_uri = path.starts_with("file:");
+  if (is_uri) path.remove_prefix(path.starts_with("file:///") ? 7 : 5);
+  ARROW_ASSIGN_OR_RAISE(const std::string real, ReachableDestination(path, Touch::kOpen));
+  if (!is_uri) return real;
+  // SQLite has its own way with escapes, fragments and hosts in a URI.
+  if (path.starts_with("//") || real.find_first_of("%#?") != real.npos)
     return CheckUnconfined("a file: URI with a host or an escape, which a plain path does without");
-  return CheckReachable(path);
+  return "file:" + real;
 }
 
 Result<sqlite::Address> ParseAddress(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(JdbcUrl url, ParseJdbcFileUrl(login));
-  ARROW_RETURN_NOT_OK(CheckReachableDatabase(url.database));
+  ARROW_ASSIGN_OR_RAISE(url.database, ReachableDatabase(url.database));
   Parameters& parameters = url.parameters;
   sqlite::Address address{.path = url.database, .may_create = login.may_create};
   if (login.may_create && (address.path.empty() || address.path == ":memory:"))

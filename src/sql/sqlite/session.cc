@@ -1,10 +1,14 @@
 #include "sql/sqlite/session.h"
 
 #include <cstring>
+#include <mutex>
 #include <thread>
 #include <utility>
 
+#include <fcntl.h>
+
 #include "base/confinement.h"
+#include "base/pinned_path.h"
 #include "base/strings.h"
 
 namespace ladle::sqlite {
@@ -22,6 +26,23 @@ int DenyOtherFiles(void* /*data*/, int action, const char* subject, const char* 
   return is_denied ? SQLITE_DENY : SQLITE_OK;
 }
 
+int OpenFile(const char* path, int flags, int permissions) {
+  return IsUnderARoot(path) ? OpenWithoutLinks(path, flags, permissions)
+                            : open(path, flags, permissions);
+}
+
+// A token's path has been checked, and had no links left. The flag refuses one that has appeared
+// since, and OpenFile() one that appears before the database or its journal is opened.
+int FlagAgainstLinks() {
+  if (CurrentReach() != Reach::kRoots) return 0;
+  static std::once_flag once;
+  std::call_once(once, [] {
+    sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
+    files->xSetSystemCall(files, "open", reinterpret_cast<sqlite3_syscall_ptr>(OpenFile));
+  });
+  return SQLITE_OPEN_NOFOLLOW;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Session>> Session::Open(const Address& address, bool create,
@@ -35,8 +56,9 @@ Result<std::unique_ptr<Session>> Session::Open(const Address& address, bool crea
   const int access = address.read_only ? SQLITE_OPEN_READONLY
                                        : SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0);
   sqlite3* handle = nullptr;
-  const int code = sqlite3_open_v2(address.path.c_str(), &handle,
-                                   access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code =
+      sqlite3_open_v2(address.path.c_str(), &handle,
+                      access | FlagAgainstLinks() | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   session->handle_.reset(handle);
   if (code != SQLITE_OK) {
     const int error = sqlite3_system_errno(handle);
