@@ -100,6 +100,10 @@ void FillStruct(const Type& type, const arrow::ArrayData& column, int64_t first,
 void FillVector(const Type& type, const arrow::ArrayData& column, int64_t first, int64_t count,
                 duckdb_vector vector) {
   if (count == 0) return;
+  if (type.kind == Kind::kNull) {
+    for (int64_t row = 0; row < count; ++row) SetNull(type, vector, row);
+    return;
+  }
   if (type.kind == Kind::kStruct) return FillStruct(type, column, first, count, vector);
   if (column.MayHaveNulls()) FillValidity(column, first, count, vector);
   if (IsNested(type.kind)) return FillList(type, column, first, count, vector);

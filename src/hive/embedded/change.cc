@@ -61,6 +61,8 @@ Status Delivery::Fetch(const Incoming& incoming, const Location& staged) const {
   // Another staging directory may be on another device.
   if (incoming.manner == Manner::kAdopt && incoming.file.url.starts_with(staging_.url + "/"))
     return incoming.file.MoveTo(staged);
+  if (incoming.name.find('/') != std::string::npos && staged.file_system->has_renames())
+    ARROW_RETURN_NOT_OK(staged.Parent().MakeDirectory());
   return incoming.file.CopyTo(staged, change_->context_.stop);
 }
 

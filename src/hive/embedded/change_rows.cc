@@ -7,8 +7,10 @@
 
 #include <fmt/ranges.h>
 
+#include "hive/catalog/hbase_table.h"
 #include "hive/embedded/constraints.h"
 #include "hive/embedded/insert.h"
+#include "hive/embedded/kept_rows.h"
 #include "hive/embedded/statements.h"
 #include "hive/embedded/touched_partitions.h"
 #include "hive/syntax/query.h"
@@ -20,20 +22,23 @@ using Clause = ChangeRows::Clause;
 using Verb = Clause::Verb;
 using Form = Node::Form;
 
-// Names that the lexer cannot give. The databases are those of the two ways to read the target.
+// Names that the lexer cannot give. The databases are those of the two ways to read the target, and
+// of a source that is kept.
 constexpr auto kRowNumber = "ROW";
 constexpr auto kIsThere = "THERE";
 constexpr auto kNumbered = "NUMBERED";
 constexpr auto kTouched = "TOUCHED";
+constexpr auto kKept = "KEPT";
 
 // Gives the target a column that numbers its rows, or else only its partitions that are touched.
 // Those are known late, so they are left to a WITH around the query.
 class Target final : public TableScans {
  public:
-  Target(const Context& context, const Table& table, TableScans& others)
-      : TableScans(context), table_(table), others_(others) {}
+  Target(const Context& context, const Table& table, TableScans& others, const KeptRows* source)
+      : TableScans(context), table_(table), others_(others), source_(source) {}
 
   Result<TableShape> Find(const TableName& name) override {
+    if (name.database == kKept) return TableShape{kKept, name.table, source_->columns(), {}};
     if (name.database != kNumbered && name.database != kTouched) return others_.Find(name);
     ARROW_ASSIGN_OR_RAISE(TableShape shape, Shape());
     shape.database = name.database;
@@ -44,6 +49,7 @@ class Target final : public TableScans {
   }
 
   Result<std::string> Scan(const TableShape& shape, const std::string& condition) override {
+    if (shape.database == kKept) return source_->Select();
     if (shape.database == kTouched) return "SELECT * FROM touched";
     if (shape.database == kNumbered || shape.database + "." + shape.name == table_.FullName())
       conditions_.push_back(fmt::format("({})", condition.empty() ? "true" : condition));
@@ -56,6 +62,11 @@ class Target final : public TableScans {
                                          const std::string& database) override {
     is_random_ |= name == "rand" || name == "uuid";
     return TableScans::FindFunction(name, database);
+  }
+
+  Result<std::string> ScanOutput(const ScriptRun& script) override {
+    is_random_ = true;
+    return others_.ScanOutput(script);
   }
 
   // If the queries so far may find other rows each time, a condition for all the partitions that
@@ -77,6 +88,7 @@ class Target final : public TableScans {
 
   const Table& table_;
   TableScans& others_;
+  const KeptRows* source_;
   bool is_random_ = false;
   std::vector<std::string> conditions_;
 };
@@ -99,8 +111,11 @@ Node ColumnOf(Position at, const std::string& alias, const std::string& name) {
 class Planner {
  public:
   Planner(const Context& context, const ChangeRows& statement, const Table& table,
-          TableScans& tables)
-      : context_(context), statement_(statement), table_(table), target_(context, table, tables) {}
+          TableScans& tables, const KeptRows* source = nullptr)
+      : context_(context),
+        statement_(statement),
+        table_(table),
+        target_(context, table, tables, source) {}
 
   // For each partition with a row that matches: the text of its keys, whether a row is to change,
   // and the most matches that one has. Empty if the statement only inserts.
@@ -300,6 +315,27 @@ Result<Plans> PlanAll(Planner& planner) {
   return plans;
 }
 
+// A MERGE reads its source up to three times, and only a table's files are sure to give the same
+// rows each time. Any other source is kept, and `statement` is changed to read that.
+Result<std::optional<KeptRows>> KeepSource(const Context& context, ChangeRows& statement,
+                                           TableScans& tables) {
+  if (statement.source == nullptr) return std::nullopt;
+  FromItem inner = *statement.source;
+  FromItem kept = {.at = inner.at, .alias = inner.alias, .on = std::exchange(inner.on, {})};
+  if (const auto* name = std::get_if<TableName>(&inner.source)) {
+    ARROW_ASSIGN_OR_RAISE(const std::optional<Table> table, context.FindTable(*name));
+    if (!table || !(table->view || IsInHBase(*table) || inner.sample)) return std::nullopt;
+    if (kept.alias.empty()) kept.alias = name->table;
+  }
+  kept.source = TableName{kept.at, kKept, kept.alias};
+  hive::Select select = {.items = {{.value = {.form = Form::kStar, .at = kept.at}}},
+                         .from = {std::move(inner)}};
+  ARROW_ASSIGN_OR_RAISE(AnalysedQuery query, Analyse({.at = kept.at, .body = std::move(select)},
+                                                     tables, context.functions));
+  statement.source = std::make_shared<const FromItem>(std::move(kept));
+  return std::optional<KeptRows>(std::in_place, context, std::move(query));
+}
+
 Status Apply(const Context& context, const Table& table, Plans plans, Target& target,
              Change& change) {
   ARROW_ASSIGN_OR_RAISE(const auto touched, FindTouched(context, table, plans.survey));
@@ -313,7 +349,7 @@ Status Apply(const Context& context, const Table& table, Plans plans, Target& ta
   ARROW_RETURN_NOT_OK(CheckTouched(context, table, names, plan.sql));
   ARROW_ASSIGN_OR_RAISE(plan.destination.spellings, SpellingsOf(context, table, names));
   plan.destination.replaced = {names.begin(), names.end()};
-  plan.destination.overwrite = table.partition_keys.empty();
+  if (table.partition_keys.empty()) plan.destination.replaced = {""};
   ARROW_ASSIGN_OR_RAISE(const std::string rows, target.Rows(condition));
   plan.sql = WithTouched(rows, plan.sql);
   if (plans.inserted) plan.sql += " UNION ALL " + plans.inserted->sql;
@@ -337,13 +373,15 @@ Status Execute(Context& context, const ChangeRows& statement) {
   ARROW_ASSIGN_OR_RAISE(const auto change, Change::ToTable(context, statement.name));
   ARROW_ASSIGN_OR_RAISE(const Table table, TableToFill(context, statement.name));
   TableScans tables(context);
-  Planner planner(context, statement, table, tables);
   ARROW_ASSIGN_OR_RAISE(auto no_commits, HoldCommits(context.journal));
+  ChangeRows planned = statement;
+  ARROW_ASSIGN_OR_RAISE(std::optional<KeptRows> source, KeepSource(context, planned, tables));
+  Planner planner(context, planned, table, tables, source ? &*source : nullptr);
   ARROW_ASSIGN_OR_RAISE(Plans plans, PlanAll(planner));
   no_commits.reset();
-  ARROW_RETURN_NOT_OK(
-      Numbered(ErrorCode::kFailedJob,
-               tables.Vouch(Apply(context, table, std::move(plans), planner.target(), *change))));
+  Status applied = source ? source->Fill() : Status::OK();
+  if (applied.ok()) applied = Apply(context, table, std::move(plans), planner.target(), *change);
+  ARROW_RETURN_NOT_OK(Numbered(ErrorCode::kFailedJob, tables.Vouch(applied)));
   return change->Commit();
 }
 

@@ -99,6 +99,32 @@ Storage UsualStorage(const Table& table, const Partition& partition) {
   return storage;
 }
 
+// Hidden files that describe the old files of rows, or are a writer's work in progress.
+bool IsOutdatedByRewrite(std::string_view name) {
+  return name == "_metadata" || name == "_common_metadata" || name.starts_with(".ladle-") ||
+         name.starts_with(".hive-staging") || name == "_temporary" ||
+         (name.starts_with('.') && name.ends_with(".crc"));
+}
+
+// No query reads these, so no statement about rows is meant to remove them.
+Status KeepHiddenFiles(Delivery& delivery) {
+  const Location& directory = delivery.directory();
+  ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> entries, directory.List());
+  for (const Entry& entry : entries) {
+    const std::string& name = entry.name;
+    if (!(name.starts_with('_') || name.starts_with('.')) || IsOutdatedByRewrite(name)) continue;
+    const Location hidden = directory.Child(name);
+    if (entry.is_file()) delivery.Add(Delivery::Manner::kCopy, hidden, name);
+    if (!entry.is_directory()) continue;
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Entry> tree, hidden.ListTree());
+    for (const Entry& file : tree) {
+      if (file.is_file())
+        delivery.Add(Delivery::Manner::kCopy, hidden.Child(file.name), name + "/" + file.name);
+    }
+  }
+  return Status::OK();
+}
+
 // Neighbouring rows of a batch that go to one partition.
 struct Stretch {
   std::vector<std::string> keys;
@@ -319,6 +345,7 @@ Result<std::string> TableFiles::Deliver(std::span<const Receipt> receipts) {
   }
   for (const auto& [partition, files] : staged) {
     ARROW_ASSIGN_OR_RAISE(Delivery * delivery, DeliveryFor(partition));
+    if (target_.replaced.contains(partition)) ARROW_RETURN_NOT_OK(KeepHiddenFiles(*delivery));
     for (const std::string_view file : files) {
       delivery->Add(Delivery::Manner::kAdopt, staging_.Child(file),
                     std::string(file.substr(file.find(kBeforeName) + 1)));

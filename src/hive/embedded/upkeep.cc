@@ -88,7 +88,7 @@ Status Execute(Context& context, const Concatenate& statement) {
     ARROW_ASSIGN_OR_RAISE(const std::vector<DataFile> files, FilesIn(context, partition.storage));
     if (std::ssize(files) <= std::max(partition.storage.buckets.count, 1)) continue;
     ARROW_RETURN_NOT_OK(CheckRewritable(context, table, partition));
-    Destination destination = {.table = table, .overwrite = true};
+    Destination destination = {.table = table, .replaced = {partition.name}};
     if (!partition.name.empty())
       std::ranges::copy(PartitionValues(partition.name), std::back_inserter(destination.keys));
     TableScans tables(context);

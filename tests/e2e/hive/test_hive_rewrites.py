@@ -93,3 +93,44 @@ def test_a_partition_goes_to_no_table_that_would_skip_its_rows(hive):
     hive(f"""create table t (id int) partitioned by (k int) {COMMAS}; insert into t values (1, 1);
         create table u (id int) partitioned by (k int) {skipping("header")}""")
     assert "another way" in hive.fails("alter table u exchange partition (k=1) with table t")
+
+
+@pytest.mark.parametrize("source", ["({}) drawn", "drawn"])
+def test_a_merge_draws_its_source_once(hive, source):
+    """Row n is in the target if n is even. Each draw takes n and its neighbour, or neither."""
+    drawn = """select explode(array(2 * id, 2 * id + 1)) as id
+        from (select id, rand() r from s order by r limit 100) d"""
+    hive(f"""create table s as
+        select n id from (select posexplode(split(space(199), ' ')) as (n, v)) x;
+        create table t (id int, hit int) partitioned by (k int);
+        insert into t select 2 * id, 0, id % 50 from s; create view drawn as {drawn}""")
+    hive(f"""merge into t using {source.format(drawn)} on t.id = drawn.id
+        when matched then update set hit = 1
+        when not matched then insert values (drawn.id, 1, 0)""")
+    hits = {int(line) for line in hive("select id from t where hit = 1")}
+    assert (len(hits), hits) == (200, {number ^ 1 for number in hits})
+
+
+def test_a_merges_source_keeps_every_kind_of_value(hive):
+    values = "decode(unhex('c3a9'), 'UTF-8'), unhex('ff00'), array(map('k', 1.50)), null"
+    hive(f"""create table t (id int, s string, b binary, n array<map<string,decimal(3,2)>>, z date);
+        merge into t using (select 1 id, {values}) s on t.id = s.id
+        when not matched then insert values (s.id, s.`_c1`, s.`_c2`, s.`_c3`, s.`_c4`)""")
+    assert hive("select s, hex(b), n, z from t") == ['é\tFF00\t[{"k":1.5}]\tNULL']
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"), [(", k int)", "t"), (") partitioned by (k int)", "t/k=1")]
+)
+@pytest.mark.parametrize(
+    "statement", [CHANGE, "update t set id = 3", "alter table t {} concatenate"]
+)
+def test_hidden_files_outlast_a_rewrite(hive, keys, place, statement):
+    hive(f"""create table t (id int{keys} stored as orc;
+        insert into t values (1, 1); insert into t values (2, 1)""")
+    kept = {"_SUCCESS": b"", "_lob/a/b.lob": b"large", ".notes": b"mine"}
+    for name, content in (kept | {".000000_0.crc": b"stale"}).items():
+        hive.write(f"{place}/{name}", content)
+    hive(statement.format("partition (k=1)" if "=" in place else ""))
+    files = hive.files(place)
+    assert (files.pop("000000_0")[:3], files) == (b"ORC", kept)
