@@ -203,21 +203,29 @@ bool Less(T a, T b) {
   }
 }
 
-// DuckDB's own skip NULLs.
+// DuckDB's own skip NULLs. The first `count` inputs are the values, and the last `count` are what
+// they were converted from. As in Hive, text that did not convert is passed over
+// before the first value, and gives NULL after it: so greatest('', 0) is 0.
 template <typename T>
-Kernel ExtremeKernel(bool greatest) {
-  return [greatest](Inputs inputs, Output& output, size_t rows) {
+Kernel ExtremeKernel(bool greatest, size_t count) {
+  return [greatest, count](Inputs inputs, Output& output, size_t rows) {
     for (size_t row = 0; row < rows; ++row) {
-      if (std::ranges::any_of(inputs, [&](const Input& input) { return input.IsNull(row); })) {
+      const auto is_null = [row](const Input& input) { return input.IsNull(row); };
+      std::optional<T> best;
+      for (const Input& input : inputs.first(count)) {
+        if (!is_null(input)) {
+          const T value = input.Get<T>(row);
+          if (!best || (greatest ? Less(*best, value) : Less(value, *best))) best = value;
+        } else if (best) {
+          best.reset();
+          break;
+        }
+      }
+      if (!best || std::ranges::any_of(inputs.last(count), is_null)) {
         output.SetNull(row);
-        continue;
+      } else {
+        output.Set(row, *best);
       }
-      T best = inputs[0].Get<T>(row);
-      for (const Input& input : inputs.subspan(1)) {
-        const T value = input.Get<T>(row);
-        if (greatest ? Less(best, value) : Less(value, best)) best = value;
-      }
-      output.Set(row, best);
     }
     return Status::OK();
   };
@@ -225,6 +233,7 @@ Kernel ExtremeKernel(bool greatest) {
 
 Result<Expression> Extreme(Call& call) {
   Values& values = call.arguments;
+  const Values given = values;
   if (All(values, [](Kind kind) { return IsNumber(kind) || kind == Kind::kString; }) &&
       Has(values, Kind::kString) && !All(values, HasBytes)) {
     ARROW_ASSIGN_OR_RAISE(values, CastAll(call.functions, values, Type::Of(Kind::kDouble)));
@@ -232,9 +241,12 @@ Result<Expression> Extreme(Call& call) {
     ARROW_ASSIGN_OR_RAISE(values, call.functions.Comparable(values));
   }
   ARROW_ASSIGN_OR_RAISE(const Type type, Unify(call.functions, Every(values), "the arguments"));
-  return call.Compute(type, query::WithValueType(type.kind, [&]<typename T>(T) {
-                        return ExtremeKernel<T>(call.name == "greatest");
-                      }));
+  if (Has(given, Kind::kString) && type.kind != Kind::kString)
+    values.insert(values.end(), given.begin(), given.end());
+  const auto kernel = [&]<typename T>(T) {
+    return ExtremeKernel<T>(call.name == "greatest", given.size());
+  };
+  return call.Compute(type, query::WithValueType(type.kind, kernel));
 }
 
 }  // namespace
