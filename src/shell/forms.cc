@@ -268,7 +268,7 @@ Status CheckKeepsLastDate(const std::string& option, const Input& left_out, cons
     return Status::OK();
   }
   return Error(
-      "The job would read its old files again. Give --{0} {1} to go on from there, or --{0} \"\" "
+      "The job would read its old files again. Give --{0} {1} to go on from there, or --{0} 0 "
       "to start over. Nothing was saved.",
       option, std::get<int64_t>(left_out.value));
 }

@@ -125,10 +125,10 @@ std::filesystem::path LockFileOf(const Store& store, const Job& job) {
 }
 
 // A form carries the update date of the job that it was filled from, and moving a watermark counts
-// as an update. An older form would put the watermark back, and rows would be read twice.
+// as an update. An older form would put the watermark back, and rows would be read twice. So would
+// one with none, which Sqoop's own shell sends when a script leaves it out.
 std::optional<Validation> RefusalOfOldWatermark(const Job& job, int64_t form_date,
                                                 const Job& stored) {
-  if (form_date == 0 || form_date >= stored.audit.update_date) return std::nullopt;
   const Forms& forms = job.from.forms;
   const bool reads_files = TextIn(forms, hdfs::kIncrementalType) == "NEW_FILES";
   if (!reads_files && TextIn(forms, jdbc::kCheckColumn).empty()) return std::nullopt;
@@ -136,14 +136,21 @@ std::optional<Validation> RefusalOfOldWatermark(const Job& job, int64_t form_dat
   const Input* present = stored.from.forms.Find(name);
   if (present == nullptr || present->is_null() || *present == *forms.Find(name))
     return std::nullopt;
+  const bool is_emptied = forms.Find(name)->is_null();
+  const bool is_old = form_date != 0 && form_date < stored.audit.update_date;
+  if (!is_old && !(reads_files && is_emptied)) return std::nullopt;
   const std::string value = reads_files ? std::to_string(std::get<int64_t>(present->value))
                                         : std::get<std::string>(present->value);
   Validation refusal = Validate(job);
   refusal.parts[0][std::string(name)].push_back(
       {Severity::kError,
-       fmt::format("This has moved to {} since the form was opened, and an older value would "
-                   "repeat rows; give the new one, or open the job again",
-                   value)});
+       !is_old
+           ? fmt::format("This is {}, and without it every file would be read again; give that "
+                         "value, or 0 to start over",
+                         value)
+           : fmt::format("This has moved to {} since the form was opened, and an older value would "
+                         "repeat rows; give the new one, or open the job again",
+                         value)});
   return refusal;
 }
 

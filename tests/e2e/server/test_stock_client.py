@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from databases import require
+from sqoop2_jobs import Jobs, reading, writing
 
 from devtools.cluster.sqoop2 import shell_command
 
@@ -65,3 +66,16 @@ def test_it_defines_and_runs_a_job_with_a_token(ladle, server, stock_shell):
 
 def test_it_shows_why_it_is_not_let_in(stock_shell):
     assert "the token is wrong" in stock_shell("show link", webapp="ladle_0/sqoop")
+
+
+def test_its_update_cannot_empty_the_last_imported_date(ladle, server, stock_shell):
+    ladle.write("/in/rows.txt", "1\n")
+    job = Jobs(server)(reading("/in", incrementalType="NEW_FILES"), writing("/out"))
+    job.run()
+    date = job.value("lastImportedDate")
+    printed = stock_shell(
+        f"update job -n {job.name} -- --name {job.name} --from-fromJobConfig-inputDirectory /in"
+        " --from-incremental-incrementalType NEW_FILES --to-toJobConfig-outputDirectory /other"
+    )
+    assert "every file would be read again" in printed
+    assert job.value("lastImportedDate") == date

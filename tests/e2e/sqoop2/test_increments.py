@@ -192,8 +192,11 @@ def test_a_script_does_not_drop_the_last_date_by_leaving_it_out(ladle, server, j
     date = "--from-incremental-lastImportedDate"
     assert f"Give {date} 2000000" in run_script(ladle, server.port, update).stderr
     assert job.value("lastImportedDate") == "2000000"
-    assert run_script(ladle, server.port, f'{update} {date} ""').returncode == 0
-    assert job.value("lastImportedDate") is None
+    assert "every file would be read again" in str(
+        run_script(ladle, server.port, f'{update} {date} ""')
+    )
+    assert run_script(ladle, server.port, f"{update} {date} 0").returncode == 0
+    assert job.value("lastImportedDate") == "0"
 
 
 @pytest.mark.parametrize("file_format", ["TEXT_FILE", "PARQUET_FILE"])
