@@ -8,6 +8,7 @@
 
 #include "dataset/layout.h"
 #include "dataset/source.h"
+#include "files/directory.h"
 #include "files/directory_steps.h"
 #include "fs/part_name.h"
 
@@ -68,6 +69,17 @@ Status JoinOldFiles(const std::vector<DataFile>& files, Target& target, const Ru
   return Status::OK();
 }
 
+// A name with no format's suffix may be a slip. Any text could be rows, but other bytes could not.
+Status CheckHoldsRows(const DataFile& file, const Result<TextInput>& input) {
+  const Result<Format> format = DetectFormat({file}, SqoopText());
+  if (KindOfFile(file.location.path) ||
+      (format.ok() && !std::holds_alternative<SqoopText>(*format)) ||
+      (input.ok() && input->text().find('\0') == std::string_view::npos)) {
+    return Status::OK();
+  }
+  return Error("{} is no file of rows; name another file, or remove it first", file.location.url);
+}
+
 Status InspectFile(Target& target, const Rules& rules) {
   const Location& place = target.place;
   const TargetSpec& spec = target.spec;
@@ -79,7 +91,7 @@ Status InspectFile(Target& target, const Rules& rules) {
   const Result<TextInput> old = TextInput::Open(files[0], "", 0);
   if (old.ok() && old->text().starts_with(kSqliteMark))
     return Error("{} is an SQLite database; write sqlite:FILE, or name another file", place.url);
-  if (spec.mode == WriteMode::kReplace) return Status::OK();
+  if (spec.mode == WriteMode::kReplace) return CheckHoldsRows(files[0], old);
   if (spec.mode == WriteMode::kCreate) return HasRows(place);
   if (!IsText(spec.kind)) {
     return Error("rows cannot be added to a file of {}; write to a directory, with --format",

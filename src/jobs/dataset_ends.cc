@@ -1,4 +1,5 @@
 // Files as `copy` reads and writes them: by the columns' names, and with their true types.
+#include <algorithm>
 #include <filesystem>
 
 #include <unistd.h>
@@ -8,6 +9,7 @@
 #include "dataset/source.h"
 #include "dataset/standard_streams.h"
 #include "files/input_paths.h"
+#include "fs/same_place.h"
 #include "fs/settle.h"
 #include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
@@ -51,10 +53,31 @@ Result<dataset::Listing> List(const std::string& path, const Attempt& attempt) {
   return dataset::Listing{place, std::move(files)};
 }
 
+// Each run would take the last one's output for more input. Files may only be written anew in their
+// own place.
+Status CheckNotOwnOutput(const std::vector<DataFile>& files, const Attempt& attempt) {
+  const auto* target = std::get_if<dataset::TargetSpec>(&attempt.spec.to);
+  if (target == nullptr || target->path == dataset::kStandardStream) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(const Location place,
+                        attempt.workspace.file_systems.ResolveLocal(target->path));
+  if (place.IsLocal() && !place.Stat().ValueOr(Entry()).exists()) return Status::OK();
+  const std::string inside = TrueName(place) + "/";
+  const auto is_output = [&](const DataFile& file) {
+    return (TrueName(file.location) + "/").starts_with(inside);
+  };
+  const auto own = std::ranges::find_if(files, is_output);
+  if (own == files.end()) return Status::OK();
+  if (target->mode == WriteMode::kReplace && std::ranges::all_of(files, is_output))
+    return Status::OK();
+  return Error("{} is in both the source and the target, so its rows would repeat; write elsewhere",
+               own->location.url);
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(dataset::Listing listing, List(source.path, attempt));
+  ARROW_RETURN_NOT_OK(CheckNotOwnOutput(listing.files, attempt));
   const bool flattens = std::holds_alternative<DatabaseTarget>(attempt.spec.to) ||
                         std::holds_alternative<hbase::PutSpec>(attempt.spec.to);
   return dataset::MakeSource(std::move(listing), source, GuessFor(source, attempt.spec),

@@ -1,5 +1,6 @@
 #include "engine/retyping_sink.h"
 #include "files/sqoop2/directory.h"
+#include "fs/same_place.h"
 #include "fs/settle.h"
 #include "jobs/ends.h"
 #include "jobs/old_files.h"
@@ -12,6 +13,12 @@ Result<std::unique_ptr<Source>> Open(const sqoop2_files::SourceSpec& source, Att
   ARROW_ASSIGN_OR_RAISE(FileSystems file_systems, FileSystems::Open(workspace.settings));
   file_systems.Configure(source.configuration);
   ARROW_ASSIGN_OR_RAISE(const Location directory, file_systems.Resolve(source.path));
+  if (attempt.result.directory && IsSamePlace(*attempt.result.directory, directory)) {
+    return Error(
+        "the job writes to {}, which it reads, so its rows would repeat; choose another Output "
+        "directory",
+        directory.url);
+  }
   ARROW_ASSIGN_OR_RAISE(const auto no_commits, HoldCommits(workspace.journal));
   return sqoop2_files::OpenSource(directory, source, workspace.journal, attempt.rules,
                                   attempt.stop);

@@ -10,6 +10,7 @@
 #include "cli/fs/copier.h"
 #include "cli/fs/destination.h"
 #include "cli/fs/forms.h"
+#include "fs/same_place.h"
 
 namespace ladle::fs_shell {
 namespace {
@@ -136,6 +137,11 @@ Status GetMerged(Shell& shell) {
                           source.is_directory() ? shell.ChildrenOf(source) : std::vector{source});
     std::ranges::remove_copy_if(inside, std::back_inserter(files), &Item::is_directory);
   }
+  // What an earlier run left among the sources would be merged into itself.
+  const auto is_target = [&](const Item& file) {
+    return IsSamePlace(file.location, target.location);
+  };
+  if (target.exists() && files.size() > 1) std::erase_if(files, is_target);
   if (shell.failed()) return Status::OK();
   const Contents merged = [&](const TakePiece& take) {
     for (const Item& file : files) {

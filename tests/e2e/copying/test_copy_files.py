@@ -137,3 +137,33 @@ def test_several_tables_get_a_directory_each(ladle, sqlite):
     sqlite.execute("CREATE TABLE a (n int)", "CREATE TABLE b (m int)", "INSERT INTO a VALUES (1)")
     ladle("copy", sqlite.side, "out", "--table", "*", "--format", "csv")
     assert (read(ladle, "out/a"), read(ladle, "out/b")) == (["n", "1"], ["m"])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "in/*.csv in/all.csv --mode replace",
+        "in in --mode append --format csv",
+        "in/a.csv link/a.csv --mode append",
+    ],
+)
+def test_a_copy_does_not_read_its_own_output(ladle, words):
+    (ladle.folder / "in").mkdir()
+    (ladle.folder / "link").symlink_to("in")
+    files = [ladle.folder / "in" / name for name in ("a.csv", "all.csv")]
+    for file in files:
+        file.write_text("id\n1\n")
+    assert "its rows would repeat" in ladle.fails("copy", *words.split())
+    ladle("copy", "in/a.csv", "in/a.csv", "--mode", "replace")
+    assert [file.read_text() for file in sorted(files[0].parent.iterdir())] == ["id\n1\n"] * 2
+
+
+def test_replace_spares_a_file_that_holds_no_rows(ladle):
+    (ladle.folder / "a.csv").write_text("id\n1\n")
+    replace = ["copy", "a.csv", "target", "--mode", "replace", "--format"]
+    (ladle.folder / "target").write_bytes(b"PK\3\4\0\0")
+    assert "is no file of rows" in ladle.fails(*replace, "csv")
+    (ladle.folder / "target").write_bytes(b"old\n")
+    for kind in ("parquet", "csv"):
+        ladle(*replace, kind)
+    assert (ladle.folder / "target").read_text() == "id\n1\n"

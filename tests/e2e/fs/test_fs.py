@@ -312,3 +312,11 @@ def test_a_refused_mv_changes_nothing(ladle, fs, line, code, message):
     returned, output = fs(line)
     assert (returned, tree(ladle.path(""))) == (code, before)
     assert message in output
+
+
+def test_getmerge_does_not_merge_its_earlier_result(ladle):
+    (ladle.folder / "in").mkdir()
+    (ladle.folder / "in/a").write_text("1\n")
+    for _ in range(2):
+        ladle("fs", "-getmerge", f"file:{ladle.folder}/in", "in/all")
+    assert (ladle.folder / "in/all").read_text() == "1\n"

@@ -202,3 +202,11 @@ def test_a_job_reaches_no_further_than_whoever_last_saved_its_parts(ladle, serve
     assert str(outside) in jobs.rest.run_fails(beyond.name)
     jobs.rest.run(within.name)
     assert [len(list(folder.iterdir())) for folder in (outside, root)] == [1, 1]
+
+
+@pytest.mark.parametrize("output", ["/in", "/other/../in/", "/link"])
+def test_a_job_does_not_append_to_its_own_input(ladle, jobs, output):
+    ladle.write("/in/a", "1\n")
+    ladle.path("/link").symlink_to("in")
+    assert "which it reads" in jobs(reading("/in"), writing(output, appendMode=True)).fails()
+    assert ladle.text("/in") == "1\n"

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "fs/file_system.h"
+
+namespace ladle {
+
+// One name for a place, whatever links or schemes of this machine lead there.
+std::string TrueName(const Location& place);
+
+inline bool IsSamePlace(const Location& one, const Location& other) {
+  return TrueName(one) == TrueName(other);
+}
+
+}  // namespace ladle
