@@ -11,6 +11,7 @@
 #include "hive/catalog/storage.h"
 #include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
+#include "jobs/literal_enclosers.h"
 #include "jobs/table_lookup.h"
 
 namespace ladle {
@@ -107,9 +108,11 @@ Result<Format> ChooseFormat(const FilesInput& input, const std::vector<DataFile>
   if (!is_hives && !std::holds_alternative<SqoopText>(detected)) return detected;
   ARROW_ASSIGN_OR_RAISE(std::optional<HiveText> declared, DeclaredText(files, attempt));
   if (!declared || NameOf(*declared) != NameOf(detected) || Contradicts(input, *declared)) {
-    if (declared && !is_hives)
+    if (declared && !is_hives) {
+      ARROW_RETURN_NOT_OK(CheckNoLiteralEnclosers(files, *declared, input.text, attempt.rules));
       attempt.rules.summary->Note(
           "The files were read as the flags say, and not as their Hive table does");
+    }
     if (!is_hives) return detected;
     return Error(
         "{} holds Hive's SequenceFiles, which are read only as their table defines them; create a "

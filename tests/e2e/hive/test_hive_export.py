@@ -92,3 +92,23 @@ def test_three_kinds_of_nothing_survive_the_whole_loop(hive, ladle, sqlite, stor
     )
     ladle(*exporting(sqlite, "h"))
     assert sqlite.rows("SELECT * FROM t") == rows
+
+
+def test_an_encloser_strips_no_quotes_that_belong_to_a_value(hive, ladle, sqlite):
+    hive("""create table h (id int, note string) row format delimited fields terminated by ',';
+        insert into h values (1, 'say "hi"'), (2, '"hi"')""")
+    export = exporting(sqlite, "h", "--input-optionally-enclosed-by", '"')
+    assert r'line 2: the Hive table has the value "\"hi\""' in ladle.fails(*export)
+    ladle(*export, "--allow", "delimiters")
+    assert sqlite.rows("SELECT * FROM t") == [(1, 'say "hi"'), (2, "hi")]
+
+
+def test_what_an_import_enclosed_for_a_reason_is_exported(hive, ladle, sqlite):
+    rows = [(1, 'a,"b",c'), (2, '"hi"'), (3, "null"), (4, 'x",y')]
+    sqlite.insert("t", rows)
+    flags = ["--optionally-enclosed-by", '"']
+    target = ["--target-dir", "/user/hive/warehouse/h", "--append"]
+    ladle("import", *sqlite.flags(), "--table", "t", "-m1", *target, *flags)
+    hive("create external table h (id int, v string) row format delimited fields terminated by ','")
+    ladle(*exporting(sqlite, "h", *flags))
+    assert sqlite.rows("SELECT * FROM t") == rows * 2
