@@ -82,6 +82,16 @@ Result<Schema> ApplyJarFile(Options& options) {
     return Error("Jar specified with --jar-file, but no class specified with --class-name");
   const std::string& path = *options.jar_file;
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    // A merge asks for the file itself, if it finds that it needs one.
+    const bool has_no_use_for_it =
+        options.onto || options.as_parquetfile || options.as_avrodatafile || options.as_orcfile;
+    if (!has_no_use_for_it && !GivesDelimiters(options) && !options.input_fields_terminated_by) {
+      return Error(
+          "--jar-file {} does not exist, so its delimiters are unknown; make it with sqoop "
+          "codegen, "
+          "give them as flags, or drop --jar-file for the default ones",
+          path);
+    }
     Log(Level::kWarning, kLogger,
         fmt::format("Ladle needs no generated Java, and goes on without {}, which does not exist. "
                     "Any delimiters that it was made with must be given as flags.",

@@ -363,8 +363,9 @@ Result<Address> ParseAddress(Login login, std::span<const std::string> drivers) 
     if (!wishes.standard_dialect) return Error("the attribute LadleDialect can only be standard");
   }
   if (const std::optional<std::string> arrays = address.attributes.Take("LadleArrays")) {
-    wishes.row_by_row = EqualsIgnoringCase(*arrays, "no");
-    if (!wishes.row_by_row) return Error("the attribute LadleArrays can only be no");
+    wishes.arrays = EqualsIgnoringCase(*arrays, "yes");
+    if (!*wishes.arrays && !EqualsIgnoringCase(*arrays, "no"))
+      return Error("the attribute LadleArrays must be yes or no");
   }
   ARROW_RETURN_NOT_OK(Confine(login, address.attributes, drivers));
   return address;

@@ -2,6 +2,7 @@
 // that could be a password.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ inline constexpr std::string_view kSessionTimeZone = "oracle.sessionTimeZone";
 // What a user may ask of a dialect.
 struct Wishes {
   bool standard_dialect = false;  // Whatever the server calls itself.
-  bool row_by_row = false;        // For a driver that mishandles arrays of parameters.
+  std::optional<bool> arrays;     // Whether to send arrays of parameters, if the user says.
   bool relaxed_isolation = false;
   std::string table_hints;                // SQL Server's.
   std::string session_time_zone = "GMT";  // Oracle's, with Sqoop's default.

@@ -120,7 +120,10 @@ std::unique_ptr<OdbcDialect> ChooseDialect(const ServerInfo& server, const Wishe
       return make(server, wishes);
     }
   }
-  return std::make_unique<OdbcDialect>(server, wishes);
+  // Some drivers mishandle arrays without a word, and this may be one.
+  Wishes wary = wishes;
+  wary.arrays = wishes.arrays.value_or(false);
+  return std::make_unique<OdbcDialect>(server, wary);
 }
 
 }  // namespace ladle::odbc

@@ -91,7 +91,7 @@ class OdbcDialect : public Dialect {
   std::string Literal(const SqlColumn& column, std::string_view text) const override;
   std::string OneRowAfter(int64_t skipped) const override;
 
-  bool inserts_in_arrays() const { return traits_.takes_arrays && !wishes_.row_by_row; }
+  bool inserts_in_arrays() const { return traits_.takes_arrays && wishes_.arrays.value_or(true); }
   bool updates_in_arrays() const { return traits_.updates_in_arrays && inserts_in_arrays(); }
 
   // What the server makes of a name without quotes.

@@ -54,8 +54,10 @@ def test_an_import_leaves_a_real_jar_alone(pets):
     assert real.read_bytes() == RECORDED.read_bytes()
 
 
-def test_a_script_goes_on_without_its_jar_and_is_told(pets):
-    pets.pull("--jar-file", "none.jar", "--class-name", "t", "--columns", "id")
+def test_a_script_goes_on_without_its_jar_only_if_it_gives_the_delimiters(pets):
+    flags = ["--jar-file", "none.jar", "--class-name", "t", "--columns", "id"]
+    assert "delimiters are unknown" in pets.refused(*flags)
+    pets.pull(*flags, "--fields-terminated-by", ",")
     assert "goes on without none.jar" in pets.log
     assert pets.ids() == [1, 2]
 

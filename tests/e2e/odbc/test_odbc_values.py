@@ -133,8 +133,11 @@ def test_a_failure_is_placed_in_its_array_or_without_arrays_at_its_row(on):
     bench = on("postgres")
     bench.create("id INTEGER PRIMARY KEY, n INTEGER")
     assert "one of rows 1 to 3 of the input" in bench.export_fails("1,0\n1,0\n2,0\n")
-    bench.flags = bench.database.flags("LadleArrays=no")
-    assert "row 2 of the input" in bench.export_fails("1,0\n1,0\n2,0\n")
+    for attribute in ("LadleArrays=no", "LadleDialect=standard"):
+        bench.flags = bench.database.flags(attribute)
+        assert "row 2 of the input" in bench.export_fails("1,0\n1,0\n2,0\n")
+    bench.flags = bench.database.flags("LadleDialect=standard;LadleArrays=yes")
+    assert "one of rows 1 to 3 of the input" in bench.export_fails("1,0\n1,0\n2,0\n")
 
 
 def test_a_table_without_transactions_is_refused_or_explained(on):
