@@ -35,7 +35,8 @@ Status AddDataFiles(const Location& directory, bool recursive, std::vector<DataF
   ARROW_ASSIGN_OR_RAISE(const auto entries, directory.List());
   const bool has_lobs = std::ranges::any_of(entries, HoldsLobs);
   for (const Entry& entry : entries) {
-    if (HoldsNoRows(entry.name)) continue;
+    // A partition's value may end as the name of an index does.
+    if (HoldsNoRows(entry.is_directory() ? entry.name + "/" : entry.name)) continue;
     const Location child = directory.Child(entry.name);
     if (entry.is_file()) {
       files.push_back({child, entry.size, has_lobs, {child, entry}});

@@ -19,7 +19,11 @@ Result<std::vector<Location>> FindPaths(const Location& typed) {
   ARROW_ASSIGN_OR_RAISE(const auto info, typed.Stat());
   if (info.exists()) return std::vector{typed};
   ARROW_ASSIGN_OR_RAISE(std::vector<Location> paths, Glob(typed));
-  std::erase_if(paths, [](const Location& path) { return HoldsNoRows(path.Name()); });
+  std::erase_if(paths, [](const Location& path) {
+    const std::string name = path.Name();
+    return HoldsNoRows(name) &&
+           (HoldsNoRows(name + "/") || !path.Stat().ValueOr(Entry()).is_directory());
+  });
   if (paths.empty()) {
     return Error(
         "Input path does not exist: {}{}", typed.url,

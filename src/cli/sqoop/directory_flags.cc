@@ -1,11 +1,14 @@
 #include "cli/sqoop/directory_flags.h"
 
+#include <algorithm>
+
 #include "base/strings.h"
 #include "cli/sqoop/increment_flags.h"
 #include "cli/sqoop/option_values.h"
 #include "cli/sqoop/text_flags.h"
 #include "files/avro/container.h"
 #include "files/codec.h"
+#include "files/data_file.h"
 #include "files/java_names.h"
 #include "values/numbers.h"
 
@@ -72,6 +75,13 @@ Result<Codec> CodecOf(const Options& options) {
   return At("--compression-codec", CodecNamed(*typed));
 }
 
+// Whether a table's name, as a path, leads neither to its parent directory nor out of that.
+bool StaysBelow(std::string_view table) {
+  const std::vector<std::string_view> names = SplitOn(table, '/');
+  const auto descends = [](std::string_view name) { return !name.empty() && name != "."; };
+  return std::ranges::count(names, "..") == 0 && std::ranges::any_of(names, descends);
+}
+
 }  // namespace
 
 std::string ClassNameOf(const Options& options) {
@@ -83,6 +93,10 @@ std::string ClassNameOf(const Options& options) {
 Result<DirectoryOutput> DirectoryOf(const Options& options) {
   if (options.warehouse_dir == "")
     return Error("--warehouse-dir is empty; is a variable of the script unset?");
+  if (!options.target_dir && !StaysBelow(*options.table)) {
+    return Error("no directory can have the name of table {}; give --target-dir",
+                 Shown(*options.table));
+  }
   DirectoryOutput output;
   output.path = options.target_dir ? *options.target_dir
                                    : options.warehouse_dir.value_or(".") + "/" + *options.table;
@@ -93,6 +107,11 @@ Result<DirectoryOutput> DirectoryOf(const Options& options) {
   output.append = Appends(options) && !output.replace;
   if (output.base_name.find('/') != std::string::npos)
     return Error("mapreduce.output.basename cannot hold a slash");
+  if (HoldsNoRows(output.base_name + "-m-00000")) {
+    return Error(
+        "readers would pass over files named {}-m-00000; choose another mapreduce.output.basename",
+        output.base_name);
+  }
   if (options.as_orcfile && (options.as_textfile || options.as_parquetfile ||
                              options.as_avrodatafile || options.as_sequencefile)) {
     return Error("--as-orcfile comes with the flag of another format; choose one");

@@ -280,6 +280,10 @@ Status CheckShape(const Table& table) {
     for (const Field& field : *fields) {
       if (!names.insert(field.name).second)
         return Error("{} already has a column or a partition key {}", table.FullName(), field.name);
+      // A metastore takes such a name, and Hive then fails on every query of the table.
+      if (table.is_in_metastore && field.name.find_first_of(".:") != std::string::npos)
+        return Error("Hive cannot read a column named {}, with a dot or a colon; rename it",
+                     Shown(field.name));
     }
   }
   std::vector<std::string> used = table.storage.buckets.columns;

@@ -28,7 +28,8 @@ Status AddFound(const Context& context, const Table& table, const Location& dire
   const std::string start = table.partition_keys[values.size()].name + "=";
   ARROW_ASSIGN_OR_RAISE(const auto entries, directory.List());
   for (const Entry& entry : entries) {
-    if (!entry.is_directory() || HoldsNoRows(entry.name)) continue;
+    if (!entry.is_directory() || (HoldsNoRows(entry.name) && !entry.name.starts_with(start)))
+      continue;
     std::vector<std::string> longer = values;
     longer.push_back(PartitionValues(entry.name)[0]);
     const Location child = directory.Child(entry.name);

@@ -102,3 +102,15 @@ def test_a_table_that_hive_would_make_transactional_is_not_made_plain(shared):
     setting = ["--hiveconf", "hive.create.as.insert.only=true"]
     assert "transactional" in shared.fails("create table t (a int)", *setting, code=NEEDS_SERVER)
     assert shared("create external table t (a int); show tables", *setting) == ["t"]
+
+
+def test_a_renamed_column_of_orc_reads_as_it_does_in_hive(shared):
+    shared("""create table t (a int, b string) stored as orc; insert into t values (1, 'x');
+        alter table t change b c string""")
+    assert shared("select * from t") == shared.real("select * from t") == ["1\tNULL"]
+
+
+def test_greatest_and_least_treat_text_that_is_no_number_as_hive_does(shared):
+    shared("create table t as select 'pear' s")
+    query = "select greatest(10, s), least(s, 10), least(10, s), least(3, s, 10) from t"
+    assert shared(query) == shared.real(query)
