@@ -26,9 +26,8 @@ void HideSecrets(std::span<char* const> arguments, bool is_beeline) {
     const bool names_secret = NamesASecret(word.substr(0, equals));
     size_t kept = secret_follows ? 0 : word.size();
     if (names_secret && equals < kept) kept = equals + 1;
-    // A URL by itself.
-    if (const size_t colon = word.find(':'); colon < kept && WithoutPasswords(word) != word)
-      kept = colon + 1;
+    // A URL, or a script that sets a key.
+    if (WithoutPasswords(word) != word) kept = std::min(kept, word.find_first_of(":=/") + 1);
     secret_follows = names_secret && equals == word.npos && word.starts_with('-');
     if (is_beeline && word.starts_with("-p")) {
       kept = std::min<size_t>(kept, 2);

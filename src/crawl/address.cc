@@ -4,6 +4,7 @@
 
 #include <curl/curl.h>
 
+#include "base/secret_names.h"
 #include "base/strings.h"
 
 namespace ladle::crawl {
@@ -59,6 +60,19 @@ std::optional<Address> Address::Follow(std::string_view link) const {
   if (relative.empty()) return *this;
   ParsedUrl parsed;
   return parsed.Set(url()) && parsed.Set(relative) ? parsed.ToAddress() : std::nullopt;
+}
+
+std::string Address::shown() const {
+  const size_t query = path.find('?');
+  if (query == path.npos) return url();
+  std::string text = origin + path.substr(0, query);
+  char separator = '?';
+  for (const std::string_view pair : SplitOn(std::string_view(path).substr(query + 1), '&')) {
+    const std::string_view name = pair.substr(0, pair.find('='));
+    text += std::exchange(separator, '&');
+    text += IsSecretName(name) ? fmt::format("{}=********", name) : std::string(pair);
+  }
+  return text;
 }
 
 HttpAuthorization LoginIn(const std::string& url) {

@@ -21,6 +21,8 @@ struct Address {
   std::optional<Address> Follow(std::string_view link) const;
 
   std::string url() const { return origin + path; }
+  // For messages: without any key or token that its query has.
+  std::string shown() const;
 };
 
 // The login inside a URL. Empty if it has none.

@@ -32,7 +32,7 @@ Result<std::optional<Page>> Crawler::Next() {
     waiting_.pop_front();
     if (!download) continue;
     summary_.Count("Pages read", 1);
-    ARROW_ASSIGN_OR_RAISE(Page page, At(download->address.url(), Visit(*download)));
+    ARROW_ASSIGN_OR_RAISE(Page page, At(download->address.shown(), Visit(*download)));
     return page;
   }
   ARROW_RETURN_NOT_OK(CheckAllMatched());

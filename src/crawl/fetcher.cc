@@ -71,34 +71,34 @@ Result<std::optional<Download>> Fetcher::FetchOnce(const Address& address) {
     ARROW_ASSIGN_OR_RAISE(const bool is_allowed, IsAllowed(next));
     if (is_allowed) return !fetched_.contains(next.url());
     return Error("the site's robots.txt forbids {}; if its owner lets you, add --ignore-robots",
-                 next.url());
+                 next.shown());
   };
   ARROW_ASSIGN_OR_RAISE(std::optional<Download> page, FollowRedirects(address, gate));
   if (!page) return page;
   if (page->response.status / 100 != 2) {
     return Error("{} answered with status {}; check the URL, or leave the page out of --next",
-                 page->address.url(), page->response.status);
+                 page->address.shown(), page->response.status);
   }
   fetched_.insert(page->address.url());
   return page;
 }
 
 Result<std::optional<Download>> Fetcher::FollowRedirects(Address address, const Gate& gate) {
-  const std::string first = address.url();
+  const std::string first = address.shown();
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
     ARROW_ASSIGN_OR_RAISE(const bool goes_on, gate(address));
     if (!goes_on) return std::nullopt;
-    ARROW_ASSIGN_OR_RAISE(HttpResponse response, At(address.url(), Retry(address)));
+    ARROW_ASSIGN_OR_RAISE(HttpResponse response, At(address.shown(), Retry(address)));
     if (!IsRedirect(response)) return Download{std::move(address), std::move(response)};
     const std::string& location = response.headers.at("location");
     std::optional<Address> next = address.Follow(location);
     if (!next) {
-      return Error("{} redirects to {}, which is no http or https URL", address.url(),
+      return Error("{} redirects to {}, which is no http or https URL", address.shown(),
                    Shown(location));
     }
     if (!IsOnSite(*next)) {
-      return Error("{} redirects to another site, {}; to go there, add --site {}", address.url(),
-                   next->url(), next->site);
+      return Error("{} redirects to another site, {}; to go there, add --site {}", address.shown(),
+                   next->shown(), next->site);
     }
     address = *std::move(next);
   }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "crawl/address.h"
 #include "crawl/crawler.h"
 
 namespace ladle {
@@ -38,7 +39,9 @@ class CrawlReader final : public Reader {
 
   std::string Locate(int64_t row) override {
     for (const crawl::Page& page : pages_) {
-      if (row < std::ssize(page.records)) return fmt::format("{}: record {}", page.url, row + 1);
+      if (row < std::ssize(page.records))
+        return fmt::format("{}: record {}", crawl::Address::Parse(page.url).value().shown(),
+                           row + 1);
       row -= std::ssize(page.records);
     }
     return "the crawl";

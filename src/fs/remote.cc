@@ -75,7 +75,7 @@ Result<Location> RemoteRoots::RootOf(const Url& url, const Properties& configura
         "folder of a core-site.xml whose fs.defaultFS does",
         url.scheme);
   }
-  if (url.authority.find('@') != url.authority.npos) {
+  if (url.MayHaveLogin()) {
     return Error("{}: URLs take no user or password; give them in the environment or the settings",
                  url.scheme);
   }

@@ -24,6 +24,15 @@ Url Url::Parse(std::string_view text) {
   return url;
 }
 
+bool Url::MayHaveLogin() const {
+  if (authority.find('@') != authority.npos) return true;
+  // A slash in a password, as S3's often have, ends the authority early.
+  const size_t colon = authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
+  if (colon == authority.npos || path.find('@') == path.npos) return false;
+  const std::string_view port = authority.substr(colon + 1);
+  return port.size() < 2 || port.size() > 5 || port.find_first_not_of("0123456789") != port.npos;
+}
+
 std::string Url::Address() const { return fmt::format("{}://{}", scheme, ToLower(authority)); }
 
 }  // namespace ladle

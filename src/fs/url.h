@@ -13,6 +13,8 @@ struct Url {
 
   static Url Parse(std::string_view text);
 
+  // Whether it starts with USER@ or USER:PASSWORD@.
+  bool MayHaveLogin() const;
   // scheme://authority, in lower case.
   std::string Address() const;
 };

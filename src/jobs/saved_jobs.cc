@@ -64,10 +64,10 @@ std::filesystem::path LockFileOf(const Store& store, std::string_view id) {
 
 SavedJob WithoutSecrets(SavedJob job) {
   for (auto& [name, value] : job.flags) value = MaskedFlag(name, value);
-  for (Properties* settings : {&job.properties, &job.connection_parameters}) {
-    for (auto& [name, value] : *settings)
-      value = IsSecretName(name) ? std::string(kMask) : WithoutPasswords(value);
-  }
+  for (auto& [name, value] : job.properties)
+    value = IsSecretName(name) ? std::string(kMask) : WithoutPasswords(value);
+  for (auto& [name, value] : job.connection_parameters)
+    value = MayBeSecretParameter(name, value) ? std::string(kMask) : WithoutPasswords(value);
   // These may be meant for mysqldump, which takes -pTEXT.
   for (std::string& word : job.extra)
     word = word.starts_with("-p") ? fmt::format("-p{}", kMask) : WithoutPasswords(word);

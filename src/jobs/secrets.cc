@@ -34,6 +34,22 @@ std::string_view LastName(std::string_view before) {
   return item.substr(0, item.find('='));
 }
 
+bool HasUrl(std::string_view text) {
+  return std::ranges::any_of(std::array{"://", "jdbc:", "odbc:", "sqlite:"},
+                             [&](const char* sign) { return text.find(sign) != text.npos; });
+}
+
+// One of the server's, which a client may put in a URL's path.
+size_t FindToken(std::string_view text) {
+  constexpr size_t kLeastDigits = 48;
+  for (size_t at = text.find(kTokenPrefix); at != text.npos; at = text.find(kTokenPrefix, at + 1)) {
+    const std::string_view digits = text.substr(at + kTokenPrefix.size(), kLeastDigits);
+    if (digits.size() == kLeastDigits && digits.find_first_not_of("0123456789abcdef") == text.npos)
+      return at;
+  }
+  return text.npos;
+}
+
 // USER:PASSWORD@ after ://, or else Oracle's USER/PASSWORD@.
 std::string WithoutLoginPassword(std::string_view text) {
   size_t at = text.rfind('@');
@@ -92,10 +108,22 @@ Result<Key> LoadKey(const std::filesystem::path& folder, bool may_make) {
 }  // namespace
 
 std::string WithoutPasswords(std::string_view text) {
+  if (const size_t token = FindToken(text); token != text.npos)
+    return fmt::format("{}{}", WithoutPasswords(text.substr(0, token)), kMask);
   for (size_t equals = text.find('='); equals != text.npos; equals = text.find('=', equals + 1)) {
     const std::string_view before = text.substr(0, equals);
-    if (IsSecretName(before.substr(before.find_last_of("?&;=") + 1)))
-      return fmt::format("{}={}", WithoutLoginPassword(before), kMask);
+    const size_t start = before.find_last_of("?&;=") + 1;
+    const std::string_view name = before.substr(start);
+    const std::string_view value =
+        text.substr(equals + 1, text.find_first_of("&;", equals) - equals - 1);
+    const bool is_parameter = start > 0 && before[start - 1] != '=' && HasUrl(before);
+    const bool is_known = IsSecretName(name);
+    if (!is_known && !(is_parameter && MayBeSecretParameter(name, value))) continue;
+    // What looks like an odd parameter may be the middle of a login's password.
+    const size_t login = is_known ? text.npos : WithoutLoginPassword(text).find(kMask);
+    if (login < equals && text.find('@', equals) != text.npos)
+      return fmt::format("{}{}", text.substr(0, login), kMask);
+    return fmt::format("{}={}", WithoutLoginPassword(before), kMask);
   }
   return WithoutLoginPassword(text);
 }
@@ -105,8 +133,7 @@ std::string MaskedFlag(std::string_view name, std::string_view value) {
   if (name == "connect" || name.ends_with("-url")) return WithoutPasswords(value);
   // Such as s3a://KEY:SECRET@bucket. A path may have any signs further on.
   const Url url = Url::Parse(value);
-  if (url.scheme.empty() || url.authority.find('@') == value.npos) return std::string(value);
-  return WithoutLoginPassword(value);
+  return url.MayHaveLogin() ? WithoutLoginPassword(value) : std::string(value);
 }
 
 Result<std::string> Seal(const Secret& plain, const std::filesystem::path& folder) {

@@ -12,6 +12,8 @@
 namespace ladle {
 
 inline constexpr std::string_view kMask = "********";
+// How each of the server's tokens starts.
+inline constexpr std::string_view kTokenPrefix = "ladle_";
 
 // A URL, or other text with NAME=VALUE in it, with kMask for what may be a password. Since a
 // password may hold any separator, all that follows its name is masked.

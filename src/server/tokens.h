@@ -8,11 +8,10 @@
 
 #include "base/secret.h"
 #include "base/status.h"
+#include "jobs/secrets.h"
 #include "store/store.h"
 
 namespace ladle::server {
-
-inline constexpr std::string_view kTokenPrefix = "ladle_";
 
 struct TokenEntry {
   std::string name;

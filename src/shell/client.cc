@@ -7,6 +7,7 @@
 #include "base/interrupt.h"
 #include "base/strings.h"
 #include "fs/url.h"
+#include "jobs/secrets.h"
 #include "net/http.h"
 #include "sqoop2/wire.h"
 #include "values/numbers.h"
@@ -49,7 +50,7 @@ bool IsMadeOf(std::string_view text, std::string_view signs) {
 }
 
 Status Refusal(const HttpResponse& response, const Client& client) {
-  const std::string url = client.address.Url();
+  const std::string url = WithoutPasswords(client.address.Url());
   if (response.status == 401) {
     const auto scheme = response.headers.find("www-authenticate");
     if (scheme != response.headers.end() && scheme->second.starts_with("Negotiate")) {
@@ -185,7 +186,7 @@ Result<std::string> Client::Call(std::string method, std::string_view path, cons
     return Throw(fmt::format(
         "{}. If no server runs at {}, start one with 'sqoop2-server start' or 'ladle server "
         "start', or choose another with 'set server'{}",
-        response.status().message(), address.Url(),
+        response.status().message(), WithoutPasswords(address.Url()),
         address.protocol == "http" ? ". One that speaks HTTPS needs 'set server --tls'" : ""));
   }
   if (!response.ok()) return Throw(response.status().message());

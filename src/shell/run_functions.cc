@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/interrupt.h"
+#include "jobs/secrets.h"
 #include "shell/display.h"
 #include "shell/session.h"
 
@@ -16,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 
 void SayStatus(const Session& session, const Submission& run) {
   const bool has_ended = IsFailure(run.state) || run.state == RunState::kSucceeded;
-  Say(Header(run, session.client.address.Url(), session.verbose));
+  Say(Header(run, WithoutPasswords(session.client.address.Url()), session.verbose));
   Say(has_ended ? Footer(run, session.verbose) : ProgressLine(run));
 }
 
@@ -24,7 +25,8 @@ void SayStatus(const Session& session, const Submission& run) {
 void SayOutcome(const Session& session, const Submission& run) {
   Say(IsFailure(run.state)
           ? Footer(run, session.verbose)
-          : Header(run, session.client.address.Url(), session.verbose) + ProgressLine(run));
+          : Header(run, WithoutPasswords(session.client.address.Url()), session.verbose) +
+                ProgressLine(run));
 }
 
 // A schedule may have started the job again since the last look.

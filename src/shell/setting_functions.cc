@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "base/strings.h"
+#include "jobs/secrets.h"
 #include "net/trust_store.h"
 #include "shell/session.h"
 #include "values/numbers.h"
@@ -96,7 +97,7 @@ Status ShowServer(Session& session, const Given& given) {
   };
   say("host", session.client.address.host);
   say("port", session.client.address.port);
-  say("webapp", session.client.address.webapp);
+  say("webapp", WithoutPasswords(session.client.address.webapp));
   return Status::OK();
 }
 

@@ -60,6 +60,8 @@ Forms Masked(Forms whole) {
     auto* entries = ValueIn<MapValue>(forms, name);
     if (entries == nullptr) continue;
     for (auto& [key, value] : *entries) {
+      if (name == jdbc::kProperties && MayBeSecretParameter(key, value) && !value.empty())
+        value = kMask;
       // A Kerberos principal, such as nn/_HOST@REALM, would pass for a login.
       if (value.find_first_of(":=") != value.npos) value = WithoutPasswords(value);
     }

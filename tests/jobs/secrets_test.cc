@@ -27,8 +27,21 @@ TEST(WithoutPasswords, KnowsTheNamesThatDriversHaveForSecrets) {
   }
 }
 
+TEST(WithoutPasswords, TakesAnUnknownParameterForAMisspeltOne) {
+  for (const char* name : {"pasword", "passwrod", "pw", "kennwort", "user_pasword"}) {
+    EXPECT_EQ(WithoutPasswords(fmt::format("jdbc:mysql://h/db?user=a&{}=zq", name)),
+              fmt::format("jdbc:mysql://h/db?user=a&{}={}", name, kMask));
+  }
+  for (const char* url :
+       {"jdbc:mysql://h/db?useUnicode=true&characterEncoding=utf8&serverTimezone=UTC",
+        "odbc:Driver=a;Server=h;UID=u", "hdfs://h/table/day=1"}) {
+    EXPECT_EQ(WithoutPasswords(url), url);
+  }
+}
+
 TEST(MaskedFlag, HidesTheLoginOfAnyUrlAndLeavesPathsAndSql) {
   EXPECT_EQ(MaskedFlag("target-dir", "s3a://id:zq@bucket/a"), "s3a://id:********@bucket/a");
+  EXPECT_EQ(MaskedFlag("target-dir", "s3a://id:zq/zq@bucket/a"), "s3a://id:********@bucket/a");
   EXPECT_EQ(MaskedFlag("hs2-url", "jdbc:hive2://h/;password=zq"),
             "jdbc:hive2://h/;password=********");
   for (const char* value : {"hdfs://h:8020/a@b/token=1", "/a:b@c", "url = 'ftp://a:b@c'"})

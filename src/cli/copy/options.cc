@@ -118,7 +118,9 @@ Result<const Option*> FindOption(std::string_view name, unsigned uses) {
     if (option.name == name) return &option;
     known.emplace_back(option.name);
   }
-  // One letter may have a password stuck to it.
+  // One letter may have a password stuck to it, and so may the word.
+  constexpr std::string_view kWord = "password";
+  if (const size_t at = name.find(kWord); at != name.npos) name = name.substr(0, at + kWord.size());
   if (!name.starts_with("--")) name = name.substr(0, 2);
   return Error("there is no option {}{}", name, hive::DidYouMean(name, known));
 }

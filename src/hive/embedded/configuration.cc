@@ -31,10 +31,12 @@ std::string_view SettingName(std::string_view name) {
   return CurrentName(name.starts_with(kPrefix) ? name.substr(kPrefix.size()) : name);
 }
 
+// A name with no dot is a script's own, and its sort_key is no secret.
 bool MayHoldSecret(std::string_view name, std::string_view value) {
   const std::string lower = ToLower(name);
   return lower.find("passw") != lower.npos || lower.find("secret") != lower.npos ||
-         lower.ends_with("_pwd") || ToLower(value).find("password=") != std::string::npos;
+         (lower.find('.') != lower.npos && IsSecretName(name)) || lower.ends_with("_pwd") ||
+         ToLower(value).find("password=") != std::string::npos;
 }
 
 // The properties of Java's that scripts and hive-site.xml use.
