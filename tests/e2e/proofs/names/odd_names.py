@@ -36,7 +36,7 @@ PLAIN_TROUBLE = [
 ]
 # What a server says when a name has become part of a statement.
 SYNTAX = re.compile(
-    "syntax error|SQL syntax|unrecognized token|unterminated|ParseException|Parser Error|Binder Error"
+    "syntax error|SQL syntax|unrecognized token|unterminated|ParseException|(Parser|Binder) Error"
 )
 
 

@@ -131,9 +131,8 @@ def test_a_job_of_sqoop_2_reads_and_loads_them(server, postgres, sqlite):
 def test_hbase_has_them_as_columns_and_keys(ladle, sqlite, hbase):
     # What is before a colon would be a family.
     names = list({name.lower(): name for name in draw_names(5, 12, 60) if ":" not in name}.values())
-    sqlite.execute(
-        f"CREATE TABLE t (id TEXT PRIMARY KEY, {', '.join(quoted(sqlite, n) + ' TEXT' for n in names)})"
-    )
+    columns = ", ".join(f"{quoted(sqlite, name)} TEXT" for name in names)
+    sqlite.execute(f"CREATE TABLE t (id TEXT PRIMARY KEY, {columns})")
     sqlite.insert("t", [(name, *names) for name in names])
     ladle("copy", sqlite.side, hbase.side(), "--table", "t")
     assert hbase.rows() == {key: {f"cf:{name}": name for name in names} for key in names}

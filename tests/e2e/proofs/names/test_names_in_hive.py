@@ -102,8 +102,8 @@ def fill_partitions(ladle, sqlite, run, values, *flags):
 def test_any_value_names_a_partition(ladle, sqlite):
     fill_partitions(ladle, sqlite, lambda statements: ask(ladle, statements), VALUES)
     assert sorted(ask(ladle, "update t set id = -id; select hex(k) from t")) == hexed(VALUES)
-    found = """create external table u like t location '/user/hive/warehouse/t'; msck repair table u;
-        select hex(k) from u"""
+    found = """create external table u like t location '/user/hive/warehouse/t';
+        msck repair table u; select hex(k) from u"""
     assert sorted(ask(ladle, found)) == hexed(VALUES)
     drops = ", ".join(f"partition (k={hive_string(value)})" for value in VALUES[::2])
     left = ask(ladle, f"drop table u; alter table t drop {drops}; select hex(k) from t")

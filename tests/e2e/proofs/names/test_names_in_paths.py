@@ -24,6 +24,12 @@ def is_file_name(name):
     return "/" not in name and name not in (".", "..") and len(name.encode()) < 200
 
 
+def names_for(folder, names):
+    """Those that its file system can hold."""
+    is_hdfs = "hdfs" in folder.url.partition(":")[0]
+    return [name for name in names if is_file_name(name) and not (is_hdfs and ":" in name)]
+
+
 def rows_under(folder, top):
     """Each file's text, of those that a reader of `top` at any depth would read."""
     outside = [file for file in folder.files() if not file.startswith(f"{top}/")]
@@ -36,8 +42,8 @@ def test_a_tables_name_keeps_to_its_directory(ladle, sqlite, anywhere):
     ladle.run("import-all-tables", *sqlite.flags(), "-m1", "--warehouse-dir", anywhere / DEEP)
     written = rows_under(anywhere, DEEP).count("7,x\n")
     parents = {os.path.dirname(file) for file in anywhere.files(DEEP)}
-    assert len(parents) == written >= sum(is_file_name(name) and name.isalnum() for name in names)
-    assert parents <= set(names)
+    assert parents == set(names_for(anywhere, names))
+    assert written == len(parents)
 
 
 def test_one_table_keeps_to_its_directory_too(ladle, sqlite, folder_on):
@@ -81,8 +87,7 @@ def test_copy_gives_each_table_a_directory_that_readers_find(ladle, sqlite, fold
 
 
 def test_files_are_put_listed_read_and_fetched(ladle, anywhere):
-    is_hdfs = "hdfs" in anywhere.url.partition(":")[0]
-    names = [name for name in all_names() if is_file_name(name) and not (is_hdfs and ":" in name)]
+    names = names_for(anywhere, all_names())
     (ladle.folder / "in").mkdir()
     for name in names:
         (ladle.folder / "in" / name).write_bytes(name.encode())
