@@ -20,6 +20,7 @@ from bench import (
     queries,
     rates,
     report,
+    resuming,
     serdes,
     server,
     spark,
@@ -71,6 +72,7 @@ def run_benchmarks(
             | dict(server.rows(programs))
             | dict(spark.rows(programs))
             | dict(rates.rows(programs))
+            | dict(resuming.rows(programs))
         )
         chosen = [name for name in cases if set(words) <= set(name.split())]
         if not chosen:

@@ -30,6 +30,8 @@ int HadoopJarCommand(Arguments arguments);
 
 int HBaseCommand(Arguments arguments);
 
+int ResumableCommand(Arguments arguments);
+
 int RunsCommand(Arguments arguments);
 
 int ServerCommand(Arguments arguments);

@@ -35,6 +35,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"hdfs", HdfsCommand, "Run fs by the name dfs, as the hdfs program does"},
     {"history", RunsCommand, "The same as runs"},
     {"hive", HiveCommand, "Run HiveQL, as the hive program does"},
+    {"resumable", ResumableCommand, "List or discard what is kept for --resume"},
     {"runs", RunsCommand, "List past runs, or show one"},
     {"server", ServerCommand, "Serve Sqoop 2's API and the web console, and run schedules"},
     {"shell", ShellCommand, "Define and run links and jobs on a server, as sqoop2-shell does"},

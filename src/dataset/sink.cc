@@ -194,6 +194,7 @@ class DatasetSink final : public Sink {
       stage.most_writers = MostFileWriters(FormatOf(spec_.kind), spec_.codec, stored_);
     if (shared_) stage.most_writers = 1;
     if (!shared_) stage.staging = Stage::Staging::kLasting;
+    stage.layout = Layout();
     return stage;
   }
 
@@ -214,6 +215,13 @@ class DatasetSink final : public Sink {
     // Even with no rows, a file tells the columns.
     if (split == 0) ARROW_RETURN_NOT_OK(writer->Start());
     return writer;
+  }
+
+  std::vector<std::string> StagedFiles(const Receipt& receipt) const override {
+    if (receipt.staged.empty()) return {};
+    return {(receipt.staged.starts_with(kAside) ? staged_.Parent() : staged_)
+                .Child(receipt.staged)
+                .url};
   }
 
   Result<Parcel> Share(const Stage& /*stage*/) override {
@@ -355,6 +363,15 @@ class DatasetSink final : public Sink {
     for (const std::string_view level : SplitOn(partition, '/')) directory = directory.Child(level);
     if (directory.file_system->has_renames()) ARROW_RETURN_NOT_OK(directory.MakeDirectory());
     return OpenFile(closer.Attend(directory.Child(FileName(0))));
+  }
+
+  // What the files that are added to have decided.
+  std::string Layout() const {
+    std::string layout =
+        fmt::format("{} {} {}", spec_.separator, target_.style.has_crlf, target_.first_part);
+    for (const Column& column : stored_)
+      layout += fmt::format(" {:?} {}", column.name, TypeName(column));
+    return layout;
   }
 
   std::string Intent() const {

@@ -19,6 +19,9 @@ class ForwardingSink : public Sink {
     return inner_->Open(stage, split, attempt, stop);
   }
   Result<Parcel> Share(const Stage& stage) override { return inner_->Share(stage); }
+  std::vector<std::string> StagedFiles(const Receipt& receipt) const override {
+    return inner_->StagedFiles(receipt);
+  }
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token stop) override {
     return inner_->Publish(stage, receipts, stop);

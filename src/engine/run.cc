@@ -10,6 +10,7 @@
 #include "base/confinement.h"
 #include "base/interrupt.h"
 #include "engine/half_done.h"
+#include "engine/other_runs.h"
 #include "engine/subjects.h"
 
 namespace ladle {
@@ -18,6 +19,7 @@ namespace {
 // Does nothing, and holds what Run::About() was given.
 constexpr std::string_view kAbout = "about";
 constexpr std::chrono::milliseconds kCommitPoll(20);
+constexpr int kLivenessPolls = 50;
 
 // A file's name need not be UTF-8, which JSON text insists on and CBOR does not.
 std::string Encode(const std::vector<Step>& steps) {
@@ -81,6 +83,16 @@ Result<std::unique_ptr<Lock>> LockCommits(const Journal& journal, Lock::Mode mod
 
 std::filesystem::path AliveFile(const Journal& journal, std::string_view run_id) {
   return journal.store->LockFile(fmt::format("run-{}", run_id));
+}
+
+// Null if the run lives. Another command may be looking at a dead one too, so it asks again.
+Result<std::unique_ptr<Lock>> TakeIfDead(const Journal& journal, std::string_view run_id,
+                                         int polls) {
+  for (;; --polls) {
+    ARROW_ASSIGN_OR_RAISE(auto lock, Lock::TryTake(AliveFile(journal, run_id)));
+    if (lock != nullptr || polls == 0) return lock;
+    std::this_thread::sleep_for(kCommitPoll);
+  }
 }
 
 Status RecordSteps(Store& store, std::string_view run_id, const std::vector<Step>& steps) {
@@ -156,9 +168,18 @@ Status FinishOpenCommits(const Journal& journal) {
   return Finish(journal, std::move(commits));
 }
 
+Result<bool> HasReceipts(const Journal& journal, std::string_view run_id) {
+  ARROW_ASSIGN_OR_RAISE(
+      const auto rows,
+      journal.store->Query("SELECT 1 FROM resumable_receipts WHERE run_id = ? LIMIT 1", {run_id}));
+  return !rows.empty();
+}
+
 // Needs the run's own lock. On a failure the record stays, for the next command to try again.
 Status CleanUp(const Journal& journal, std::string_view run_id) {
   const ReachScope own_litter(Reach::kAll);
+  ARROW_ASSIGN_OR_RAISE(const bool can_be_resumed, HasReceipts(journal, run_id));
+  if (can_be_resumed) return Status::OK();
   ARROW_ASSIGN_OR_RAISE(const auto intents, ReadIntents(journal, run_id));
   for (const Intent& intent : intents) {
     if (!intent.steps.empty()) return Status::OK();  // Its commit still needs what was staged.
@@ -166,12 +187,17 @@ Status CleanUp(const Journal& journal, std::string_view run_id) {
       ARROW_RETURN_NOT_OK(Apply(journal, step));
   }
   unlink(AliveFile(journal, run_id).c_str());
+  ARROW_RETURN_NOT_OK(journal.store->Execute(
+      "DELETE FROM resumable WHERE run_id = ? AND state = 'open'", {run_id}));
   return journal.store->Execute("DELETE FROM intents WHERE run_id = ?", {run_id});
 }
 
 // If the run lives, it `waits` for its commit or leaves it alone.
 Status RecoverRun(const Journal& journal, std::string_view run_id, bool waits,
                   const std::stop_token& stop) {
+  // Holding its lock even for a moment would make it seem alive.
+  ARROW_ASSIGN_OR_RAISE(const bool can_be_resumed, HasReceipts(journal, run_id));
+  if (can_be_resumed) return Status::OK();
   while (true) {
     ARROW_ASSIGN_OR_RAISE(const auto dead, Lock::TryTake(AliveFile(journal, run_id)));
     ARROW_ASSIGN_OR_RAISE(auto intents, ReadIntents(journal, run_id));
@@ -223,7 +249,7 @@ Status Run::Register() {
 }
 
 Result<bool> Run::TakeOver(const std::string& id) {
-  ARROW_ASSIGN_OR_RAISE(auto alive, Lock::TryTake(AliveFile(journal_, id)));
+  ARROW_ASSIGN_OR_RAISE(auto alive, TakeIfDead(journal_, id, kLivenessPolls));
   if (alive == nullptr) return false;
   ARROW_ASSIGN_OR_RAISE(auto intents, ReadIntents(journal_, id));
   if (intents.empty()) return Error("the run {} has ended; try again", id);
@@ -326,6 +352,23 @@ Status RecoverRemote(const Journal& journal, std::span<const std::string> subjec
       std::ignore = RecoverRun(journal, intent.run_id, /*waits=*/false, stop);
   }
   return Status::OK();
+}
+
+Status Announce(Run& run) {
+  return run.CleanUpWith({std::string(kAbout), nlohmann::json::array()});
+}
+
+Result<bool> IsAlive(const Journal& journal, std::string_view run_id, bool waits) {
+  ARROW_ASSIGN_OR_RAISE(const auto intents, ReadIntents(journal, run_id));
+  if (intents.empty()) return false;
+  ARROW_ASSIGN_OR_RAISE(const auto dead, TakeIfDead(journal, run_id, waits ? kLivenessPolls : 0));
+  return dead == nullptr;
+}
+
+Status SettleRun(const Journal& journal, std::string_view run_id, const std::stop_token& stop) {
+  // It may have died in a local commit since this command began.
+  ARROW_RETURN_NOT_OK(HoldCommits(journal));
+  return RecoverRun(journal, run_id, /*waits=*/true, stop);
 }
 
 Result<bool> HasUnfinishedCommit(Store& store) {

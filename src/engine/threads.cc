@@ -7,11 +7,14 @@
 #include <thread>
 
 #include "base/interrupt.h"
+#include "engine/failures.h"
 
 namespace ladle {
 namespace {
 
 constexpr std::chrono::milliseconds kProgressInterval(200);
+constexpr int kMostRedos = 3;
+constexpr std::chrono::milliseconds kPausePerRedo(250);
 
 // Runs splits in order on a few threads, and stops them all at the first failure.
 class Workers {
@@ -38,12 +41,41 @@ class Workers {
     return ended_.wait_for(lock, time, [this] { return running_ == 0; });
   }
 
-  Status RunNext(size_t index) try {
+  Result<Receipt> RunOnce(const Split& split, int redos) {
     SplitOptions options = plan_.each;
+    options.attempt += redos;
     options.stop = stop_.get_token();
-    options.on_rows = [this](int64_t rows) { rows_ += rows; };
-    ARROW_ASSIGN_OR_RAISE(receipts_[index], RunSplit(plan_.source, plan_.sink, plan_.splits[index],
-                                                     plan_.stage, options));
+    int64_t own_rows = 0;
+    options.on_rows = [&](int64_t rows) {
+      own_rows += rows;
+      rows_ += rows;
+    };
+    Result<Receipt> receipt = RunSplit(plan_.source, plan_.sink, split, plan_.stage, options);
+    if (IsTransient(receipt.status())) rows_ -= own_rows;
+    return receipt;
+  }
+
+  // What a check has found cannot be taken back.
+  bool MayRedo(const Split& split, const Status& failure) const {
+    return IsTransient(failure) && !IsSnapshotGone(failure) && split.is_repeatable &&
+           plan_.stage.staging != Stage::Staging::kMingled && plan_.each.findings == nullptr;
+  }
+
+  Status RunNext(size_t index) try {
+    const Split& split = plan_.splits[index];
+    Result<Receipt> receipt = RunOnce(split, /*redos=*/0);
+    const Status first = receipt.status();
+    for (int redos = 0; redos < kMostRedos && MayRedo(split, receipt.status()); ++redos) {
+      ARROW_RETURN_NOT_OK(Pause(kPausePerRedo * redos, stop_.get_token()));
+      receipt = RunOnce(split, redos + 1);
+    }
+    if (!first.ok() && IsTransient(receipt.status())) return first;
+    ARROW_ASSIGN_OR_RAISE(receipts_[index], std::move(receipt));
+    if (!first.ok()) {
+      receipts_[index].notes.push_back(
+          fmt::format("Split {} failed, and was done again from the same snapshot: {}", split.index,
+                      first.message()));
+    }
     plan_.on_receipt(receipts_[index]);
     return Status::OK();
   } catch (const std::bad_alloc&) {

@@ -1,9 +1,11 @@
 #include "engine/transfer.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/interrupt.h"
 #include "engine/checksums.h"
+#include "engine/resumption.h"
 #include "engine/sieve.h"
 #include "engine/threads.h"
 #include "values/limits.h"
@@ -16,13 +18,14 @@ struct Plan {
   std::unique_ptr<Snapshot> snapshot;
   bool is_skipped = false;  // An incremental read found nothing, so the rest is not set.
   Stage stage;
-  std::vector<Split> splits;
+  Resumption::Work work;
 };
 
 Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOptions& options) {
   Plan plan;
   PinRequest request = {.readers = options.splits, .stop = options.stop};
   request.for_tasks = options.for_tasks;
+  if (options.resumption != nullptr) options.resumption->Adjust(request);
   ARROW_ASSIGN_OR_RAISE(request.sink_schema, sink.DeclaredSchema(options.stop));
   ARROW_ASSIGN_OR_RAISE(plan.snapshot, source.Pin(request));
   const std::optional<Increment> increment = plan.snapshot->increment();
@@ -32,7 +35,11 @@ Result<Plan> MakePlan(Source& source, Sink& sink, Run& run, const TransferOption
   ARROW_ASSIGN_OR_RAISE(plan.stage, sink.Prepare(plan.snapshot->schema(), run, options.stop));
   plan.stage.max_bad_rows = options.max_bad_rows;
   plan.stage.source_columns = plan.snapshot->schema();
-  ARROW_ASSIGN_OR_RAISE(plan.splits, plan.snapshot->Divide(options.splits));
+  ARROW_RETURN_NOT_OK(
+      options.resumption == nullptr
+          ? plan.snapshot->Divide(options.splits).Value(&plan.work.splits)
+          : options.resumption->Divide(*plan.snapshot, sink, plan.stage, options.splits)
+                .Value(&plan.work));
   return plan;
 }
 
@@ -42,26 +49,34 @@ Result<std::vector<Receipt>> RunPlan(Source& source, Sink& sink, const Plan& pla
                                      Progress& progress) {
   // Before any reader starts, as one may give up parts of the snapshot.
   if (options.on_progress) progress.estimated_rows = plan.snapshot->EstimateRows();
+  int64_t earlier_rows = 0;
+  for (const Receipt& receipt : plan.work.done) earlier_rows += receipt.rows;
   const auto on_rows = [&](int64_t rows) {
-    progress.rows = rows;
+    progress.rows = earlier_rows + rows;
     if (options.on_progress) options.on_progress(progress);
   };
-  const int at_once = std::min(
-      {options.splits, plan.snapshot->most_readers().value_or(options.splits),
-       plan.stage.most_writers.value_or(options.splits), static_cast<int>(plan.splits.size())});
+  const int at_once =
+      std::min({options.splits, plan.snapshot->most_readers().value_or(options.splits),
+                plan.stage.most_writers.value_or(options.splits),
+                static_cast<int>(plan.work.splits.size())});
   const PlannedTransfer planned = {
       .source = source,
       .sink = sink,
       .snapshot = *plan.snapshot,
       .stage = plan.stage,
-      .splits = plan.splits,
+      .splits = plan.work.splits,
       .most_at_once = std::max(at_once, 1),
-      .each = {.findings = findings,
+      .each = {.attempt = plan.work.first_attempt,
+               .findings = findings,
                .summary = options.summary,
                .on_bad_rows = LimitBadRows(options.max_bad_rows),
                .summed = options.takes_checksums ? &plan.snapshot->schema() : nullptr},
       .stop = options.stop,
-      .on_rows = on_rows};
+      .on_rows = on_rows,
+      .on_receipt = [&](const Receipt& receipt) {
+        if (options.resumption != nullptr) options.resumption->Keep(receipt);
+      }};
+  if (planned.splits.empty()) return std::vector<Receipt>();
   return options.run_splits && findings == nullptr ? options.run_splits(planned)
                                                    : RunOnThreads(planned);
 }
@@ -135,8 +150,10 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
   options.on_begin();
   if (plan.is_skipped) return transferred;
   Progress progress;
-  ARROW_ASSIGN_OR_RAISE(const std::vector<Receipt> receipts,
+  ARROW_ASSIGN_OR_RAISE(std::vector<Receipt> receipts,
                         RunPlan(source, sink, plan, options, /*findings=*/nullptr, progress));
+  std::ranges::move(plan.work.done, std::back_inserter(receipts));
+  std::ranges::sort(receipts, {}, &Receipt::split);
   if (options.takes_checksums) transferred.checksums.resize(transferred.schema.size() + 1);
   for (const Receipt& receipt : receipts) {
     AddChecksums(transferred.checksums, receipt.checksums);
@@ -159,6 +176,10 @@ Result<Transferred> Transfer(Source& source, Sink& sink, Run& run, const Transfe
   if (options.save_watermark && transferred.increment && transferred.increment->watermark) {
     ARROW_ASSIGN_OR_RAISE(saving, options.save_watermark(*transferred.increment->watermark));
   }
+  if (options.resumption != nullptr) {
+    ARROW_ASSIGN_OR_RAISE(const std::vector<Step> last, options.resumption->BeginPublishing());
+    saving.insert(saving.end(), last.begin(), last.end());
+  }
   ARROW_ASSIGN_OR_RAISE(std::vector<Step> steps, sink.Publish(plan.stage, receipts, options.stop));
   steps.insert(steps.end(), saving.begin(), saving.end());
   ARROW_RETURN_NOT_OK(run.Commit(steps, options.stop));
@@ -175,7 +196,8 @@ Result<Rehearsal> Rehearse(Source& source, Sink& sink, Run& run, const TransferO
                          .increment = plan.snapshot->increment()};
   if (plan.is_skipped) return rehearsal;
   if (rehearsal.intention.columns.empty()) rehearsal.intention.columns = plan.stage.schema;
-  for (const Split& split : plan.splits) rehearsal.splits.push_back(plan.snapshot->Describe(split));
+  for (const Split& split : plan.work.splits)
+    rehearsal.splits.push_back(plan.snapshot->Describe(split));
   if (!read_rows) {
     // A format looks at the columns when a file is opened.
     ARROW_RETURN_NOT_OK(sink.Open(plan.stage, /*split=*/0, /*attempt=*/0, options.stop));

@@ -14,6 +14,8 @@
 
 namespace ladle {
 
+class Resumption;
+
 struct Progress {
   int64_t rows = 0;
   std::optional<int64_t> estimated_rows;
@@ -78,7 +80,8 @@ struct TransferOptions {
   int64_t max_bad_rows = 0;
   // Makes the receipts' bad rows durable, before anything is published, and says where they are.
   std::function<Result<std::string>(const Schema&, std::span<const Receipt>)> keep_bad_rows = {};
-  bool for_tasks = false;  // As in PinRequest.
+  Resumption* resumption = nullptr;  // May be null.
+  bool for_tasks = false;            // As in PinRequest.
 };
 
 struct Transferred {
@@ -90,8 +93,10 @@ struct Transferred {
   int64_t bad_rows = 0;                  // They were set aside, and are not among `rows`.
   std::string bad_rows_file = {};
 
-  // Whether an incremental read found nothing, so that the Sink was not used.
-  bool was_skipped() const { return increment && !increment->has_news; }
+  bool was_done = false;  // By the run that was to be resumed.
+
+  // Whether that is so, or an incremental read found nothing. The Sink was then not used.
+  bool was_skipped() const { return was_done || (increment && !increment->has_news); }
 };
 
 // Moves every row of `source` into `sink`, or none.

@@ -92,6 +92,8 @@ class CountingSnapshot final : public Snapshot {
   Result<std::vector<Split>> Divide(int wanted) override {
     ARROW_ASSIGN_OR_RAISE(std::vector<Split> splits, inner_->Divide(wanted));
     keys_.ExpectSplits(splits.size());
+    // The keys of a failed attempt would seem to be there twice.
+    for (Split& split : splits) split.is_repeatable = false;
     return splits;
   }
 

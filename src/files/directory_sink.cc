@@ -86,6 +86,15 @@ class DirectorySink final : public Sink {
 
   Result<Parcel> Share(const Stage& stage) override;
 
+  std::vector<std::string> StagedFiles(const Receipt& receipt) const override {
+    std::vector<std::string> urls;
+    for (const std::string_view name : SplitOn(receipt.staged, kStagedSeparator)) {
+      urls.push_back((name == PartName(receipt.split) ? Gathered() : staging_).Child(name).url);
+      if (HasSideFiles(target_.format)) urls.push_back(SideFilesOf(std::string(name)).url);
+    }
+    return urls;
+  }
+
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token /*stop*/) override {
     const Location gathered = Gathered();

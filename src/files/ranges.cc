@@ -102,7 +102,19 @@ Result<std::vector<Split>> RangesSnapshot::Divide(int /*wanted*/) {
     splits.back().ranges.push_back(std::to_string(i));
     bytes += ranges_[i].end - ranges_[i].begin;
   }
+  for (Split& split : splits) split.is_repeatable = true;
   return splits;
+}
+
+Bookmark RangesSnapshot::Mark() const {
+  Bookmark mark;
+  for (const auto& [file, begin, end] : ranges_) {
+    const std::string stamp = file.version.Stamp();
+    if (stamp == FileVersion().Stamp())
+      return {fmt::format("{} cannot be read again; copy from a file", file.location.url)};
+    if (begin == 0) mark.input += fmt::format("{}\t{}\n", file.location.url, stamp);
+  }
+  return mark;
 }
 
 // Takes the start of the first file as typical. Only in plain text do bytes say much about rows.

@@ -32,6 +32,7 @@ class RangesSnapshot : public Snapshot {
   const Schema& schema() const override { return schema_; }
   std::optional<int> most_readers() const override { return most_readers_; }
   Result<std::vector<Split>> Divide(int wanted) override;
+  Bookmark Mark() const override;
   std::string Name() const override;
   std::vector<std::string> Describe(const Split& split) const override;
 

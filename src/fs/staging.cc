@@ -1,7 +1,6 @@
 #include "fs/staging.h"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 
 #include "base/parallel.h"
@@ -73,10 +72,19 @@ Status GiveBack(std::span<const FileStep> moves) {
 }  // namespace
 
 Result<Location> MakeStagingDirectory(const Location& target, Run& run) {
-  static std::atomic<int> made = 0;
   ARROW_RETURN_NOT_OK(CheckWritable(target.Parent()));
   ARROW_ASSIGN_OR_RAISE(const Location parent, NearestExisting(target.Parent()));
-  Location staging = parent.Child(fmt::format("{}{}-{}", kStagingPrefix, run.id(), made++));
+  const std::string name = fmt::format("{}{}-{}", kStagingPrefix, run.id(), run.NextNumber());
+  // A run that is taken over may have begun when fewer of the parents existed.
+  for (Location up = parent; !run.clean_up().empty(); up = up.Parent()) {
+    const Location earlier = up.Child(name);
+    if (std::ranges::count(run.clean_up(), RemoveStep(earlier).detail, &Step::detail) > 0) {
+      ARROW_RETURN_NOT_OK(earlier.MakeDirectory());
+      return earlier;
+    }
+    if (up.IsRoot()) break;
+  }
+  Location staging = parent.Child(name);
   if (run.is_rehearsal()) {
     staging.file_system = MakeDiscardingFileSystem();
     return staging;
@@ -85,6 +93,16 @@ Result<Location> MakeStagingDirectory(const Location& target, Run& run) {
   ARROW_RETURN_NOT_OK(run.CleanUpWith(RemoveStep(staging)));
   ARROW_RETURN_NOT_OK(At("cannot write in " + parent.url, staging.MakeDirectory()));
   return staging;
+}
+
+Result<std::vector<Location>> StagingDirectoriesOf(const Run& run, const Resolver& resolve) {
+  std::vector<Location> directories;
+  for (const Step& step : run.clean_up()) {
+    if (!FileStep::Kinds().contains(step.kind)) continue;
+    ARROW_ASSIGN_OR_RAISE(FileStep removal, FileStep::Of(step, resolve));
+    if (removal.to.Name().starts_with(kStagingPrefix)) directories.push_back(std::move(removal.to));
+  }
+  return directories;
 }
 
 std::optional<Location> StagingDirectoryOf(const Location& place) {

@@ -13,6 +13,9 @@ namespace ladle {
 // it at its end. Creates none of the target's missing parents: the steps do that.
 Result<Location> MakeStagingDirectory(const Location& target, Run& run);
 
+// All that it has made for `run`, also before that was taken over.
+Result<std::vector<Location>> StagingDirectoriesOf(const Run& run, const Resolver& resolve);
+
 // The staging directory that holds `place`, if any does.
 std::optional<Location> StagingDirectoryOf(const Location& place);
 

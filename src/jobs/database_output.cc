@@ -8,10 +8,15 @@ namespace ladle {
 
 Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attempt) {
   ARROW_RETURN_NOT_OK(OpenDatabase(output.login, attempt));
+  LoadSpec table = output.load;
+  if (attempt.spec.running.resume)
+    table.before_commit = [&attempt](Connection& /*connection*/) {
+      return attempt.before_commit();
+    };
   if (output.by_name) {
-    const auto load = [&database = *attempt.databases.back(), &output,
+    const auto load = [&database = *attempt.databases.back(), table,
                        &rules = attempt.rules](const std::vector<std::string>& columns) {
-      LoadSpec spec = output.load;
+      LoadSpec spec = table;
       spec.columns = columns;
       return database.MakeSink(std::move(spec), rules);
     };
@@ -21,11 +26,10 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseOutput& output, Attempt& attemp
   Typing typing = attempt.spec.typing;
   typing.native_types = true;
   Database& database = *attempt.databases.back();
-  LoadSpec load = output.load;
   if (attempt.spec.running.evolve) {
-    ARROW_ASSIGN_OR_RAISE(load, WithGainedColumns(std::move(load), database, attempt));
+    ARROW_ASSIGN_OR_RAISE(table, WithGainedColumns(std::move(table), database, attempt));
   }
-  return RetypeDeclaration(database.MakeSink(std::move(load), attempt.rules),
+  return RetypeDeclaration(database.MakeSink(std::move(table), attempt.rules),
                            [typing](const Schema& schema) { return JavaSchema(schema, typing); });
 }
 
@@ -33,6 +37,7 @@ Result<std::unique_ptr<Sink>> Open(const DatabaseTarget& target, Attempt& attemp
   ARROW_RETURN_NOT_OK(OpenDatabase(target.login, attempt));
   TargetSpec table = target.table;
   table.writers = attempt.spec.splits;
+  table.before_commit = attempt.before_commit;
   const Running& running = attempt.spec.running;
   if (running.takes_checksums || running.max_bad_rows > 0 ||
       (running.max_rate && running.max_rate->unit == Rate::Unit::kBytes))

@@ -78,10 +78,14 @@ Status CheckNotOwnOutput(const std::vector<DataFile>& files, const Attempt& atte
 Result<std::unique_ptr<Source>> Open(const dataset::SourceSpec& source, Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(dataset::Listing listing, List(source.path, attempt));
   ARROW_RETURN_NOT_OK(CheckNotOwnOutput(listing.files, attempt));
+  const bool guesses_early = std::holds_alternative<DatabaseTarget>(attempt.spec.to) &&
+                             attempt.spec.mode == JobSpec::Mode::kRun &&
+                             attempt.start_over != nullptr &&
+                             !attempt.WasAsked(dataset::IsWrongGuess);
   const bool flattens = std::holds_alternative<DatabaseTarget>(attempt.spec.to) ||
                         std::holds_alternative<hbase::PutSpec>(attempt.spec.to);
   return dataset::MakeSource(std::move(listing), source, GuessFor(source, attempt.spec),
-                             attempt.rules, attempt.guesses_early, flattens);
+                             attempt.rules, guesses_early, flattens);
 }
 
 Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& attempt) {

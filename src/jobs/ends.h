@@ -11,6 +11,7 @@
 #include "engine/merge_source.h"
 #include "jobs/job_spec.h"
 #include "jobs/run_job.h"
+#include "jobs/start_over.h"
 #include "jobs/workspace.h"
 #include "sql/origin.h"
 #include "values/rules.h"
@@ -35,12 +36,10 @@ struct Attempt {
   std::vector<std::unique_ptr<Database>> databases;
   bool saves_watermark = false;
   std::stop_token stop;
-  // Whether an earlier attempt found that only HiveServer2 can write the target.
-  bool through_server = false;
-  // Whether an earlier attempt met a time that Sqoop 2's Parquet cannot hold.
-  bool needs_exact_times = false;
-  // Whether the job can start over if the first rows of a file mislead about its types.
-  bool guesses_early = false;
+  // Through it an end asks for another attempt. Null where there can be none.
+  StartOver* start_over = nullptr;
+  // A database that is loaded calls it just before it commits. May be empty.
+  std::function<Status()> before_commit;
   // Set as the target is opened, which comes first. Its Sink is then given the merged rows.
   std::optional<OldRows> old_rows;
   // Those of the new rows, once a merge is pinned.
@@ -52,6 +51,10 @@ struct Attempt {
   // Set by a target that refuses some rows only once it has seen them all. A check calls it last.
   std::function<Result<std::optional<Finding>>()> check_whole;
   Tasks* tasks = nullptr;  // Null unless the splits are to run on a cluster.
+
+  bool WasAsked(StartOver::Asks asks) const {
+    return start_over != nullptr && start_over->WasAsked(asks);
+  }
 };
 
 // The attempt keeps it.

@@ -304,7 +304,8 @@ Result<std::unique_ptr<Source>> Open(const HiveInput& input, Attempt& attempt) {
 Result<std::unique_ptr<Sink>> Open(const HiveOutput& output, Attempt& attempt) {
   if (output.server && output.manner != Manner::kHCatalog) return OpenByUrl(output, attempt);
   ARROW_ASSIGN_OR_RAISE(const auto session, OpenSession(output.table, attempt, output.server));
-  if (attempt.through_server && hive::embedded::HasDelegate(session->context()))
+  if (std::holds_alternative<HiveOutput>(attempt.spec.to) &&
+      hive::embedded::HasDelegate(session->context()) && attempt.WasAsked(hive::NeedsServer))
     return OpenThroughServer(output, session, attempt.spec);
   const CatalogContext& context = session->context();
   ARROW_ASSIGN_OR_RAISE(auto sink,

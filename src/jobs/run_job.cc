@@ -4,20 +4,16 @@
 
 #include "base/archive.h"
 #include "engine/drift.h"
-#include "files/sqoop2/parquet.h"
-#include "hive/catalog/access.h"
-#include "hive/remote/server_url.h"
 #include "jobs/bad_rows_file.h"
 #include "jobs/ends.h"
 #include "jobs/mended_input.h"
 #include "jobs/metering.h"
+#include "jobs/resume/keeper.h"
 #include "jobs/spark/spark.h"
 #include "jobs/tasks/tasks.h"
 
 namespace ladle {
 namespace {
-
-constexpr int kMostAttempts = 3;
 
 Status CompareCounts(Snapshot& snapshot, int64_t rows, const Attempt& attempt) {
   ARROW_ASSIGN_OR_RAISE(const std::optional<int64_t> counted,
@@ -47,20 +43,21 @@ Status CheckWhole(const Attempt& attempt, Rehearsal& rehearsal) {
   return Status::OK();
 }
 
-Result<JobResult> Make(Attempt attempt, const JobControl& control,
-                       std::optional<Metering>& metering) {
+Status Carry(Attempt& attempt, const JobControl& control, std::optional<Metering>& metering,
+             Run& run, Keeper& keeper) {
   const JobSpec& spec = attempt.spec;
-  attempt.stop = control.stop;
-  attempt.saves_watermark = control.save_watermark != nullptr;
-  const bool real = spec.mode == JobSpec::Mode::kRun;
-  Run run(attempt.workspace.journal, real ? Run::Mode::kReal : Run::Mode::kRehearsal);
+  ARROW_ASSIGN_OR_RAISE(std::optional<Transferred> done, keeper.Begin());
+  if (done) {
+    attempt.result.transferred = *std::move(done);
+    return Status::OK();
+  }
   Pace pace;
   if (const std::optional<Rate>& rate = spec.running.max_rate)
     pace =
         PaceOf(control.throttle ? control.throttle : std::make_shared<Throttle>(rate->per_second));
   std::optional<Tasks> tasks;
   if (control.cluster != nullptr) ARROW_RETURN_NOT_OK(CheckForTasks(attempt));
-  if (control.cluster != nullptr && real)
+  if (control.cluster != nullptr && !run.is_rehearsal())
     attempt.tasks = &tasks.emplace(*control.cluster, attempt, pace);
   const auto open = [&](const auto& end) { return Open(end, attempt); };
   ARROW_ASSIGN_OR_RAISE(const std::unique_ptr<Sink> sink, std::visit(open, spec.to));
@@ -83,6 +80,7 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
                              .takes_checksums = spec.running.takes_checksums};
   options.for_tasks = tasks.has_value();
   if (tasks) options.run_splits = std::bind_front(&Tasks::RunSplits, &*tasks);
+  options.resumption = &keeper;
   if (spec.validation != Validation::kNone) {
     options.validate = [&](Snapshot& snapshot, int64_t rows) {
       return CompareCounts(snapshot, rows, attempt);
@@ -90,7 +88,7 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
   }
   BadRowsFile bad_rows(attempt);
   ARROW_RETURN_NOT_OK(bad_rows.Serve(options));
-  if (real) {
+  if (!run.is_rehearsal()) {
     if (metering) metering->Follow(options);
     const Status moved = bad_rows.Conclude(Transfer(*source, *sink, run, options))
                              .Value(&attempt.result.transferred);
@@ -100,14 +98,31 @@ Result<JobResult> Make(Attempt attempt, const JobControl& control,
                                                              spec.mode == JobSpec::Mode::kCheck));
     ARROW_RETURN_NOT_OK(CheckWhole(attempt, *attempt.result.rehearsal));
   }
+  return Status::OK();
+}
+
+struct Outcome {
+  Result<JobResult> result;
+  std::string kept = {};  // As Keeper::End() and has_advanced() say.
+  bool has_advanced = false;
+};
+
+Outcome Make(Attempt attempt, const JobControl& control, std::optional<Metering>& metering) {
+  attempt.stop = control.stop;
+  attempt.saves_watermark = control.save_watermark != nullptr;
+  const bool real = attempt.spec.mode == JobSpec::Mode::kRun;
+  Run run(attempt.workspace.journal, real ? Run::Mode::kReal : Run::Mode::kRehearsal);
+  Keeper keeper(attempt, control, run);
+  attempt.before_commit = [&keeper] { return keeper.BeforeCommit(); };
+  const Status status = Carry(attempt, control, metering, run, keeper);
+  std::string kept = keeper.End(status);
+  if (!status.ok()) return {status, std::move(kept), keeper.has_advanced()};
   attempt.result.summary = attempt.rules.summary->TakeLines();
-  return std::move(attempt.result);
+  return {std::move(attempt.result)};
 }
 
 Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const JobControl& control,
                               std::optional<Metering>& metering) {
-  if (spec.running.resume) return Error("--resume is not built yet");
-
   Rules rules = {.allowed = workspace.settings.AllowedFor(spec.TableName())};
   rules.allowed.Add(spec.allowed);
   rules.sets_rows_aside = spec.running.max_bad_rows > 0;
@@ -118,41 +133,28 @@ Result<JobResult> TryAndRetry(const JobSpec& spec, Workspace& workspace, const J
   const bool may_be_partial = (std::holds_alternative<DatabaseOutput>(spec.to) ||
                                std::holds_alternative<DatabaseTarget>(spec.to)) &&
                               rules.allowed.Has(Loss::kPartialLoad);
-  const int attempts = may_be_partial ? 1 : kMostAttempts;
-  bool guesses_early = std::holds_alternative<DatabaseTarget>(spec.to) && !may_be_partial &&
-                       spec.mode == JobSpec::Mode::kRun;
-  bool needs_exact_times = false;
+  if (spec.running.resume && may_be_partial) {
+    return Error(
+        "--resume would load again the rows that a partial load has left; leave out either it or "
+        "--allow {}",
+        NameOf(Loss::kPartialLoad));
+  }
   if (workspace.meter && may_be_partial) workspace.meter->may_have_published = true;
-  const auto make = [&](bool through_server) {
-    return Make({.spec = spec,
-                 .workspace = workspace,
-                 .rules = rules,
-                 .pinned = control.pinned,
-                 .through_server = through_server,
-                 .needs_exact_times = needs_exact_times,
-                 .guesses_early = guesses_early},
-                control, metering);
-  };
-  const auto* table = std::get_if<HiveOutput>(&spec.to);
-  const bool may_use_server =
-      table != nullptr && (table->server || hive::DefaultServerUrl(workspace.settings));
-  for (int attempt = 1;; ++attempt) {
-    Result<JobResult> result = make(/*through_server=*/false);
-    if ((dataset::IsWrongGuess(result.status()) && std::exchange(guesses_early, false)) ||
-        (sqoop2_files::NeedsExactTimes(result.status()) &&
-         !std::exchange(needs_exact_times, true))) {
-      rules.summary = std::make_shared<Summary>();
-      result = make(/*through_server=*/false);
-    }
-    if (may_use_server && hive::NeedsServer(result.status())) {
-      rules.summary = std::make_shared<Summary>();
-      result = make(/*through_server=*/true);
-    }
-    if (!IsTransient(result.status()) || attempt == attempts || control.stop.stop_requested())
-      return result;
+  ARROW_ASSIGN_OR_RAISE(const std::chrono::seconds patience, StartOver::Patience());
+  StartOver start_over(patience);
+  while (true) {
+    auto [result, kept, has_advanced] = Make({.spec = spec,
+                                              .workspace = workspace,
+                                              .rules = rules,
+                                              .pinned = control.pinned,
+                                              .start_over = may_be_partial ? nullptr : &start_over},
+                                             control, metering);
+    if (result.ok() || may_be_partial) return std::move(result);
+    const Status failure = start_over.After(result.status(), has_advanced, control.stop);
+    if (!failure.ok())
+      return kept.empty() ? failure : failure.WithMessage(failure.message(), "; ", kept);
     rules.summary = std::make_shared<Summary>();
-    rules.summary->Note(fmt::format("Attempt {} failed, and the job started over: {}", attempt,
-                                    result.status().message()));
+    if (const auto note = start_over.Note()) rules.summary->Note(*note);
   }
 }
 

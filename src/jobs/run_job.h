@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -26,6 +27,12 @@ struct JobControl {
   std::shared_ptr<Throttle> throttle;
   // If set, its tasks run the splits.
   Cluster* cluster = nullptr;
+  // What was typed, by names such as "--where". A job without it can never be resumed.
+  std::map<std::string, std::string> command = {};
+  // An id, if the command has several jobs. See KeptRuns::EndSeries().
+  std::string series = {};
+  // Gets what the user must know before the work, and not with the summary.
+  std::function<void(const std::string&)> on_notice = {};
 };
 
 struct JobResult {

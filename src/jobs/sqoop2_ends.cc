@@ -1,6 +1,7 @@
 #include "engine/retyping_sink.h"
 #include "files/sqoop2/directory.h"
 #include "fs/same_place.h"
+#include "files/sqoop2/parquet.h"
 #include "fs/settle.h"
 #include "jobs/ends.h"
 #include "jobs/old_files.h"
@@ -37,7 +38,7 @@ Result<std::unique_ptr<Sink>> Open(const sqoop2_files::TargetSpec& target, Attem
                             attempt);
   };
   return RetypeRows(sqoop2_files::MakeSink({target, directory, attempt.spec.TableName(),
-                                            attempt.needs_exact_times, admit},
+                                            attempt.WasAsked(sqoop2_files::NeedsExactTimes), admit},
                                            attempt.rules),
                     as_jdbc, attempt.rules);
 }

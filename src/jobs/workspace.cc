@@ -11,6 +11,7 @@
 #include "hive/remote/metastore_steps.h"
 #include "jobs/hbase_handler.h"
 #include "jobs/known_columns.h"
+#include "jobs/resume/kept_runs.h"
 #include "jobs/saved_jobs.h"
 #include "net/kerberos.h"
 #include "store/stray_locks.h"
@@ -54,7 +55,9 @@ Result<std::unique_ptr<Workspace>> Workspace::Open() {
   hive::AddCatalogStepHandlers(workspace->journal);
   hive::AddMetastoreStepHandlers(workspace->journal);
   AddSavedJobStepHandlers(workspace->journal);
+  KeptRuns::AddStepHandler(workspace->journal);
   HandHBaseToHive();
+  ARROW_RETURN_NOT_OK(KeptRuns(*workspace->store).ForgetOld());
   ARROW_RETURN_NOT_OK(Recover(workspace->journal));
   RemoveStrayLocks(*workspace->store);
   return workspace;

@@ -20,14 +20,17 @@ namespace {
 // Thread-safe.
 class Pool {
  public:
-  Pool(std::vector<std::unique_ptr<Connection>> connections, std::stop_token stop)
-      : connections_(std::move(connections)), stop_(std::move(stop)) {
+  Pool(SharedSnapshot snapshot, std::stop_token stop)
+      : connections_(std::move(snapshot.others)),
+        survives_(snapshot.survives),
+        stop_(std::move(stop)) {
     for (const auto& connection : connections_) idle_.push_back(connection.get());
   }
 
   int size() const { return static_cast<int>(connections_.size()); }
   // For what takes no talk with the server.
   const Connection& any() const { return *connections_[0]; }
+  bool survives() const { return survives_; }
   bool is_stopped() const { return stop_.stop_requested(); }
 
   Result<Connection*> Borrow(const std::stop_token& stop) {
@@ -57,6 +60,7 @@ class Pool {
 
  private:
   std::vector<std::unique_ptr<Connection>> connections_;
+  bool survives_;
   std::stop_token stop_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
@@ -131,6 +135,10 @@ class StandIn final : public Connection {
     SharedSnapshot snapshot = std::move(survey_);
     for (int i = 0; snapshot.divisible_alone && i < std::min(others, pool_->size() - 1); ++i)
       snapshot.others.push_back(std::make_unique<StandIn>(pool_, table_));
+    snapshot.survives = pool_->survives() && snapshot.why_alone.empty();
+    snapshot.rejoin = [pool = pool_, table = table_](const std::stop_token& /*stop*/) {
+      return Result<std::unique_ptr<Connection>>(std::make_unique<StandIn>(pool, table));
+    };
     return snapshot;
   }
 
@@ -252,7 +260,7 @@ Result<PinnedTables> PinAllTables(const Connect& connect, const AllTablesSpec& s
   }
   snapshot.others.push_back(std::move(first));
   pinned.database = MakeDatabase(
-      [pool = std::make_shared<Pool>(std::move(snapshot.others), stop)](
+      [pool = std::make_shared<Pool>(std::move(snapshot), stop)](
           Purpose /*purpose*/, std::stop_token table_stop) -> Result<std::unique_ptr<Connection>> {
         auto connection = std::make_unique<StandIn>(pool);
         connection->Watch(std::move(table_stop));

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/failures.h"
 #include "sql/all_tables.h"
 #include "sql/connection.h"
 #include "sql/evolving_sink.h"
@@ -70,7 +71,13 @@ class ConnectingDatabase final : public Database {
 }  // namespace
 
 std::unique_ptr<Database> MakeDatabase(Connect connect) {
-  return std::make_unique<ConnectingDatabase>(std::move(connect));
+  return std::make_unique<ConnectingDatabase>(
+      [connect = std::move(connect)](Purpose purpose,
+                                     std::stop_token stop) -> Result<std::unique_ptr<Connection>> {
+        auto connection = connect(purpose, std::move(stop));
+        if (connection.ok() || IsTransient(connection.status())) return connection;
+        return Unreachable(connection.status());
+      });
 }
 
 }  // namespace ladle

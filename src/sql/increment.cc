@@ -17,6 +17,7 @@ namespace ladle {
 namespace {
 
 constexpr int64_t kRereadMicros = 3600 * kMicrosPerSecond;
+constexpr int64_t kLongestLagMicros = kMicrosPerDay;
 constexpr const char* kNoRows = "1 = 0";
 
 // Sqoop takes a date with or without SQL's quotes.
@@ -45,16 +46,16 @@ class Planner {
         counts_up_(wanted_.mode == IncrementalSpec::Mode::kAppend),
         rules_(rules) {}
 
-  Result<NarrowedRead> Plan() {
+  Result<NarrowedRead> Plan(const std::optional<Increment>& earlier) {
     ARROW_RETURN_NOT_OK(
         std::visit([this](const auto& input) { return Describe(input); }, spec_.input));
     ARROW_RETURN_NOT_OK(CheckType());
-    increment_.column = dialect_.Quote(column_.name);
-    key_ = dialect_.InOrder(column_, increment_.column);
-    ARROW_RETURN_NOT_OK(ReadLastValue());
-    ARROW_ASSIGN_OR_RAISE(const std::string window, counts_up_ ? UpToGreatest() : UpToNow());
-    if (window != kNoRows) ARROW_RETURN_NOT_OK(AwaitWriters(window));
-
+    if (earlier) {
+      increment_ = *earlier;
+    } else {
+      ARROW_RETURN_NOT_OK(FindBounds());
+    }
+    const std::string& window = increment_.condition;
     NarrowedRead read = {spec_, increment_};
     if (auto* table = std::get_if<TableInput>(&read.spec.input)) {
       table->where = Filtered(window);
@@ -68,6 +69,15 @@ class Planner {
 
  private:
   static std::string AsRelation(const std::string& query) { return "(" + query + ") ladle_query"; }
+
+  Status FindBounds() {
+    increment_.column = dialect_.Quote(column_.name);
+    key_ = dialect_.InOrder(column_, increment_.column);
+    ARROW_RETURN_NOT_OK(ReadLastValue());
+    ARROW_ASSIGN_OR_RAISE(is_replica_, connection_.IsReplica());
+    ARROW_ASSIGN_OR_RAISE(increment_.condition, counts_up_ ? UpToGreatest() : UpToNow());
+    return increment_.condition == kNoRows ? Status::OK() : AwaitWriters(increment_.condition);
+  }
 
   Status Describe(const TableInput& input) {
     if (!Trim(input.where).empty()) {
@@ -181,6 +191,9 @@ class Planner {
     return static_cast<int64_t>(kPowersOfTen[kMaxFractionDigits - digits]);
   }
 
+  // From one stamp to the next.
+  int64_t Step() const { return kind() == Kind::kDate ? kMicrosPerDay : Tick(); }
+
   // Waits until no new row can get `stamp`, and gives that time. Nothing if it is not about now.
   std::optional<Moment> AwaitEndOfTick(const Moment& stamp, const Moment& now) const {
     const Moment end = stamp.Floor(Tick()).Plus(Tick());
@@ -233,6 +246,13 @@ class Planner {
         fmt::format("Rows whose {} is today or later wait until that day is over.", column_.name));
   }
 
+  void NoteUnsettled(const Bound& stamp) const {
+    rules_.summary->Note(fmt::format(
+        "This server is a replica. If it is behind, more rows whose {} is {} may come, which a run "
+        "from this last value would miss. A merge reads them again.",
+        column_.name, stamp.Logged()));
+  }
+
   Result<std::string> UpToGreatest() {
     std::optional<Moment> today;
     std::string past;
@@ -260,6 +280,7 @@ class Planner {
       ARROW_ASSIGN_OR_RAISE(const Moment now, Now());
       AwaitEndOfTick(*upper.moment, now);
     }
+    if (is_replica_ && has_dates() && Step() > 1) NoteUnsettled(upper);
     increment_.watermark = upper.text;
     return OrNull(AllOf(std::array{last_ ? Compared(">", *last_) : "", Compared("<=", upper)}));
   }
@@ -285,6 +306,29 @@ class Planner {
     return latest.value ? AwaitEndOfTick(*latest.value->moment, now).value_or(start) : start;
   }
 
+  // A replica's clock is ahead of its rows by as much as it lags, so only its latest stamp tells
+  // how far it has come. Nothing if it has no stamp from the last value on.
+  Result<std::optional<Moment>> ReachedByReplica(const Moment& now) {
+    ARROW_ASSIGN_OR_RAISE(const Greatest latest,
+                          FindGreatest(AllOf(std::array{last_ ? Compared(">=", *last_) : "",
+                                                        Compared("<=", BoundAt(now))})));
+    if (!latest.value) return std::nullopt;
+    const Moment stamp = *latest.value->moment;
+    if (wanted_.will_merge) return stamp;
+    // More rows with that stamp may be on their way, unless it has been the latest for long.
+    const bool is_settled = Step() == 1 || latest.is_level ||
+                            now.instant() - stamp.instant() > kLongestLagMicros + Step();
+    if (is_settled) return stamp.Plus(Step());
+    if (!wanted_.is_saved) {
+      NoteUnsettled(*latest.value);
+      return stamp.Plus(Step());
+    }
+    rules_.summary->Note(fmt::format(
+        "Rows whose {} is {} wait for the next run, as this replica may not have them all yet.",
+        column_.name, latest.value->Logged()));
+    return stamp;
+  }
+
   Result<std::string> UpToNow() {
     ARROW_ASSIGN_OR_RAISE(Moment next, SettledNow());
     Moment upper = next;
@@ -298,8 +342,20 @@ class Planner {
         NoteGrowingDay();
       }
     }
+    std::optional<Moment> reached = next;
+    if (is_replica_) {
+      ARROW_ASSIGN_OR_RAISE(reached, ReachedByReplica(next));
+      if (reached && reached->instant() < next.instant()) next = *reached;
+      if (!wanted_.will_merge) upper = next;
+    }
     increment_.upper = BoundAt(upper).Logged();
-    increment_.watermark = BoundAt(next).text;
+    if (reached) increment_.watermark = BoundAt(next).text;
+    if (!reached && last_) increment_.watermark = last_->text;
+    // Rows that come meanwhile would be taken now, and again by the next run.
+    if (!reached && !wanted_.will_merge) {
+      increment_.has_news = !last_;
+      return kNoRows;
+    }
     if (!last_) return OrNull(Compared("<", BoundAt(upper)));
 
     Moment lower = next.offset_micros ? last_->moment->In(rules_.zone) : *last_->moment;
@@ -351,15 +407,17 @@ class Planner {
   SqlColumn column_;
   std::string key_;  // The column, as SQL that can be compared.
   std::optional<Bound> last_;
+  bool is_replica_ = false;
   Increment increment_;
 };
 
 }  // namespace
 
 Result<NarrowedRead> NarrowToIncrement(Connection& connection, const ReadSpec& spec,
-                                       const Rules& rules) {
+                                       const Rules& rules,
+                                       const std::optional<Increment>& earlier) {
   if (!spec.incremental) return NarrowedRead{.spec = spec};
-  return Planner(connection, spec, rules).Plan();
+  return Planner(connection, spec, rules).Plan(earlier);
 }
 
 }  // namespace ladle

@@ -16,7 +16,9 @@ struct NarrowedRead {
 // Reads the upper bound, and waits for the transactions that may still add rows below it. A
 // snapshot that begins afterwards therefore has them all. Leaves a read that is not incremental
 // as it is.
+// A run that resumes another takes its `earlier` bounds, and so its watermark: by later ones, the
+// splits that are done would lack rows.
 Result<NarrowedRead> NarrowToIncrement(Connection& connection, const ReadSpec& spec,
-                                       const Rules& rules);
+                                       const Rules& rules, const std::optional<Increment>& earlier);
 
 }  // namespace ladle

@@ -227,10 +227,10 @@ void PlanSplitLimit(int64_t width, const ReadSpec& spec, std::optional<size_t> s
   }
 }
 
-Status PlanTable(const TableInput& input, const ReadSpec& spec, int readers, Summary& summary,
+Status PlanTable(const TableInput& input, const ReadSpec& spec, Readers wanted, Summary& summary,
                  ReadPlan& plan) {
   // Even one reader then takes several splits, so the snapshot must be one that can be divided.
-  if (input.split_limit > 0) readers = std::max(readers, 2);
+  int readers = std::max(wanted.count, input.split_limit > 0 || wanted.for_resuming ? 2 : 1);
   Connection& connection = *plan.connections[0];
   // As in Sqoop, a --split-by that has nothing to do is not looked at.
   const auto find_split_by = [&](const Table& table) -> Result<std::optional<size_t>> {
@@ -251,12 +251,16 @@ Status PlanTable(const TableInput& input, const ReadSpec& spec, int readers, Sum
       found.table.has_physical_ranges || !ChooseSplitKey(found.table, split_by).columns.empty();
   ARROW_ASSIGN_OR_RAISE(SharedSnapshot snapshot,
                         connection.BeginSnapshot(found.table, divisible ? readers - 1 : 0));
-  if (readers > 1 && snapshot.others.empty() && !(divisible && snapshot.why_alone.empty())) {
+  if (readers > 1 && wanted.count > 1 && snapshot.others.empty() &&
+      !(divisible && snapshot.why_alone.empty())) {
     summary.Note(fmt::format(
         "Table {} was read on one connection: {}.", found.table.name,
         divisible ? snapshot.why_alone : "it has no primary key or --split-by that can divide it"));
   }
-  plan.divisible = !snapshot.others.empty() || snapshot.divisible_alone;
+  plan.divisible = !snapshot.others.empty() || snapshot.divisible_alone ||
+                   (wanted.for_resuming && snapshot.divisible_at_a_cost);
+  plan.survives = snapshot.survives;
+  plan.rejoin = std::move(snapshot.rejoin);
   std::ranges::move(snapshot.others, std::back_inserter(plan.connections));
   if (!snapshot.condition.empty()) {
     plan.filter = AllOf(std::array{plan.filter, "(" + snapshot.condition + ")"});
@@ -268,6 +272,8 @@ Status PlanTable(const TableInput& input, const ReadSpec& spec, int readers, Sum
     return Error("table {} was dropped as it was about to be read", found.table.name);
   ARROW_ASSIGN_OR_RAISE(split_by, find_split_by(*plan.table));
   plan.split_key = ChooseSplitKey(*plan.table, split_by);
+  plan.by_storage =
+      plan.table->has_physical_ranges && (!wanted.for_resuming || plan.split_key.columns.empty());
   if (!spec.boundary_query.empty()) {
     ARROW_ASSIGN_OR_RAISE(const std::string inside,
                           At("--boundary-query", BoundTable(connection, *plan.table, spec, split_by,
@@ -280,14 +286,15 @@ Status PlanTable(const TableInput& input, const ReadSpec& spec, int readers, Sum
 
 }  // namespace
 
-Result<ReadPlan> PlanRead(std::unique_ptr<Connection> connection, const ReadSpec& spec, int readers,
-                          Summary& summary) {
+Result<ReadPlan> PlanRead(std::unique_ptr<Connection> connection, const ReadSpec& spec,
+                          Readers readers, Summary& summary) {
   ReadPlan plan;
   plan.connections.push_back(std::move(connection));
   if (const auto* table = std::get_if<TableInput>(&spec.input)) {
     ARROW_RETURN_NOT_OK(PlanTable(*table, spec, readers, summary, plan));
   } else {
-    ARROW_RETURN_NOT_OK(PlanQuery(std::get<QueryInput>(spec.input), spec, readers, summary, plan));
+    ARROW_RETURN_NOT_OK(
+        PlanQuery(std::get<QueryInput>(spec.input), spec, readers.count, summary, plan));
   }
   return plan;
 }

@@ -1,5 +1,6 @@
 #include "sql/source.h"
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 #include <utility>
@@ -8,8 +9,10 @@
 
 #include "base/interrupt.h"
 #include "base/strings.h"
+#include "sql/bookmark.h"
 #include "sql/increment.h"
 #include "sql/key_ranges.h"
+#include "sql/lender.h"
 #include "sql/lookup.h"
 #include "sql/origin.h"
 #include "sql/read_plan.h"
@@ -19,41 +22,47 @@
 namespace ladle {
 namespace {
 
-Status SnapshotIsGone() { return Error("the database's snapshot is gone; start the job again"); }
+// With so many, the splits that a kill cuts short are a twentieth of the work.
+constexpr int kFineSplitsPerReader = 20;
+// Without an index, each may take a pass over the table.
+constexpr int kUnindexedSplitsPerReader = 5;
+constexpr int64_t kLeastFineSplitRows = 1000;
 
 std::string Select(const ReadPlan& plan, const std::string& range) {
   return plan.select + Where(AllOf(std::array{plan.filter, range}));
 }
 
-// A plan, whose connections are lent to one reader at a time.
+// A plan, and its connections.
 class Pinned {
  public:
   Pinned(std::string id, ReadPlan plan, Rules rules)
-      : id_(std::move(id)), plan_(std::move(plan)), rules_(std::move(rules)) {}
+      : id_(std::move(id)),
+        plan_(std::move(plan)),
+        rules_(std::move(rules)),
+        connection_count_(static_cast<int>(plan_.connections.size())),
+        lender_(std::move(plan_.connections), std::move(plan_.rejoin)) {}
 
   const std::string& id() const { return id_; }
   const ReadPlan& plan() const { return plan_; }
   const Rules& rules() const { return rules_; }
+  int connection_count() const { return connection_count_; }
+  Lender& lender() { return lender_; }
 
-  // The engine heeds most_readers(), so there is one unless a failed reader took it down.
-  Result<std::unique_ptr<Connection>> Borrow() {
-    const std::scoped_lock lock(mutex_);
-    if (plan_.connections.empty()) return SnapshotIsGone();
-    std::unique_ptr<Connection> connection = std::move(plan_.connections.back());
-    plan_.connections.pop_back();
-    return connection;
-  }
-
-  void GiveBack(std::unique_ptr<Connection> connection) {
-    const std::scoped_lock lock(mutex_);
-    plan_.connections.push_back(std::move(connection));
+  // For the thread that pinned it, while no reader is at work.
+  template <typename Work>
+  std::invoke_result_t<Work, Connection&> Borrowing(const Work& work) {
+    ARROW_ASSIGN_OR_RAISE(const auto loan, lender_.Borrow({}));
+    auto result = work(loan->connection());
+    if (result.ok()) loan->GiveBack();
+    return result;
   }
 
  private:
   std::string id_;
   ReadPlan plan_;
   Rules rules_;
-  std::mutex mutex_;
+  int connection_count_;
+  Lender lender_;
 };
 
 class SqlReader final : public Reader {
@@ -73,7 +82,7 @@ class SqlReader final : public Reader {
       ARROW_ASSIGN_OR_RAISE(latest_, stream_->Next());
       if (latest_) return latest_;
       stream_.reset();
-      pinned_->GiveBack(std::move(connection_));
+      std::exchange(loan_, nullptr)->GiveBack();
       ++range_;
     }
     return Batch();
@@ -99,10 +108,11 @@ class SqlReader final : public Reader {
  private:
   Status OpenRange() {
     const ReadPlan& plan = pinned_->plan();
-    ARROW_ASSIGN_OR_RAISE(connection_, pinned_->Borrow());
-    connection_->Watch(stop_);
-    ARROW_ASSIGN_OR_RAISE(stream_, connection_->Stream(Select(plan, split_.ranges[range_]),
-                                                       plan.columns, pinned_->rules()));
+    ARROW_ASSIGN_OR_RAISE(loan_, pinned_->lender().Borrow(stop_));
+    Connection& connection = loan_->connection();
+    connection.Watch(stop_);
+    ARROW_ASSIGN_OR_RAISE(stream_, connection.Stream(Select(plan, split_.ranges[range_]),
+                                                     plan.columns, pinned_->rules()));
     return is_verbatim_ ? stream_->GiveVerbatim() : Status::OK();
   }
 
@@ -119,7 +129,7 @@ class SqlReader final : public Reader {
   bool is_verbatim_;
   std::stop_token stop_;
   size_t range_ = 0;
-  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Lender::Loan> loan_;
   std::unique_ptr<RowStream> stream_;
   Batch latest_;
   int64_t rows_before_ = 0;
@@ -130,14 +140,13 @@ class SqlSnapshot final : public Snapshot {
   SqlSnapshot(std::shared_ptr<Pinned> pinned, std::optional<Increment> increment)
       : pinned_(std::move(pinned)),
         increment_(std::move(increment)),
-        schema_(SchemaOf(pinned_->plan().columns)),
-        connections_(static_cast<int>(pinned_->plan().connections.size())) {
+        schema_(SchemaOf(pinned_->plan().columns)) {
     // NOT NULL does not hold for what is read: MySQL's zero dates become NULL.
     for (Column& column : schema_) column.nullable = true;
   }
 
   const Schema& schema() const override { return schema_; }
-  std::optional<int> most_readers() const override { return connections_; }
+  std::optional<int> most_readers() const override { return pinned_->connection_count(); }
   std::optional<Increment> increment() const override { return increment_; }
 
   std::optional<int64_t> EstimateRows() override {
@@ -148,11 +157,9 @@ class SqlSnapshot final : public Snapshot {
   Result<std::optional<int64_t>> CountRows() override {
     const ReadPlan& plan = pinned_->plan();
     if (!plan.table) return std::nullopt;
-    ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Connection> connection, pinned_->Borrow());
-    ARROW_ASSIGN_OR_RAISE(const int64_t rows,
-                          ladle::CountRows(*connection, *plan.table, plan.filter));
-    pinned_->GiveBack(std::move(connection));
-    return rows;
+    return pinned_->Borrowing([&](Connection& connection) {
+      return ladle::CountRows(connection, *plan.table, plan.filter);
+    });
   }
 
   std::string Name() const override {
@@ -170,17 +177,38 @@ class SqlSnapshot final : public Snapshot {
     if (pinned_->plan().one_split) wanted = 1;
     std::vector<std::string> ranges;
     if (pinned_->plan().split_limit || (wanted > 1 && pinned_->plan().divisible)) {
-      ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Connection> connection, pinned_->Borrow());
-      ARROW_ASSIGN_OR_RAISE(ranges, FindRanges(*connection, wanted));
-      pinned_->GiveBack(std::move(connection));
+      ARROW_ASSIGN_OR_RAISE(ranges, pinned_->Borrowing([&](Connection& connection) {
+        return FindRanges(connection, wanted);
+      }));
     }
     if (ranges.empty()) ranges.emplace_back();
     wanted = std::max(wanted, static_cast<int>(ranges.size()));
 
     std::vector<Split> splits(wanted);
-    for (int i = 0; i < wanted; ++i) splits[i] = {.index = i, .snapshot = pinned_->id()};
+    for (int i = 0; i < wanted; ++i) splits[i].index = i;
     for (size_t i = 0; i < ranges.size(); ++i) splits.at(i).ranges = {std::move(ranges[i])};
+    Adopt(splits);
     return splits;
+  }
+
+  Result<std::vector<Split>> DivideFinely(int readers) override {
+    const ReadPlan& plan = pinned_->plan();
+    const int most =
+        readers * (plan.split_key.indexed ? kFineSplitsPerReader : kUnindexedSplitsPerReader);
+    std::optional<int64_t> rows = EstimateRows();
+    // Statistics may be from before the table was filled.
+    if (rows < most * kLeastFineSplitRows) ARROW_RETURN_NOT_OK(CountRows().Value(&rows));
+    return Divide(
+        static_cast<int>(std::clamp<int64_t>(*rows / kLeastFineSplitRows, readers, most)));
+  }
+
+  Bookmark Mark() const override { return MarkOf(pinned_->plan()); }
+
+  void Adopt(std::span<Split> splits) override {
+    for (Split& split : splits) {
+      split.snapshot = pinned_->id();
+      split.is_repeatable = pinned_->plan().survives;
+    }
   }
 
  private:
@@ -189,7 +217,7 @@ class SqlSnapshot final : public Snapshot {
     if (plan.split_limit)
       return LimitedRanges(connection, *plan.table, plan.filter, *plan.split_limit, wanted);
     std::vector<std::string> ranges;
-    if (plan.table->has_physical_ranges) {
+    if (plan.by_storage) {
       ARROW_ASSIGN_OR_RAISE(ranges, connection.PhysicalRanges(*plan.table, wanted));
       for (std::string& range : ranges) {
         if (!range.empty()) range = "(" + range + ")";
@@ -206,7 +234,6 @@ class SqlSnapshot final : public Snapshot {
   std::shared_ptr<Pinned> pinned_;
   std::optional<Increment> increment_;
   Schema schema_;
-  int connections_;
 };
 
 struct SqlReading {
@@ -242,12 +269,14 @@ class SqlSource final : public Source {
   Result<std::unique_ptr<Snapshot>> Pin(const PinRequest& request) override {
     ARROW_ASSIGN_OR_RAISE(auto connection, connect_(Purpose::kRead, request.stop));
     ARROW_RETURN_NOT_OK(connection->UseZone(rules_.zone));
-    ARROW_ASSIGN_OR_RAISE(NarrowedRead read, NarrowToIncrement(*connection, spec_, rules_));
+    ARROW_ASSIGN_OR_RAISE(NarrowedRead read,
+                          NarrowToIncrement(*connection, spec_, rules_, request.increment));
     int readers = !read.increment || read.increment->has_news ? request.readers : 1;
     // One holds the snapshot for the tasks, and another in case that breaks.
     if (request.for_tasks) readers = std::min(readers, 2);
-    ARROW_ASSIGN_OR_RAISE(ReadPlan plan,
-                          PlanRead(std::move(connection), read.spec, readers, *rules_.summary));
+    ARROW_ASSIGN_OR_RAISE(
+        ReadPlan plan, PlanRead(std::move(connection), read.spec, {readers, request.for_resuming},
+                                *rules_.summary));
     for (const auto& each : plan.connections) each->Watch(request.stop);
     auto pinned = std::make_shared<Pinned>(std::to_string(++pins_), std::move(plan), rules_);
     pinned_ = pinned;
@@ -256,18 +285,14 @@ class SqlSource final : public Source {
 
   Result<std::unique_ptr<Reader>> Read(const Split& split, std::stop_token stop) override {
     std::shared_ptr<Pinned> pinned = pinned_.lock();
-    if (!pinned || pinned->id() != split.snapshot) return SnapshotIsGone();
+    if (!pinned || pinned->id() != split.snapshot)
+      return Error("the database's snapshot is gone; start the job again");
     return std::make_unique<SqlReader>(std::move(pinned), split, IsVerbatim(), std::move(stop));
   }
 
   Result<Parcel> Share(const Split& split) override {
     const std::shared_ptr<Pinned> pinned = pinned_.lock();
-    const auto share = [&]() -> Result<Parcel> {
-      ARROW_ASSIGN_OR_RAISE(std::unique_ptr<Connection> connection, pinned->Borrow());
-      ARROW_ASSIGN_OR_RAISE(Parcel parcel, connection->ShareSnapshot());
-      pinned->GiveBack(std::move(connection));
-      return parcel;
-    };
+    const auto share = [&] { return pinned->Borrowing(std::mem_fn(&Connection::ShareSnapshot)); };
     const std::scoped_lock lock(sharing_);
     Result<Parcel> joining = share();
     if (IsTransient(joining.status())) joining = share();

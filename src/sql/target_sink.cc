@@ -135,7 +135,7 @@ class TargetSink final : public Sink {
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token stop) override {
     ARROW_ASSIGN_OR_RAISE(std::vector<Step> steps, inner_->Publish(stage, receipts, stop));
-    if (unfinished_) ARROW_RETURN_NOT_OK(unfinished_->Finish(stop));
+    if (unfinished_) ARROW_RETURN_NOT_OK(unfinished_->Finish(spec_.before_commit, stop));
     if (!found_) rules_.summary->Note(fmt::format("Created table {}.", spec_.name.name));
     return steps;
   }
@@ -215,6 +215,8 @@ class TargetSink final : public Sink {
       connection_->Watch(std::move(stop));
       return std::move(connection_);
     };
+    if (spec_.before_commit && !unfinished_)
+      load_.before_commit = [this](Connection& /*connection*/) { return spec_.before_commit(); };
     if (load_.gained.empty()) {
       inner_ = MakeSqlSink(hand_over_, load_, rules_, std::move(hooks));
       return;

@@ -67,12 +67,25 @@ UnfinishedTable::~UnfinishedTable() {
   if (dropper_ && !is_finished_ && !is_dropped_) std::ignore = Drop(*dropper_, blueprint_.name);
 }
 
-Status UnfinishedTable::Finish(const std::stop_token& stop) {
+Status UnfinishedTable::Finish(const std::function<Status()>& before_commit,
+                               const std::stop_token& stop) {
   ARROW_RETURN_NOT_OK(CheckStop(stop));
   // What cannot be undone is not interrupted.
-  if (!keeper_->dialect().definer().abilities().undoes_create) keeper_->Watch({});
-  for (const std::string& sql : blueprint_.finish) ARROW_RETURN_NOT_OK(keeper_->Execute(sql));
+  const bool is_undone = keeper_->dialect().definer().abilities().undoes_create;
+  if (!is_undone) keeper_->Watch({});
+  if (!is_undone && before_commit) ARROW_RETURN_NOT_OK(before_commit());
+  for (const std::string& sql : blueprint_.finish) {
+    const Status status = keeper_->Execute(sql);
+    // A job that started over could add its rows to the table that it has just made.
+    if (!is_undone && IsTransient(status)) {
+      return Error(
+          "it is unknown whether the table was published, so look before you try again: {}",
+          status.message());
+    }
+    ARROW_RETURN_NOT_OK(status);
+  }
   keeper_->Watch({});
+  if (is_undone && before_commit) ARROW_RETURN_NOT_OK(before_commit());
   ARROW_RETURN_NOT_OK(keeper_->Commit());
   is_finished_ = true;
   return Status::OK();

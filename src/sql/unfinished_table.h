@@ -34,7 +34,7 @@ class UnfinishedTable {
   UnfinishedTable& operator=(const UnfinishedTable&) = delete;
 
   // Puts it in its place. Its rows must have been committed.
-  Status Finish(const std::stop_token& stop);
+  Status Finish(const std::function<Status()>& before_commit, const std::stop_token& stop);
 
  private:
   std::unique_ptr<Connection> keeper_;

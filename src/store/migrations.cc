@@ -169,6 +169,28 @@ constexpr std::array kMigrations = {
 
       -- docs/sqoop2-connectors.md says what it holds.
       ALTER TABLE sqoop2_jobs ADD COLUMN last_load BLOB;
+
+      -- See jobs/resume/kept_runs.h.
+      CREATE TABLE resumable (
+        run_id TEXT PRIMARY KEY,
+        job TEXT NOT NULL,
+        target TEXT NOT NULL,
+        release TEXT NOT NULL,
+        command BLOB NOT NULL,
+        state TEXT NOT NULL DEFAULT 'open',
+        series TEXT NOT NULL DEFAULT '',
+        plan BLOB,
+        splits INTEGER NOT NULL DEFAULT 0,
+        resumed INTEGER NOT NULL DEFAULT 0,
+        started_at INTEGER NOT NULL DEFAULT (unixepoch()),
+        touched_at INTEGER NOT NULL DEFAULT (unixepoch())
+      );
+      CREATE TABLE resumable_receipts (
+        run_id TEXT NOT NULL REFERENCES resumable ON DELETE CASCADE,
+        split INTEGER NOT NULL,
+        receipt BLOB NOT NULL,
+        PRIMARY KEY (run_id, split)
+      );
     )sql",
 };
 

@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "engine/failures.h"
 #include "tests/support/home.h"
 #include "tests/support/status.h"
 #include "values/rules.h"
@@ -36,6 +37,8 @@ struct Script {
   Hook on_read = [](int, const std::stop_token&) { return Status::OK(); };
   Hook on_write = on_read;
   int rows_dropped = 0;
+  bool is_repeatable = false;
+  Stage::Staging staging = Stage::Staging::kApart;
   std::optional<Increment> increment;
   std::vector<Step> steps;
 
@@ -82,7 +85,8 @@ struct ScriptedSnapshot final : Snapshot {
   std::optional<int64_t> EstimateRows() override { return 77; }
   Result<std::vector<Split>> Divide(int /*wanted*/) override {
     std::vector<Split> splits(script.rows.size());
-    for (int i = 0; Split& split : splits) split.index = i++;
+    for (int i = 0; Split& split : splits)
+      split = {.index = i++, .is_repeatable = script.is_repeatable};
     return splits;
   }
 
@@ -108,7 +112,7 @@ struct Job final : Script, Source, Sink {
     return std::make_unique<ScriptedReader>(*this, split.index, stop);
   }
   Result<Stage> Prepare(const Schema& /*schema*/, Run& /*run*/, std::stop_token /*stop*/) override {
-    return Stage{.most_writers = most_writers};
+    return Stage{.most_writers = most_writers, .staging = staging};
   }
   Result<std::unique_ptr<Writer>> Open(const Stage& /*stage*/, int split, int /*attempt*/,
                                        std::stop_token stop) override {
@@ -157,6 +161,41 @@ TEST(Transfer, AFailingSplitStopsTheOthersAndIsTheOneReported) {
   EXPECT_EQ(FailureOf(status), "deadlock");
   EXPECT_TRUE(IsTransient(status));
   EXPECT_FALSE(job.published);
+}
+
+TEST(Transfer, DoesASplitAgainAndCountsItOnce) {
+  Job job;
+  job.is_repeatable = true;
+  Summary summary;
+  int writes = 0;
+  job.on_write = [&](int /*split*/, const std::stop_token&) {
+    summary.Count("Written", 1);
+    return ++writes == 2 ? Transient(Error("cut")) : Status::OK();
+  };
+  int64_t shown = 0;
+  const auto on_progress = [&](const Progress& progress) { shown = progress.rows; };
+  EXPECT_EQ(Must(job.Make({.on_progress = on_progress, .summary = &summary})).rows, 6);
+  EXPECT_EQ(shown, 6);
+  EXPECT_THAT(summary.TakeLines(), testing::ElementsAre(HasSubstr("Split 0 failed"), "Written: 6"));
+}
+
+TEST(Transfer, DoesNoSplitAgainThatCouldNotComeOutRight) {
+  const auto reads_until = [](const Status& failure, Stage::Staging staging) {
+    Job job;
+    job.is_repeatable = true;
+    job.staging = staging;
+    int reads = 0;
+    job.on_read = [&](int /*split*/, const std::stop_token&) {
+      ++reads;
+      return failure;
+    };
+    EXPECT_EQ(FailureOf(job.Make({})), "cut");
+    return reads;
+  };
+  EXPECT_EQ(reads_until(Transient(Error("cut")), Stage::Staging::kApart), 4);
+  EXPECT_EQ(reads_until(Transient(Error("cut")), Stage::Staging::kMingled), 1);
+  EXPECT_EQ(reads_until(SnapshotIsGone(Error("cut")), Stage::Staging::kApart), 1);
+  EXPECT_EQ(reads_until(Error("cut"), Stage::Staging::kApart), 1);
 }
 
 TEST(Transfer, AsksTheReaderWhereARefusedRowCameFrom) {

@@ -10,6 +10,7 @@
 #include "cli/copy/table_names.h"
 #include "cli/copy/transfer.h"
 #include "jobs/databases.h"
+#include "jobs/resume/kept_runs.h"
 #include "jobs/spark/spark.h"
 
 namespace ladle::copy {
@@ -83,19 +84,22 @@ Status CopySeveral(const Sides& sides, Options options, Workspace& workspace,
   }
 
   options.is_one_of_several = true;
+  const JobControl control = {.stop = stop,
+                              .pinned = pinned.database.get(),
+                              .cluster = cluster.get(),
+                              .series = NewRunId()};
   std::vector<std::string> failed;
   for (const std::string& name : pinned.names) {
     options.tables = {spec.schema.empty() ? name : spec.schema + "." + name};
     options.to_table = name;
-    const Status status = At(
-        name, CopyOne(sides, options, workspace,
-                      {.stop = stop, .pinned = pinned.database.get(), .cluster = cluster.get()}));
+    const Status status = At(name, CopyOne(sides, options, workspace, control));
     if (status.IsCancelled()) return status;
     if (status.ok()) continue;
     fmt::println(stderr, "ladle copy: {}", status.message());
     failed.push_back(name);
   }
-  if (failed.empty()) return Status::OK();
+  if (failed.empty())
+    return options.resume ? KeptRuns(*workspace.store).EndSeries(control.series) : Status::OK();
   return Error("{} of {} tables failed, and are as they were: {}", failed.size(),
                pinned.names.size(), fmt::join(failed, ", "));
 }

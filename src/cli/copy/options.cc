@@ -4,6 +4,8 @@
 #include <array>
 #include <variant>
 
+#include <fmt/ranges.h>
+
 #include "base/strings.h"
 #include "cli/copy/wording.h"
 #include "hive/syntax/error.h"
@@ -195,6 +197,20 @@ int RunCommand(const Command& command, Arguments words,
   if (status.ok()) return 0;
   fmt::println(stderr, "ladle {}: {}", command.name, Reworded(status.message()));
   return status.IsCancelled() ? kInterrupted : command.failure_code;
+}
+
+std::map<std::string, std::string> CommandOf(const Options& options) {
+  std::map<std::string, std::string> command = {{"the command", "copy"}};
+  for (const Option& option : kOptions) {
+    if (!IsGiven(option, options) || option.name == "-D") continue;
+    const auto* single = std::get_if<0>(&option.field);
+    command[std::string(option.name)] = single != nullptr
+                                            ? *(options.**single)
+                                            : fmt::format("{}", options.*std::get<1>(option.field));
+  }
+  for (const auto& [name, value] : DefinitionsOf(options).ValueOr(Properties()))
+    command["-D " + name] = value;
+  return command;
 }
 
 Status RefuseUnused(const Options& options, unsigned uses) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,6 +76,9 @@ int RunCommand(const Command& command, Arguments words,
 
 // Refuses an option that was given and has none of `uses`, such as --where for a file.
 Status RefuseUnused(const Options& options, unsigned uses);
+
+// As in JobControl, without the operands.
+std::map<std::string, std::string> CommandOf(const Options& options);
 
 Result<WriteMode> ModeOf(const Options& options);
 

@@ -24,6 +24,9 @@ Result<JobResult> RunShown(const JobSpec& job, const Options& options, Workspace
       bar.Draw(progress, SecondsSince(start));
     };
   }
+  control.command = CommandOf(options);
+  if (!options.quiet)
+    control.on_notice = [](const std::string& notice) { fmt::println(stderr, "{}", notice); };
   Result<JobResult> result = RunJob(job, workspace, control);
   if (!result.ok()) return result.status().WithMessage(Reworded(result.status().message()));
   // Only Sqoop's scripts look for it.

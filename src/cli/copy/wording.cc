@@ -16,6 +16,7 @@ constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_
   {"--update-key", "--key"},
   {"--merge-key", "--key"},
   {" or --split-by that", " that"},
+  {", or name a column that never changes with --split-by", ""},
   {"-P or --password-file", "-P or in the URL"},
   {"give it with --password-file", "give it with -P"},
   {"use --password-file or", "use --from-password-file, --to-password-file or"},

@@ -15,6 +15,7 @@
 #include "cli/sqoop/occasion.h"
 #include "cli/sqoop/progress_report.h"
 #include "jobs/databases.h"
+#include "jobs/resume/kept_runs.h"
 #include "jobs/spark/spark.h"
 
 namespace ladle::sqoop {
@@ -212,7 +213,9 @@ Status ImportAllTables(const Options& options, Workspace& workspace) {
       .stop = interrupt.token(), .pinned = pinned.database.get(), .cluster = cluster.get()};
   if (const std::optional<Rate>& rate = any.running.max_rate)
     control.throttle = std::make_shared<Throttle>(rate->per_second);
-  return ImportEach(pinned, spec, options, workspace, control);
+  control.series = NewRunId();
+  ARROW_RETURN_NOT_OK(ImportEach(pinned, spec, options, workspace, control));
+  return options.resume ? KeptRuns(*workspace.store).EndSeries(control.series) : Status::OK();
 }
 
 }  // namespace ladle::sqoop

@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "base/interrupt.h"
@@ -33,6 +34,15 @@ void LogDirectory(const Location& directory) {
                       : fmt::format(" ({} on this machine)", directory.path)));
 }
 
+std::map<std::string, std::string> CommandOf(const Options& options) {
+  std::map<std::string, std::string> command;
+  for (const auto& [name, value] : FlagsOf(options)) command["--" + name] = value;
+  for (const auto& [name, value] : options.typed_properties) command["-D " + name] = value;
+  if (!options.extra.empty()) command["what follows --"] = fmt::format("{}", options.extra);
+  if (const ClaimedJob* saved = options.occasion->job) command["the saved job"] = saved->job.name;
+  return command;
+}
+
 // Runs the job, and logs the lines that import and export share.
 Result<JobResult> RunLogged(const JobSpec& spec, const Options& options, Workspace& workspace,
                             std::string_view logger) {
@@ -48,6 +58,8 @@ Result<JobResult> RunLogged(const JobSpec& spec, const Options& options, Workspa
       return std::vector{saved->SaveWatermarkStep(watermark)};
     };
   }
+  control.command = CommandOf(options);
+  control.on_notice = [](const std::string& notice) { Log(Level::kInfo, "ladle.Summary", notice); };
   const std::string job = fmt::format("job_local{}_0001", getpid());
   if (spec.mode == JobSpec::Mode::kRun) Log(Level::kInfo, "mapreduce.Job", "Running job: " + job);
   ARROW_ASSIGN_OR_RAISE(JobResult result, RunJob(spec, workspace, control));

@@ -136,7 +136,7 @@ class DirectorySource final : public Source {
     Result<std::vector<Split>> Divide(int wanted) override {
       if (!fills_files_) return RangesSnapshot::Divide(wanted);
       std::vector<Split> splits(wanted);
-      for (int i = 0; i < wanted; ++i) splits[i].index = i;
+      for (int i = 0; i < wanted; ++i) splits[i] = {.index = i, .is_repeatable = true};
       std::vector<int64_t> bytes(wanted);
       for (size_t i = 0; i < ranges_.size(); ++i) {
         const auto lightest = std::ranges::min_element(bytes);

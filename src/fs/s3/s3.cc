@@ -286,6 +286,7 @@ class S3 final : public FileSystem {
     ARROW_ASSIGN_OR_RAISE(const auto file, Find(place));
     bool has_existed = file.has_value();
     if (file) {
+      AbortIfNote(*bucket_, *file);
       ARROW_RETURN_NOT_OK(bucket_->Delete({&file->key, 1}));
     } else {
       ARROW_RETURN_NOT_OK(ForEachPage({PrefixOf(place)}, [&](const Page& page) {

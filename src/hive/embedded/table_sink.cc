@@ -12,6 +12,7 @@
 #include "files/orc/writer.h"
 #include "fs/carried.h"
 #include "hive/catalog/hbase_table.h"
+#include "hive/catalog/layout.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/catalog/storage.h"
 #include "hive/embedded/definitions.h"
@@ -242,6 +243,8 @@ Result<Stage> TableSink::Prepare(const Schema& schema, Run& run, std::stop_token
   ARROW_ASSIGN_OR_RAISE(files_, TableFiles::Begin(context_, *change_, std::move(written)));
   // Which partitions the rows make, and what formats those have, is not known beforehand.
   stage.staging = files_->is_dynamic() ? Stage::Staging::kApart : Stage::Staging::kLasting;
+  ARROW_ASSIGN_OR_RAISE(const std::optional<Storage> present, FindPresent());
+  stage.layout = LayoutOf(table, present && !target_.overwrite ? *present : table.storage);
   if (files_->is_dynamic()) {
     grouping_.emplace(fitter.schema(), table.columns.size(),
                       std::bind_front(&TableFiles::CheckCount, files_.get()),
@@ -278,6 +281,10 @@ Result<Parcel> TableSink::Share(const Stage& stage) {
   ARROW_ASSIGN_OR_RAISE(SharedFiles files, files_->Share());
   return Wrap<Writing>(
       TableWriting{fitter.Share(), std::move(files), load_.base_name, load_.writers});
+}
+
+std::vector<std::string> TableSink::StagedFiles(const Receipt& receipt) const {
+  return files_->StagedFiles(receipt);
 }
 
 Result<std::vector<Step>> TableSink::Publish(const Stage& /*stage*/,

@@ -77,6 +77,7 @@ class TableSink final : public Sink {
   Result<std::unique_ptr<Writer>> Open(const Stage& stage, int split, int attempt,
                                        std::stop_token stop) override;
   Result<Parcel> Share(const Stage& stage) override;
+  std::vector<std::string> StagedFiles(const Receipt& receipt) const override;
   Result<std::vector<Step>> Publish(const Stage& stage, std::span<const Receipt> receipts,
                                     std::stop_token stop) override;
 

@@ -10,6 +10,7 @@
 #include "files/directory.h"
 #include "hive/catalog/access.h"
 #include "hive/catalog/hbase_table.h"
+#include "hive/catalog/layout.h"
 #include "hive/catalog/partition_name.h"
 #include "hive/embedded/delegate.h"
 #include "hive/embedded/evolution.h"
@@ -35,6 +36,7 @@ struct Selection {
 struct Part {
   std::vector<std::string> keys;
   size_t column_count = 0;  // The table has gained any others since.
+  std::string layout;
   std::unique_ptr<Source> files;
   std::unique_ptr<Snapshot> snapshot;
 };
@@ -173,8 +175,8 @@ class TableSnapshot final : public Snapshot {
     for (size_t part = 0; part < parts_.size(); ++part) {
       ARROW_ASSIGN_OR_RAISE(std::vector<Split> own, parts_[part].snapshot->Divide(wanted));
       for (Split& split : own) {
-        splits.push_back(
-            {static_cast<int>(splits.size()), std::to_string(part), std::move(split.ranges)});
+        splits.push_back({static_cast<int>(splits.size()), std::to_string(part),
+                          std::move(split.ranges), split.is_repeatable});
       }
     }
     return splits;
@@ -191,6 +193,16 @@ class TableSnapshot final : public Snapshot {
 
   std::optional<int64_t> EstimateRows() override {
     return parts_.size() == 1 ? parts_[0].snapshot->EstimateRows() : std::nullopt;
+  }
+
+  Bookmark Mark() const override {
+    Bookmark mark;
+    for (const Part& part : parts_) {
+      Bookmark own = part.snapshot->Mark();
+      if (!own.obstacle.empty()) return own;
+      mark.input += part.layout + own.input;
+    }
+    return mark;
   }
 
   std::string Name() const override { return "Hive table " + name_; }
@@ -312,6 +324,9 @@ class TableSource final : public Source {
       std::vector<Field> own = columns;
       own.resize(width);
       ARROW_RETURN_NOT_OK(AddFiles(own, alike, format, request));
+      parts_.back().layout =
+          fmt::format("the definition of {}\t{} {}\n", partition.storage.location, partition.name,
+                      LayoutOf(table, partition.storage));
       if (!partition.name.empty()) parts_.back().keys = PartitionValues(partition.name);
     }
     return Status::OK();

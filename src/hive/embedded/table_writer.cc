@@ -328,6 +328,13 @@ Status PartitionFiles::CheckCount(size_t partitions) const {
       most_partitions_, kMostPartitions);
 }
 
+std::vector<std::string> PartitionFiles::StagedFiles(const Receipt& receipt) const {
+  std::vector<std::string> urls;
+  const std::vector<std::string_view> words = SplitOn(receipt.staged, '\0');
+  for (size_t i = 1; i < words.size(); i += 2) urls.push_back(staging_.Child(words[i]).url);
+  return urls;
+}
+
 Result<std::string> TableFiles::Deliver(std::span<const Receipt> receipts) {
   int64_t rows = 0;
   std::map<std::string, std::vector<std::string_view>> staged;

@@ -86,6 +86,9 @@ class PartitionFiles {
   // As TableFile::OpenTrial(), for each format that the rows may get.
   Result<std::unique_ptr<Writer>> OpenTrial();
 
+  // As in Sink.
+  std::vector<std::string> StagedFiles(const Receipt& receipt) const;
+
   // Refuses more partitions than the settings allow.
   Status CheckCount(size_t partitions) const;
 

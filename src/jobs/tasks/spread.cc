@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/interrupt.h"
+#include "engine/failures.h"
 #include "jobs/tasks/started_tasks.h"
 #include "jobs/tasks/worker.h"
 
@@ -127,7 +128,7 @@ class Spreading {
       const Status& failure = receipt.status();
       const bool may_pass = IsTransient(failure) || failure.IsCancelled();
       // Rows that may be in the target cannot be sent again, unless the whole job starts over.
-      if (!may_pass || turn.may_have_committed) {
+      if (!may_pass || turn.may_have_committed || IsSnapshotGone(failure)) {
         EndLocked(may_pass ? Transient(failure) : failure);
         return Status::OK();
       }

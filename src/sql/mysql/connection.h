@@ -30,6 +30,7 @@ class MySqlConnection final : public Connection {
   Result<std::vector<std::string>> ListSchemas() override;
   Result<std::optional<Table>> DescribeTable(const TableName& name) override;
 
+  Result<bool> IsReplica() override;
   Result<std::optional<std::string>> AwaitWriters(const OpenRows& rows, Summary& summary) override;
   Status BeginRead() override;
   Result<SharedSnapshot> BeginSnapshot(const Table& table, int others) override;

@@ -40,7 +40,7 @@ constexpr std::string_view kHarmless[] = {
     "trustCertificateKeyStorePassword", "trustCertificateKeyStoreType",
     // Tuning and logging.
     "alwaysSendSetIsolation", "cacheCallableStmts", "cachePrepStmts", "cacheResultSetMetadata",
-    "cacheServerConfiguration", "connectionAttributes", "defaultFetchSize",
+    "cacheServerConfiguration", "defaultFetchSize",
     "dontTrackOpenResources", "dumpQueriesOnException", "elideSetAutoCommits",
     "enableQueryTimeouts", "interactiveClient", "logger", "logSlowQueries", "maintainTimeStats",
     "maxAllowedPacket", "netTimeoutForStreamingResults", "prepStmtCacheSize",
@@ -181,7 +181,19 @@ std::vector<std::string> SplitAssignments(std::string_view text) {
   return assignments;
 }
 
+// NAME:VALUE,NAME:VALUE
+void TakeAttributes(Parameters& parameters, Options& options) {
+  const std::string typed = parameters.Take("connectionAttributes").value_or("");
+  if (typed == "none") options.attributes.clear();
+  for (const std::string_view pair : SplitOn(typed, ',')) {
+    const size_t colon = pair.find(':');
+    if (colon == pair.npos) continue;
+    options.attributes[std::string(Trim(pair.substr(0, colon)))] = Trim(pair.substr(colon + 1));
+  }
+}
+
 Status TakeSession(Parameters& parameters, Options& options) {
+  TakeAttributes(parameters, options);
   options.session_variables = SplitAssignments(parameters.Take("sessionVariables").value_or(""));
   options.collation = parameters.Take("connectionCollation").value_or("");
 

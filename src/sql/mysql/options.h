@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,9 @@ struct Options {
 
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(20);
   std::optional<std::chrono::milliseconds> silence_timeout;
+
+  // What performance_schema.session_connect_attrs shows.
+  std::map<std::string, std::string> attributes = {{"program_name", "ladle"}};
 
   bool create_database = false;
   std::string collation;                       // Of literals. Empty for the server's choice.

@@ -106,7 +106,8 @@ Status Session::Open(const Endpoint& endpoint, const std::string& database, unsi
   mysql_optionsv(handle_, MYSQL_OPT_LOCAL_INFILE, &local_files);
   mysql_optionsv(handle_, MYSQL_SET_CHARSET_NAME, "utf8mb4");
   mysql_optionsv(handle_, MARIADB_OPT_IO_WAIT, &Wait);
-  mysql_optionsv(handle_, MYSQL_OPT_CONNECT_ATTR_ADD, "program_name", "ladle");
+  for (const auto& [name, value] : options_.attributes)
+    mysql_optionsv(handle_, MYSQL_OPT_CONNECT_ATTR_ADD, name.c_str(), value.c_str());
   ServeLocalFileFrom(handle_, &local_file_);
   Secure(handle_, options_);
 

@@ -111,7 +111,7 @@ Result<SharedSnapshot> MySqlConnection::OpenUnderLock(std::span<const std::strin
   for (const auto& connection : opened) readers.push_back(&connection->session_);
   ARROW_RETURN_NOT_OK(StartTogether(locker->session_, readers, tables));
 
-  SharedSnapshot snapshot;
+  SharedSnapshot snapshot = {.survives = true};
   for (auto& connection : opened) {
     ARROW_RETURN_NOT_OK(connection->session_.Execute("SET lock_wait_timeout = DEFAULT"));
     snapshot.others.push_back(std::move(connection));
@@ -132,7 +132,8 @@ Result<SharedSnapshot> MySqlConnection::BeginSnapshot(const Table& table, int ot
     ARROW_RETURN_NOT_OK(session_.Execute("SET lock_wait_timeout = DEFAULT"));
     if (shared.ok()) return shared;
     alone.why_alone = WhyNotShared(shared.status());
-    // Dividing by anything else would take another pass over the table.
+    // Dividing by anything else takes another pass over the table.
+    alone.divisible_at_a_cost = true;
     alone.divisible_alone =
         !table.primary_key.empty() && IsInteger(table.columns[table.primary_key[0]].type.kind);
   }

@@ -120,8 +120,21 @@ Result<bool> Await(Connection& connection, const OpenRows& rows, const std::stop
 
 }  // namespace
 
+// A user with only SELECT cannot ask about replication itself.
+Result<bool> MySqlConnection::IsReplica() {
+  ARROW_ASSIGN_OR_RAISE(const Rows rows, Query("SELECT 1 FROM DUAL WHERE CONCAT(@@read_only) NOT "
+                                               "IN ('0', 'OFF') OR @@innodb_read_only"));
+  return !rows.empty();
+}
+
 Result<std::optional<std::string>> MySqlConnection::AwaitWriters(const OpenRows& rows,
-                                                                 Summary& /*summary*/) {
+                                                                 Summary& summary) {
+  ARROW_ASSIGN_OR_RAISE(const bool is_replica, IsReplica());
+  if (is_replica) {
+    summary.Note(
+        "This server is read-only. A replica cannot see the transactions that are open on its "
+        "source, so rows that one adds below the bound may be missed.");
+  }
   ARROW_ASSIGN_OR_RAISE(const bool ended, Await(*this, rows, stop()));
   ARROW_RETURN_NOT_OK(Isolate(*this, "REPEATABLE READ"));
   if (ended) return std::nullopt;

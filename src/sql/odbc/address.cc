@@ -289,6 +289,7 @@ Result<Attributes> ParseSqlServer(std::string_view text, const Login& login,
     const std::optional<std::string> domain = parameters.Take("domain");
     if (domain && properties.user) properties.user = *domain + "\\" + *properties.user;
   }
+  attributes.Set("APP", "ladle");
   for (const auto& names : kSqlServerParameters) {
     const std::string_view name = names[free_tds ? 2 : 1];
     if (name.empty()) continue;

@@ -159,8 +159,7 @@ Result<Address> ParseAddress(const Login& login) {
   ARROW_ASSIGN_OR_RAISE(JdbcUrl url, ParseJdbcUrl(login));
   Address address;
   // An empty keyword keeps libpq from taking it from a variable that is meant for psql.
-  address.keywords = {{"application_name", Secret("ladle")},
-                      {"client_encoding", Secret()},
+  address.keywords = {{"client_encoding", Secret()},
                       {"dbname", Secret(url.database)},
                       {"hostaddr", Secret()},
                       {"user", Secret(url.user.value_or(""))}};
@@ -175,6 +174,9 @@ Result<Address> ParseAddress(const Login& login) {
   ARROW_RETURN_NOT_OK(TakeTimeouts(url.parameters, address));
   ARROW_RETURN_NOT_OK(TakeCandidates(url, address));
   address.options = url.parameters.Take("options").value_or("");
+  // A name of the connection's own would beat one among the options.
+  if (address.options.find("application_name") == std::string::npos)
+    address.keywords.emplace("fallback_application_name", Secret("ladle"));
   address.search_path = url.parameters.Take("currentSchema");
   ARROW_ASSIGN_OR_RAISE(const auto read_only, url.parameters.TakeBoolean("readOnly"));
   address.read_only = read_only.value_or(false);

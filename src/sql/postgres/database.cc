@@ -1,6 +1,7 @@
 #include "sql/postgres/database.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -115,8 +116,11 @@ class PostgresConnection final : public Connection {
     return postgres::DescribeTable(session_, *relation, name, purpose_);
   }
 
-  Result<std::optional<std::string>> AwaitWriters(const OpenRows& rows, Summary& summary) override {
-    return postgres::AwaitWriters(session_, rows, summary, stop());
+  Result<bool> IsReplica() override { return IsStandby(session_); }
+
+  Result<std::optional<std::string>> AwaitWriters(const OpenRows& rows,
+                                                  Summary& /*summary*/) override {
+    return postgres::AwaitWriters(session_, rows, stop());
   }
 
   // The query is one statement, and so has one snapshot. At this level that is taken after
@@ -135,7 +139,11 @@ class PostgresConnection final : public Connection {
     }
     snapshot.divisible_alone = snapshot.why_alone.empty();
     ARROW_RETURN_NOT_OK(AddOthers(
-        others, [&](Session& other) { return JoinSnapshot(other, session_, *read_); }, snapshot));
+        others,
+        [relation = *read_](Session& other, const Exported& exported) {
+          return JoinSnapshot(other, exported, relation);
+        },
+        snapshot));
     return snapshot;
   }
 
@@ -145,6 +153,7 @@ class PostgresConnection final : public Connection {
     ARROW_RETURN_NOT_OK(exported_ ? Execute("SELECT 1")
                                   : Export(session_, all_ != nullptr).Value(&exported_));
     PostgresJoining joining = {{}, zone_, *read_, *exported_};
+    if (!guardian_.empty()) joining.exported.guardian = guardian_;
     ARROW_ASSIGN_OR_RAISE(joining.address, CarriedAddress::Of(session_));
     return Wrap<Joining>(joining);
   }
@@ -160,7 +169,10 @@ class PostgresConnection final : public Connection {
     all_ = std::make_shared<const TablesByName>(std::move(described));
     SharedSnapshot snapshot;
     ARROW_RETURN_NOT_OK(AddOthers(
-        others, [&](Session& other) { return JoinSnapshotOfAll(other, session_, lock); },
+        others,
+        [lock](Session& other, const Exported& exported) {
+          return JoinSnapshotOfAll(other, exported, lock);
+        },
         snapshot));
     return snapshot;
   }
@@ -232,7 +244,8 @@ class PostgresConnection final : public Connection {
     // One of all tables was locked before the snapshot, and has no --where that reads another.
     const bool is_safe = !read_ || (all_ != nullptr && read_->is_childless_table() &&
                                     read_->may_select_all && !read_->row_security);
-    return StreamRows(session_, select, SchemaOf(columns), rules, [this, is_safe] {
+    return StreamRows(session_, select, SchemaOf(columns), rules, [this, is_safe]() -> Status {
+      ARROW_RETURN_NOT_OK(CheckGuarded(session_, guardian_));
       return is_safe ? Status::OK() : CheckUnchanged(session_, *read_);
     });
   }
@@ -304,27 +317,67 @@ class PostgresConnection final : public Connection {
       ARROW_RETURN_NOT_OK(own->UseZone(zone));
       ARROW_RETURN_NOT_OK(JoinSnapshot(own->session_, exported, relation));
       own->read_ = relation;
+      own->guardian_ = exported.guardian;
       return own;
     }
   };
 
   std::string written() const { return loaded_ != nullptr ? loaded_->sql : "pg_class"; }
 
-  using JoinWith = std::function<Status(Session&)>;
+  using JoinWith = std::function<Status(Session&, const Exported&)>;
 
-  Result<std::unique_ptr<Connection>> Join(const JoinWith& join) {
-    ARROW_ASSIGN_OR_RAISE(auto other, Open(session_.address(), purpose_, stop()));
-    ARROW_RETURN_NOT_OK(other->UseZone(zone_));
-    ARROW_RETURN_NOT_OK(join(other->session_));
-    other->read_ = read_;
-    other->all_ = all_;
-    return other;
-  }
+  // Opens connections in one snapshot. Each exports it again, so that it can be joined while any of
+  // them lives. Thread-safe.
+  class Joiner {
+   public:
+    Joiner(const PostgresConnection& first, JoinWith join, Exported exported)
+        : address_(first.session_.address()),
+          zone_(first.zone_),
+          read_(first.read_),
+          all_(first.all_),
+          join_(std::move(join)),
+          exports_{std::move(exported)} {}
+
+    Result<std::unique_ptr<Connection>> Join(std::stop_token stop) {
+      ARROW_ASSIGN_OR_RAISE(auto other, Open(address_, Purpose::kRead, std::move(stop)));
+      ARROW_RETURN_NOT_OK(other->UseZone(zone_));
+      other->read_ = read_;
+      other->all_ = all_;
+      const std::scoped_lock lock(mutex_);
+      Status refused;
+      for (const Exported& exported : exports_) {
+        if (!refused.ok()) ARROW_RETURN_NOT_OK(other->Execute("ROLLBACK"));
+        refused = join_(other->session_, exported);
+        if (!refused.ok()) continue;
+        other->guardian_ = exported.guardian;
+        if (all_ == nullptr && exported.guardian.empty()) {
+          ARROW_ASSIGN_OR_RAISE(Exported own, Export(other->session_, /*is_of_all=*/false));
+          exports_.push_back(std::move(own));
+        }
+        return other;
+      }
+      return refused;
+    }
+
+   private:
+    const Address address_;
+    const TimeZone zone_;
+    const std::optional<Relation> read_;
+    const std::shared_ptr<const TablesByName> all_;
+    const JoinWith join_;
+    std::mutex mutex_;
+    std::vector<Exported> exports_;
+  };
 
   // As many of the `wanted` as can be had.
-  Status AddOthers(int wanted, const JoinWith& join, SharedSnapshot& snapshot) {
+  Status AddOthers(int wanted, JoinWith join, SharedSnapshot& snapshot) {
+    if (wanted <= 0 || !snapshot.why_alone.empty()) return Status::OK();
+    ARROW_ASSIGN_OR_RAISE(Exported exported, Export(session_, /*is_of_all=*/all_ != nullptr));
+    const auto joiner = std::make_shared<Joiner>(*this, std::move(join), std::move(exported));
+    snapshot.survives = true;
+    snapshot.rejoin = std::bind_front(&Joiner::Join, joiner);
     while (snapshot.why_alone.empty() && std::ssize(snapshot.others) < wanted) {
-      Result<std::unique_ptr<Connection>> other = Join(join);
+      Result<std::unique_ptr<Connection>> other = joiner->Join(stop());
       if (other.status().IsCancelled()) return other.status();
       if (!other.ok()) snapshot.why_alone = other.status().message();
       if (other.ok()) snapshot.others.push_back(*std::move(other));
@@ -339,6 +392,7 @@ class PostgresConnection final : public Connection {
   std::shared_ptr<const TablesByName> all_;  // In a snapshot of all tables.
   bool queried_ = false;                     // Since the last turn ended.
   std::optional<Exported> exported_;         // For tasks.
+  std::string guardian_;                     // Of the snapshot that it has joined.
   const Table* loaded_ = nullptr;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/strings.h"
+#include "engine/failures.h"
 #include "values/rules.h"
 
 namespace ladle::postgres {
@@ -60,6 +61,7 @@ Status ToStatus(const ServerError& error) {
   const std::string_view remedy = kind.remedy.empty() ? error.hint : kind.remedy;
   if (!remedy.empty()) text += "; " + OneLine(remedy);
   Status failure = Status::Invalid(text);
+  if (error.state == "40001") return SnapshotIsGone(failure);
   return kind.transient ? Transient(failure) : failure;
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "engine/failures.h"
 #include "sql/postgres/dialect.h"
 
 namespace ladle::postgres {
@@ -37,7 +38,8 @@ Result<std::string> FindLocked(Session& session, std::string_view condition) {
 }
 
 Status Changed(std::string_view table) {
-  return Transient(Error("table {} was replaced or attached as it was read; try again", table));
+  return SnapshotIsGone(
+      Error("table {} was replaced or attached as it was read; try again", table));
 }
 
 Status LockAndPin(Session& session, const Relation& relation) {
@@ -100,18 +102,28 @@ Result<std::string> FindRowSecurity(Session& session) {
 Result<Exported> Export(Session& session, bool is_of_all) {
   // A savepoint forbids exporting.
   if (is_of_all) ARROW_RETURN_NOT_OK(session.Run(fmt::format("RELEASE {}", kSavepoint)));
-  ARROW_ASSIGN_OR_RAISE(const Reply reply, session.Run("SELECT pg_export_snapshot()"));
+  ARROW_ASSIGN_OR_RAISE(
+      const Reply reply,
+      session.Run("SELECT pg_export_snapshot(), (SELECT virtualtransaction FROM pg_locks "
+                  "WHERE pg_is_in_recovery() AND pid = pg_backend_pid() LIMIT 1)"));
   if (is_of_all) ARROW_RETURN_NOT_OK(session.Run(std::string(kSavepoint)));
-  return Exported{std::string(reply.Text(0, 0))};
+  return Exported{std::string(reply.Text(0, 0)), std::string(reply.Text(0, 1))};
 }
 
 Status JoinSnapshot(Session& session, const Exported& snapshot, const Relation& relation) {
   return Join(session, snapshot, Touch(relation));
 }
 
-Status JoinSnapshot(Session& session, Session& leader, const Relation& relation) {
-  ARROW_ASSIGN_OR_RAISE(const Exported snapshot, Export(leader, /*is_of_all=*/false));
-  return JoinSnapshot(session, snapshot, relation);
+Status CheckGuarded(Session& session, const std::string& guardian) {
+  if (guardian.empty()) return Status::OK();
+  ARROW_ASSIGN_OR_RAISE(
+      const Reply found,
+      session.Run(
+          "SELECT FROM pg_locks WHERE granted AND mode = 'ExclusiveLock' AND virtualxid = " +
+          Literal(guardian)));
+  if (found.rows() > 0) return Status::OK();
+  return SnapshotIsGone(Error(
+      "the standby has ended the session that held the snapshot; turn hot_standby_feedback on"));
 }
 
 Result<std::string> LockStatement(Session& session, std::span<const TableName> tables) {
@@ -132,8 +144,7 @@ Status BeginSnapshotOfAll(Session& session, const std::string& lock) {
   return session.RunScript(fmt::format("{}; {}; SELECT 1; {}", kBegin, lock, kSavepoint)).status();
 }
 
-Status JoinSnapshotOfAll(Session& session, Session& leader, const std::string& lock) {
-  ARROW_ASSIGN_OR_RAISE(const Exported snapshot, Export(leader, /*is_of_all=*/true));
+Status JoinSnapshotOfAll(Session& session, const Exported& snapshot, const std::string& lock) {
   return Join(session, snapshot, lock, kSavepoint);
 }
 

@@ -23,21 +23,27 @@ Result<std::string> FindRowSecurity(Session& session);
 // A snapshot, as long as the transaction that gave it out lasts.
 struct Exported {
   std::string id;
+  // On a standby, the virtual id of that transaction. See CheckGuarded().
+  std::string guardian;
 };
 
 // `is_of_all` is for a session of BeginSnapshotOfAll() or JoinSnapshotOfAll().
 Result<Exported> Export(Session& session, bool is_of_all);
+
+// Starts a transaction in that snapshot. Fails rather than wait for a lock.
 Status JoinSnapshot(Session& session, const Exported& snapshot, const Relation& relation);
 
-// Starts a transaction in the snapshot of `leader`. Fails rather than wait for a lock.
-Status JoinSnapshot(Session& session, Session& leader, const Relation& relation);
+// A standby that is to remove old rows waits for the sessions that need them, and cancels those.
+// But it lists them only once, and so misses any that joins later. What such a session has read is
+// right only if the `guardian` is still there afterwards.
+Status CheckGuarded(Session& session, const std::string& guardian);
 
 // The statement that locks those of `tables` that this user may lock. Empty if there are none.
 Result<std::string> LockStatement(Session& session, std::span<const TableName> tables);
 
 // As BeginSnapshot() and JoinSnapshot(), for the tables of that statement.
 Status BeginSnapshotOfAll(Session& session, const std::string& lock);
-Status JoinSnapshotOfAll(Session& session, Session& leader, const std::string& lock);
+Status JoinSnapshotOfAll(Session& session, const Exported& snapshot, const std::string& lock);
 
 // Takes such a session back to just after it began: a failure is forgotten, and later locks go.
 Status ReturnToSnapshot(Session& session);

@@ -51,28 +51,35 @@ Result<std::set<std::string>> TablesUnder(Session& session, const std::string& r
 }
 
 // A standby sees none of the primary's locks; only that some transaction, of any table, is open.
-Status AwaitPrimary(Session& session, const OpenRows& rows, Summary& summary,
-                    const std::stop_token& stop) {
-  ARROW_ASSIGN_OR_RAISE(const Reply first,
-                        session.Run("SELECT txid_snapshot_xmax(txid_current_snapshot())"));
+Result<std::optional<std::string>> AwaitPrimary(Session& session, const OpenRows& rows,
+                                                const std::stop_token& stop) {
+  // A snapshot ends with the latest transaction that is over. Open ones may have later ids, and
+  // age() counts up to the first that the standby has not heard of.
+  ARROW_ASSIGN_OR_RAISE(const Reply next,
+                        session.Run("SELECT xmax + age((xmax % 4294967296)::text::xid) "
+                                    "FROM txid_snapshot_xmax(txid_current_snapshot()) AS xmax"));
   const auto have_ended = [&]() -> Result<bool> {
     ARROW_ASSIGN_OR_RAISE(const Reply oldest,
                           session.Run("SELECT txid_snapshot_xmin(txid_current_snapshot())"));
-    return oldest.Number(0, 0) >= first.Number(0, 0);
+    return oldest.Number(0, 0) >= next.Number(0, 0);
   };
   ARROW_ASSIGN_OR_RAISE(const bool ended, PollUntil(rows.patience, stop, have_ended));
-  if (!ended) {
-    summary.Note(
-        "A transaction is still open on the primary. A standby cannot tell what it writes to; if "
-        "it is this table, its rows may be missed.");
-  }
-  return Status::OK();
+  if (ended) return std::nullopt;
+  return fmt::format(
+      "a transaction is still open on the primary after {} s, and a standby cannot tell what it "
+      "writes to; run again once that has ended",
+      rows.patience.count());
 }
 
 }  // namespace
 
+Result<bool> IsStandby(Session& session) {
+  ARROW_ASSIGN_OR_RAISE(const Reply standby, session.Run("SELECT pg_is_in_recovery()"));
+  return standby.Flag(0, 0);
+}
+
 Result<std::optional<std::string>> AwaitWriters(Session& session, const OpenRows& rows,
-                                                Summary& summary, const std::stop_token& stop) {
+                                                const std::stop_token& stop) {
   ARROW_ASSIGN_OR_RAISE(std::set<std::string> watched, TablesUnder(session, rows.relation));
   ARROW_ASSIGN_OR_RAISE(
       const Reply sequences,
@@ -86,11 +93,8 @@ Result<std::optional<std::string>> AwaitWriters(Session& session, const OpenRows
                       sequences.Number(row, 2), sequences.Text(row, 1));
   }
 
-  ARROW_ASSIGN_OR_RAISE(const Reply standby, session.Run("SELECT pg_is_in_recovery()"));
-  if (standby.Flag(0, 0)) {
-    ARROW_RETURN_NOT_OK(AwaitPrimary(session, rows, summary, stop));
-    return why;
-  }
+  ARROW_ASSIGN_OR_RAISE(const bool is_standby, IsStandby(session));
+  if (is_standby) return why ? why : AwaitPrimary(session, rows, stop);
   std::optional<std::set<std::string>> open;
   const auto have_ended = [&]() -> Result<bool> {
     ARROW_ASSIGN_OR_RAISE(const auto writers,

@@ -12,6 +12,8 @@ namespace ladle::postgres {
 
 // As Connection::AwaitWriters().
 Result<std::optional<std::string>> AwaitWriters(Session& session, const OpenRows& rows,
-                                                Summary& summary, const std::stop_token& stop);
+                                                const std::stop_token& stop);
+
+Result<bool> IsStandby(Session& session);
 
 }  // namespace ladle::postgres

@@ -154,7 +154,7 @@ def test_a_table_that_only_the_where_reads_is_not_seen_empty(pg):
     assert pg.finish(process) == ["1"]
 
 
-def test_a_reader_that_is_cut_off_starts_the_job_over(pg):
+def test_a_reader_that_is_cut_off_loses_no_rows(pg):
     pg.execute(*SHAPES["keyless"])
     with paused_import(pg) as process:
         pg.execute(
@@ -162,7 +162,7 @@ def test_a_reader_that_is_cut_off_starts_the_job_over(pg):
             "WHERE datname = current_database() AND state = 'idle in transaction'"
         )
     assert pg.finish(process) == EVERY_ROW
-    assert "started over" in pg.log
+    assert "was done again" in pg.log or "started over" in pg.log
 
 
 def test_the_time_limits_of_a_database_do_not_end_a_job_but_those_of_the_url_do(pg):

@@ -55,8 +55,11 @@ class PostgresDialect final : public Familiar<postgres::TheDialect> {
   }
 
   std::vector<std::string> Settings(Purpose purpose) const override {
-    if (purpose != Purpose::kRead && purpose != Purpose::kLoad) return {};
-    return {"SET statement_timeout = 0", "SET idle_in_transaction_session_timeout = 0"};
+    const std::string name =
+        "SELECT set_config('application_name', 'ladle', false) "
+        "WHERE current_setting('application_name') = ''";
+    if (purpose != Purpose::kRead && purpose != Purpose::kLoad) return {name};
+    return {name, "SET statement_timeout = 0", "SET idle_in_transaction_session_timeout = 0"};
   }
 
   SqlColumn ColumnOf(const Description& description, Purpose purpose) const override {
