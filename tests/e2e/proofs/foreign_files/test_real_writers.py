@@ -18,10 +18,11 @@ from devtools.real_spark import spark_avro, spark_environment
 
 __test__ = IS_THOROUGH
 
-COMMON = """true yes, CAST(-128 AS tinyint) tiny, -9223372036854775807 big, CAST(0.1 AS float) f,
-    CAST('NaN' AS double) d, CAST('-123456789012345678.91' AS decimal(20,2)) price,
-    CAST('1.5' AS decimal(4,1)) small, '张伟 😀' words, CAST(NULL AS string) absent,
-    CAST('1900-01-01' AS date) born, CAST('2021-11-07 06:30:00.123' AS timestamp) seen"""
+COMMON = """true AS yes, CAST(-128 AS tinyint) AS tiny, -9223372036854775807 AS big,
+    CAST(0.1 AS float) AS f, CAST('NaN' AS double) AS d, CAST('1.5' AS decimal(4,1)) AS small,
+    CAST('-123456789012345678.91' AS decimal(20,2)) AS price, '张伟 😀' AS words,
+    CAST(NULL AS string) AS absent, CAST('1900-01-01' AS date) AS born,
+    CAST('2021-11-07 06:30:00.123' AS timestamp) AS seen"""
 HIVEQL = f"""SELECT {COMMON}, unhex('00ff') raw, array(array(1, NULL), array(2)) items,
     map('k', named_struct('a', 1, 'b', array('x'))) named"""
 SPARK = """
@@ -38,7 +39,8 @@ for form in ["parquet", "orc", "avro"]:
     rows.write.format(form).save(f"files/{form}")
 spark.conf.set("spark.sql.parquet.writeLegacyFormat", "true")
 spark.conf.set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
-rows.write.option("compression", "lz4").parquet("files/legacy")
+# libparquet refuses this format's lists of lists.
+rows.drop("items").write.option("compression", "lz4").parquet("files/legacy")
 spark.conf.set("spark.sql.parquet.outputTimestampType", "INT96")
 for what in ["parquet.datetime", "parquet.int96", "avro.datetime"]:
     spark.conf.set(f"spark.sql.{what}RebaseModeInWrite", "LEGACY")
@@ -89,10 +91,10 @@ def test_files_of_spark_and_pandas_give_their_values(ladle, tmp_path):
 
 
 def test_files_of_duckdb_give_their_values(ladle, tmp_path):
-    rows = f"""SELECT {COMMON}, 18446744073709551615::ubigint huge, uuid() id, 'a'::enum('a') kind,
-        '{{"a": 1}}'::json document, '01:02:03.5'::time clock, now() instant, [[1, NULL], []] items,
-        '2020-01-02 03:04:05.123456789'::timestamp_ns nanos, map {{'k': {{'a': 1}}}} named
-        FROM range(3000)"""
+    rows = f"""SELECT {COMMON}, 18446744073709551615::ubigint AS huge, uuid() AS id,
+        'a'::enum('a') AS kind, '{{"a": 1}}'::json AS doc, '01:02:03.5'::time AS clock,
+        now() AS instant, [[1, NULL], []] AS items, map {{'k': {{'a': 1}}}} AS pairs,
+        '2020-01-02 03:04:05.123456789'::timestamp_ns AS nanos FROM range(3000)"""
     (tmp_path / "files").mkdir()
     peers.ask_duckdb(
         *(
