@@ -168,12 +168,14 @@ class SplitWriter final : public Writer {
 // still be at work; and that of a task is given all the splits, unless it is a plain directory.
 class DatasetSink final : public Sink {
  public:
-  DatasetSink(Target target, std::filesystem::path scratch, Rules rules)
+  DatasetSink(Target target, std::filesystem::path scratch, Rules rules,
+              int64_t* shared_bytes = nullptr)
       : target_(std::move(target)),
         spec_(target_.spec),
         trial_spec_(spec_),
         scratch_(std::move(scratch)),
-        rules_(std::move(rules)) {
+        rules_(std::move(rules)),
+        shared_bytes_(shared_bytes) {
     trial_spec_.codec = Codec::kNone;
   }
 
@@ -231,7 +233,7 @@ class DatasetSink final : public Sink {
 
   Result<std::vector<Step>> Publish(const Stage& /*stage*/, std::span<const Receipt> receipts,
                                     std::stop_token /*stop*/) override {
-    ARROW_RETURN_NOT_OK(shared_ ? shared_->Finish().status() : Gather(receipts));
+    ARROW_RETURN_NOT_OK(shared_ ? FinishShared() : Gather(receipts));
     const Location& place = target_.place;
     if (target_.shape == Shape::kStream) return std::vector<Step>();
     if (Adds() && target_.shape == Shape::kDirectory) return AppendSteps(staged_, place, kPartName);
@@ -267,6 +269,12 @@ class DatasetSink final : public Sink {
 
   bool IsPlainDirectory() const {
     return target_.shape == Shape::kDirectory && spec_.partition_by.empty();
+  }
+
+  Status FinishShared() {
+    ARROW_ASSIGN_OR_RAISE(const Receipt receipt, shared_->Finish());
+    if (shared_bytes_ != nullptr) *shared_bytes_ = receipt.bytes;
+    return Status::OK();
   }
 
   // Takes in what was written aside.
@@ -390,6 +398,7 @@ class DatasetSink final : public Sink {
   TargetSpec trial_spec_;
   std::filesystem::path scratch_;
   Rules rules_;
+  int64_t* shared_bytes_;
   Arrangement arrangement_;
   Schema stored_;  // Without the keys.
   Location staged_;
@@ -399,8 +408,10 @@ class DatasetSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> MakeSink(Target target, std::filesystem::path scratch, Rules rules) {
-  return std::make_unique<DatasetSink>(std::move(target), std::move(scratch), std::move(rules));
+std::unique_ptr<Sink> MakeSink(Target target, std::filesystem::path scratch, Rules rules,
+                               int64_t* shared_bytes) {
+  return std::make_unique<DatasetSink>(std::move(target), std::move(scratch), std::move(rules),
+                                       shared_bytes);
 }
 
 }  // namespace ladle::dataset

@@ -10,7 +10,9 @@
 
 namespace ladle::dataset {
 
-// `scratch` is a local directory, for sorting rows into their partitions.
-std::unique_ptr<Sink> MakeSink(Target target, std::filesystem::path scratch, Rules rules);
+// `scratch` is a local directory, for sorting rows into their partitions. Where the splits
+// share a file, no receipt has its size, and publishing puts that in `shared_bytes`.
+std::unique_ptr<Sink> MakeSink(Target target, std::filesystem::path scratch, Rules rules,
+                               int64_t* shared_bytes = nullptr);
 
 }  // namespace ladle::dataset

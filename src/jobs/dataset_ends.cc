@@ -104,7 +104,8 @@ Result<std::unique_ptr<Sink>> Open(const dataset::TargetSpec& spec, Attempt& att
   } else if (!IsText(spec.kind) && isatty(STDOUT_FILENO) != 0) {
     return Error("{} is not for a terminal; redirect it, or name a file", NameOf(spec.kind));
   }
-  return dataset::MakeSink(std::move(target), ScratchOf(attempt), attempt.rules);
+  return dataset::MakeSink(std::move(target), ScratchOf(attempt), attempt.rules,
+                           &attempt.bytes_beside_receipts);
 }
 
 }  // namespace ladle

@@ -48,6 +48,7 @@ struct Attempt {
   bool takes_dump = false;
   // Filled as a database is pinned, for a target that is created like it.
   Origin origin;
+  int64_t bytes_beside_receipts = 0;  // Set as the target is published.
   // Set by a target that refuses some rows only once it has seen them all. A check calls it last.
   std::function<Result<std::optional<Finding>>()> check_whole;
   Tasks* tasks = nullptr;  // Null unless the splits are to run on a cluster.

@@ -93,6 +93,7 @@ Status Carry(Attempt& attempt, const JobControl& control, std::optional<Metering
     const Status moved = bad_rows.Conclude(Transfer(*source, *sink, run, options))
                              .Value(&attempt.result.transferred);
     if (!moved.ok()) return WithGainedAhead(moved, *attempt.rules.summary);
+    attempt.result.transferred.bytes += attempt.bytes_beside_receipts;
   } else {
     ARROW_ASSIGN_OR_RAISE(attempt.result.rehearsal, Rehearse(*source, *sink, run, options,
                                                              spec.mode == JobSpec::Mode::kCheck));

@@ -46,6 +46,12 @@ def test_a_report_tells_what_a_run_did(ladle, sqlite):
     assert (transfer["rows"], transfer["watermark"]["after"]) == (0, "2")
 
 
+@pytest.mark.parametrize("name", ["people.csv", "people.parquet"])
+def test_the_bytes_of_a_single_file_are_counted(ladle, sqlite, name):
+    ladle("copy", make_people(sqlite).side, name, "--table", "people", "--report", "report.json")
+    assert report_of(ladle)["bytes"] == (ladle.folder / name).stat().st_size
+
+
 def test_checksums_are_made_as_the_manual_says(ladle, sqlite):
     library = ctypes.CDLL(f"{os.environ['LADLE_TOOLCHAIN']}/lib/libxxhash.so")
     xxh3 = library.XXH3_64bits_withSeed
