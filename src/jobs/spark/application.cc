@@ -161,8 +161,8 @@ void Application::TakeLine(std::string_view line) {
     if (!line.empty()) log_.append(line).append("\n");
   }
   // Spark itself would go on trying for a minute.
-  if (masters_left_ > 0 && line.find("Failed to connect to master") != line.npos &&
-      --masters_left_ == 0) {
+  if (masters_left_ == 0 || line.find("Failed to connect to master") == line.npos) return;
+  if (--masters_left_ == 0) {
     hear_(
         {{"failure",
           "it does not answer as a master does; use the URL at the top of the master's web page"}});
