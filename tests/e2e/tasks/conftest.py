@@ -34,7 +34,8 @@ def orders(postgres):
         "CREATE TABLE orders (id int PRIMARY KEY, name text, total numeric(9,2), at timestamptz, "
         "part int)",
         "INSERT INTO orders SELECT i, CASE WHEN i % 7 > 0 THEN '张' || md5(i::text) END, i / 4.0, "
-        "timestamptz '2020-01-01 00:00Z' + i * interval '1 h', i % 3 FROM generate_series(1, 6000) i",
+        "timestamptz '2020-01-01 00:00Z' + i * interval '1 h', i % 3 "
+        "FROM generate_series(1, 6000) i",
         "CREATE TABLE back (LIKE orders INCLUDING ALL)",
     )
     return postgres
