@@ -4,7 +4,7 @@ import pytest
 
 
 def test_version_names_the_program(ladle):
-    assert "Ladle 0.3.0" in ladle("version").stdout
+    assert "Ladle 0.4.0" in ladle("version").stdout
 
 
 def test_a_closed_standard_error_fails_nothing(ladle):

@@ -85,20 +85,23 @@ class Replica(Pair):
 
 @contextlib.contextmanager
 def standby_of(ladle):
-    with servers.private("postgres") as primary, servers.private("postgres") as standby:
-        with database_at("postgres", primary.port) as database:
-            database.execute(
-                "CREATE USER reader PASSWORD 'reader'",
-                "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO reader",
-                "ALTER SYSTEM SET max_standby_streaming_delay = '1s'",
-            )
-            standby.crash()
-            shutil.rmtree(standby.folder / "data")
-            source = f"postgresql://ladle:ladle@127.0.0.1:{primary.port}"
-            backup = [servers.postgres_programs() / "pg_basebackup", "-d", source, "-D", "data"]
-            run([*backup, "-RN", "-c", "fast"], standby.folder, standby.launch.user)
-            standby.start()
-            yield Standby(ladle, database, standby.port)
+    with (
+        servers.private("postgres") as primary,
+        servers.private("postgres") as standby,
+        database_at("postgres", primary.port) as database,
+    ):
+        database.execute(
+            "CREATE USER reader PASSWORD 'reader'",
+            "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO reader",
+            "ALTER SYSTEM SET max_standby_streaming_delay = '1s'",
+        )
+        standby.crash()
+        shutil.rmtree(standby.folder / "data")
+        source = f"postgresql://ladle:ladle@127.0.0.1:{primary.port}"
+        backup = [servers.postgres_programs() / "pg_basebackup", "-d", source, "-D", "data"]
+        run([*backup, "-RN", "-c", "fast"], standby.folder, standby.launch.user)
+        standby.start()
+        yield Standby(ladle, database, standby.port)
 
 
 @contextlib.contextmanager

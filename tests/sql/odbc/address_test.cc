@@ -62,20 +62,22 @@ TEST(OdbcAddress, MapsEachOfOraclesForms) {
 }
 
 TEST(OdbcAddress, MapsSqlServerToTheNewestOfMicrosoftsDrivers) {
-  EXPECT_EQ(Must(Map("jdbc:sqlserver://h;DatabaseName=d;user=u;password={a;b};encrypt=true;"
-                     "trustServerCertificate=false;loginTimeout=5")),
-            "Driver=ODBC Driver 18 for SQL Server;Server=tcp:h,1433;Database=d;Encrypt=yes;"
-            "TrustServerCertificate=no;UID=u;PWD={a;b}");
+  EXPECT_EQ(
+      Must(Map("jdbc:sqlserver://h;DatabaseName=d;user=u;password={a;b};encrypt=true;"
+               "trustServerCertificate=false;loginTimeout=5")),
+      "Driver=ODBC Driver 18 for SQL Server;Server=tcp:h,1433;APP=ladle;Database=d;Encrypt=yes;"
+      "TrustServerCertificate=no;UID=u;PWD={a;b}");
   EXPECT_THAT(Must(Map("jdbc:sqlserver://h\\one;integratedSecurity=true")),
-              HasSubstr("Server=h\\one;Trusted_Connection=yes"));
+              HasSubstr("Server=h\\one;APP=ladle;Trusted_Connection=yes"));
   EXPECT_THAT(Must(Map("jdbc:sqlserver://h\\one:14")), HasSubstr("Server=tcp:h,14"));
   EXPECT_THAT(Must(Map("jdbc:sqlserver://;serverName=h;instanceName=i")), HasSubstr("Server=h\\i"));
 }
 
 TEST(OdbcAddress, MapsSqlServerToFreeTds) {
-  EXPECT_EQ(Must(Map("jdbc:jtds:sqlserver://h:14/d;domain=CORP;user=u;ssl=require", {"FreeTDS"})),
-            "Driver=FreeTDS;Server=h;Port=14;ClientCharset=UTF-8;Database=d;Encryption=require;"
-            "UID=CORP\\u");
+  EXPECT_EQ(
+      Must(Map("jdbc:jtds:sqlserver://h:14/d;domain=CORP;user=u;ssl=require", {"FreeTDS"})),
+      "Driver=FreeTDS;Server=h;Port=14;ClientCharset=UTF-8;APP=ladle;Database=d;Encryption=require;"
+      "UID=CORP\\u");
   EXPECT_THAT(Must(Map("jdbc:sqlserver://h;odbcDriver=/lib/libtdsodbc.so")),
               HasSubstr(";Port=1433"));
   EXPECT_THAT(FailureOf(Map("jdbc:sqlserver://h;encrypt=true", {"FreeTDS"})),
