@@ -200,3 +200,15 @@ def test_few_tasks_take_many_splits_in_turn(ladle, tasks, orders, proxy, hdfs):
     assert ids(hdfs) == IDS
     assert len(hdfs.files()) > 20
     assert (tasks.counts(), len(tasks.attempts)) == ([2], 3)
+
+
+def test_a_killed_job_is_resumed_from_its_tasks_receipts(ladle, tasks, orders, proxy, hdfs):
+    command = [*importing(proxy, tasks, hdfs), "--resume"]
+    proxy.once(hold := Hold(tasks), pattern=b"COPY (", skip=4)
+    job = ladle.start(*command)
+    hold.wait()
+    job.kill()
+    job.communicate()
+    hold.released.set()
+    assert "Resumed the run of" in ladle(*command).stderr
+    assert ids(hdfs) == IDS
