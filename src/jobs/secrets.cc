@@ -50,6 +50,19 @@ size_t FindToken(std::string_view text) {
   return text.npos;
 }
 
+// Where the value starts, if a URL has a colon in place of the = after a secret's name.
+size_t FindAfterColon(std::string_view text) {
+  for (size_t at = text.find_first_of("?&;"); at != text.npos;
+       at = text.find_first_of("?&;", at + 1)) {
+    const size_t end = text.find_first_of("?&;=:", at + 1);
+    if (end != text.npos && text[end] == ':' && HasUrl(text.substr(0, at)) &&
+        IsSecretName(text.substr(at + 1, end - at - 1))) {
+      return end + 1;
+    }
+  }
+  return text.npos;
+}
+
 // USER:PASSWORD@ after ://, or else Oracle's USER/PASSWORD@.
 std::string WithoutLoginPassword(std::string_view text) {
   size_t at = text.rfind('@');
@@ -110,6 +123,8 @@ Result<Key> LoadKey(const std::filesystem::path& folder, bool may_make) {
 std::string WithoutPasswords(std::string_view text) {
   if (const size_t token = FindToken(text); token != text.npos)
     return fmt::format("{}{}", WithoutPasswords(text.substr(0, token)), kMask);
+  if (const size_t value = FindAfterColon(text); value != text.npos)
+    return fmt::format("{}:{}", WithoutPasswords(text.substr(0, value - 1)), kMask);
   for (size_t equals = text.find('='); equals != text.npos; equals = text.find('=', equals + 1)) {
     const std::string_view before = text.substr(0, equals);
     const size_t start = before.find_last_of("?&;=") + 1;

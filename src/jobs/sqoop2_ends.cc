@@ -1,7 +1,7 @@
 #include "engine/retyping_sink.h"
 #include "files/sqoop2/directory.h"
-#include "fs/same_place.h"
 #include "files/sqoop2/parquet.h"
+#include "fs/same_place.h"
 #include "fs/settle.h"
 #include "jobs/ends.h"
 #include "jobs/old_files.h"

@@ -39,6 +39,11 @@ TEST(WithoutPasswords, TakesAnUnknownParameterForAMisspeltOne) {
   }
 }
 
+TEST(WithoutPasswords, TakesAColonForAnEqualsSign) {
+  EXPECT_EQ(WithoutPasswords("jdbc:mysql://h/db?password:zq"),
+            "jdbc:mysql://h/db?password:********");
+}
+
 TEST(MaskedFlag, HidesTheLoginOfAnyUrlAndLeavesPathsAndSql) {
   EXPECT_EQ(MaskedFlag("target-dir", "s3a://id:zq@bucket/a"), "s3a://id:********@bucket/a");
   EXPECT_EQ(MaskedFlag("target-dir", "s3a://id:zq/zq@bucket/a"), "s3a://id:********@bucket/a");

@@ -211,3 +211,13 @@ def test_reports_and_rows_set_aside_show_none(watch, account_on):
         assert (watch.ladle.folder / f"{number}.json").exists()
         watch("runs", "last", succeeds=True)
     assert list((watch.ladle.home / "bad-rows").iterdir())
+
+
+def test_what_a_run_keeps_to_be_resumed_shows_none(watch, account_on):
+    database, user = account_on("postgres", PLAIN)
+    url = f"{database.url}?user={user}&password={PLAIN}"
+    command = ["import", "--connect", url, "--table", "bad", "--resume"]
+    watch(*command, succeeds=False)
+    assert watch.leaks() == []
+    database.execute("UPDATE bad SET v = 'mended'")
+    watch(*command, succeeds=True)
