@@ -13,4 +13,8 @@ inline bool IsSamePlace(const Location& one, const Location& other) {
   return TrueName(one) == TrueName(other);
 }
 
+inline bool IsAtOrBelow(const Location& place, const Location& top) {
+  return (TrueName(place) + "/").starts_with(TrueName(top) + "/");
+}
+
 }  // namespace ladle

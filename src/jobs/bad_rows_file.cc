@@ -17,6 +17,7 @@
 #include "engine/sieve.h"
 #include "fs/disk.h"
 #include "fs/local.h"
+#include "fs/same_place.h"
 
 namespace ladle {
 namespace {
@@ -225,13 +226,7 @@ Status KeepBadRowsOutOf(const std::string& url, const Attempt& attempt) {
   if (!attempt.spec.running.bad_rows_file) return Status::OK();
   ARROW_ASSIGN_OR_RAISE(const Location file, At("--bad-rows-file", NamedPlace(attempt)));
   const Result<Location> place = attempt.workspace.file_systems.Resolve(url);
-  if (!place.ok() || !place->IsLocal()) return Status::OK();
-  const auto real = [](const std::string& path) {
-    std::error_code error;
-    const stdfs::path found = stdfs::weakly_canonical(path, error);
-    return (error ? stdfs::path(path) : found) / "";
-  };
-  if (!real(file.path).native().starts_with(real(place->path).native())) return Status::OK();
+  if (!place.ok() || !IsAtOrBelow(file, *place)) return Status::OK();
   return Error("--bad-rows-file: {} would be taken for rows of {}; name a file outside that",
                file.path, url);
 }

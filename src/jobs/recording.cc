@@ -8,6 +8,8 @@
 
 #include "base/strings.h"
 #include "engine/run.h"
+#include "files/data_file.h"
+#include "fs/same_place.h"
 #include "jobs/run_report.h"
 #include "jobs/run_watcher.h"
 #include "store/lock.h"
@@ -59,9 +61,16 @@ void DependOnServer() {
 }
 
 // So that after a kill nobody takes the last run's report for this one's.
-Result<Location> BeginReport(Workspace& workspace, const std::string& id, std::string_view typed) {
-  ARROW_ASSIGN_OR_RAISE(Location file, workspace.file_systems.ResolveLocal(typed));
-  ARROW_RETURN_NOT_OK(CheckReportFile(file));
+Result<Location> BeginReport(Workspace& workspace, const std::string& id,
+                             const ReportRequest& report) {
+  if (*report.file == "-") return Error("name a file, or use ladle runs last --json");
+  ARROW_ASSIGN_OR_RAISE(Location file, workspace.file_systems.ResolveLocal(*report.file));
+  const bool is_hidden = HoldsNoRows(file.Name());
+  for (const Result<Location>& place : report.places_of_rows) {
+    if (place.ok() && (is_hidden ? IsSamePlace(file, *place) : IsAtOrBelow(file, *place)))
+      return Error("{} would be among the rows of {}; name a file outside that", file.url,
+                   place->url);
+  }
   ARROW_RETURN_NOT_OK(WriteReport(*workspace.store, std::stoll(id), file));
   return file;
 }
@@ -104,7 +113,7 @@ Status RunRecorded(Workspace& workspace, const RunLabel& label, const std::funct
   const auto meter = workspace.meter = std::make_shared<Meter>();
   RunWatcher watcher(workspace.settings.home, *id, *meter, /*is_awaited=*/queued.has_value());
   const Result<Location> report_file =
-      report.file ? At("--report", BeginReport(workspace, *id, *report.file)) : Location();
+      report.file ? At("--report", BeginReport(workspace, *id, report)) : Location();
   Status status = report_file.ok() ? work() : report_file.status();
   watcher.Finish(store);
   if (status.IsCancelled() && queued && getppid() != parent)

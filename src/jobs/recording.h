@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
 #include "jobs/history.h"
@@ -20,6 +21,7 @@ struct ReportRequest {
   std::optional<std::string> file;  // As typed. A bare path is on this machine.
   // Says that it could not be written at the end, when the rows may be published already.
   std::function<void(const std::string&)> warn;
+  std::vector<Result<Location>> places_of_rows = {};  // It must be outside those that are valid.
 };
 
 // Does the `work`, and records how it went. Meanwhile the history shows the progress of each

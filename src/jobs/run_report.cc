@@ -16,6 +16,18 @@ Report TimeOf(std::optional<int64_t> millis) {
   return fmt::format("{:%FT%TZ}", std::chrono::sys_time<Millis>(Millis(*millis)));
 }
 
+Status CheckReportFile(const Location& file) {
+  constexpr std::string_view kStart = "{\n  \"id\": ";
+  ARROW_ASSIGN_OR_RAISE(const Entry entry, file.Stat());
+  if (!entry.exists()) return Status::OK();
+  if (!entry.is_file() || (file.IsLocal() && !std::filesystem::is_regular_file(file.path)))
+    return Error("{} is not a plain file; name one, or use ladle runs last --json", file.url);
+  ARROW_ASSIGN_OR_RAISE(const InputFile input, file.Open());
+  ARROW_ASSIGN_OR_RAISE(const auto start, input->ReadAt(0, kStart.size()));
+  if (start->size() == 0 || std::string_view(*start) == kStart) return Status::OK();
+  return Error("{} exists, and is no report of an earlier run; name another file", file.url);
+}
+
 }  // namespace
 
 std::string TextOf(const Report& report, int indent) {
@@ -41,19 +53,8 @@ Result<Report> ReportOf(Store& store, const PastRun& run) {
                 {"transfers", Report::parse(details.transfers)}};
 }
 
-Status CheckReportFile(const Location& file) {
-  constexpr std::string_view kStart = "{\n  \"id\": ";
-  ARROW_ASSIGN_OR_RAISE(const Entry entry, file.Stat());
-  if (!entry.exists()) return Status::OK();
-  if (!entry.is_file() || (file.IsLocal() && !std::filesystem::is_regular_file(file.path)))
-    return Error("{} is not a plain file; name one, or use ladle runs last --json", file.url);
-  ARROW_ASSIGN_OR_RAISE(const InputFile input, file.Open());
-  ARROW_ASSIGN_OR_RAISE(const auto start, input->ReadAt(0, kStart.size()));
-  if (start->size() == 0 || std::string_view(*start) == kStart) return Status::OK();
-  return Error("{} exists, and is no report of an earlier run; name another file", file.url);
-}
-
 Status WriteReport(Store& store, int64_t run_id, const Location& file) {
+  ARROW_RETURN_NOT_OK(CheckReportFile(file));
   ARROW_ASSIGN_OR_RAISE(const std::optional<PastRun> run, FindRun(store, run_id));
   if (!run) return Error("run {} is no longer in the history", run_id);
   ARROW_ASSIGN_OR_RAISE(const Report report, ReportOf(store, *run));

@@ -28,8 +28,6 @@ std::string TextOf(const Report& report, int indent = 2);
 Result<Report> ReportOf(Store& store, const PastRun& run);
 
 // Refuses a `file` that holds something other than a report.
-Status CheckReportFile(const Location& file);
-
 Status WriteReport(Store& store, int64_t run_id, const Location& file);
 
 }  // namespace ladle

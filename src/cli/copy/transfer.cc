@@ -42,7 +42,11 @@ Status RunAsOne(const RunLabel& label, const Options& options, Workspace& worksp
                 const std::function<Status()>& work) {
   if (options.dry_run || options.check || workspace.meter) return work();
   const auto warn = [](const std::string& sentence) { fmt::println(stderr, "{}", sentence); };
-  return RunRecorded(workspace, label, work, {options.report, warn});
+  ReportRequest report = {options.report, warn};
+  for (const std::string& side : {label.source, label.target}) {
+    if (report.file) report.places_of_rows.push_back(workspace.file_systems.ResolveLocal(side));
+  }
+  return RunRecorded(workspace, label, work, report);
 }
 
 Status RunTransfer(const JobSpec& job, const RunLabel& label, const Options& options,

@@ -36,6 +36,17 @@ RunLabel LabelOf(const Tool& tool, const Properties& flags, const ClaimedJob* jo
 
 void Warn(const std::string& sentence) { Log(Level::kWarning, "ladle.Summary", sentence); }
 
+ReportRequest RequestOf(const Options& options, const FileSystems& file_systems) {
+  ReportRequest report = {options.report, Warn};
+  if (!report.file) return report;
+  const Properties flags = FlagsOf(options);
+  for (const char* name : {"target-dir", "export-dir", "new-data", "onto"}) {
+    if (const auto flag = flags.find(name); flag != flags.end())
+      report.places_of_rows.push_back(file_systems.Resolve(flag->second));
+  }
+  return report;
+}
+
 }  // namespace
 
 Status RunOnItsOccasion(const Tool& tool, Options options, Workspace& workspace,
@@ -49,7 +60,7 @@ Status RunOnItsOccasion(const Tool& tool, Options options, Workspace& workspace,
   const bool rehearses = options.dry_run || options.check;
   Status status = (moves_rows || job != nullptr) && !rehearses
                       ? RunRecorded(workspace, LabelOf(tool, FlagsOf(options), job), run,
-                                    {options.report, Warn})
+                                    RequestOf(options, workspace.file_systems))
                       : run();
   if (!status.ok()) LogFailure(tool, status);
   return status;

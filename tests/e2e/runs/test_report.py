@@ -150,3 +150,19 @@ def test_runs_are_listed_chosen_and_shown(ladle, sqlite):
     terminal.wait_for("failed")
     heading, first, _ = terminal.finish()[1].splitlines()
     assert heading.index("outcome") == first.index("succeeded")
+
+
+def test_a_report_never_replaces_rows_or_lies_among_them(ladle, sqlite):
+    (ladle.folder / "in").mkdir()
+    (ladle.folder / "in/a.csv").write_text("id\n1\n")
+    ladle("copy", "in", "out/", "--format", "csv", "--report", "in/_report.json")
+    export = ["export", *sqlite.flags(), "--table", "t", "--export-dir", f"file:{ladle.folder}/in"]
+    for command, file in [
+        (["copy", "in", "new.json", "--mode", "replace"], "new.json"),
+        (["copy", "in", "new.json"], "in/report.json"),
+        (["copy", "in", "out/", "--format", "csv", "--mode", "append"], "out/report.json"),
+        (export, "in/report.json"),
+    ]:
+        assert "would be among the rows" in ladle.fails(*command, "--report", file)
+        assert not (ladle.folder / file).exists()
+    assert "name a file" in ladle.fails("copy", "in", "new.json", "--report", "-")
