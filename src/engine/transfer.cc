@@ -76,6 +76,10 @@ Result<std::vector<Receipt>> RunPlan(Source& source, Sink& sink, const Plan& pla
       .on_receipt = [&](const Receipt& receipt) {
         if (options.resumption != nullptr) options.resumption->Keep(receipt);
       }};
+  for (const Receipt& receipt : plan.work.done) {
+    ARROW_RETURN_NOT_OK(planned.each.on_bad_rows(
+        receipt.split, std::ranges::count(receipt.bad_rows, '\n'), receipt.bad_rows.size()));
+  }
   if (planned.splits.empty()) return std::vector<Receipt>();
   return options.run_splits && findings == nullptr ? options.run_splits(planned)
                                                    : RunOnThreads(planned);

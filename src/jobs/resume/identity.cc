@@ -10,6 +10,7 @@
 
 #include "base/strings.h"
 #include "dataset/spec.h"
+#include "files/input_paths.h"
 #include "jobs/secrets.h"
 
 namespace ladle {
@@ -19,7 +20,8 @@ namespace {
 constexpr auto kIncidental = std::to_array<std::string_view>(
     {"--resume", "--max-rate", "--spark-master", "--verbose", "--quiet", "-P", "--P",
      "--connection-param-file", "--password", "--password-file", "--password-alias",
-     "--from-password-file", "--to-password-file", "--hs2-password", "--bad-rows-file"});
+     "--from-password-file", "--to-password-file", "--hs2-password", "--bad-rows-file",
+     "--max-bad-rows"});
 
 struct Place {
   std::string name;  // Empty if it has none.
@@ -122,6 +124,27 @@ Result<std::optional<KeptRun>> Identify(const JobSpec& spec, const JobControl& c
   run.command["the source"] = Fingerprint(source.server + source.name);
   run.command["the time zone"] = Fingerprint(zone.Name());
   return run;
+}
+
+std::optional<uint64_t> StampOfSourceFiles(const JobSpec& spec, const Workspace& workspace,
+                                           const std::stop_token& stop) {
+  const auto* exported = std::get_if<FilesInput>(&spec.from);
+  const auto* copied = std::get_if<dataset::SourceSpec>(&spec.from);
+  if (spec.running.mended_rows_file || (exported == nullptr && copied == nullptr)) return 0;
+  if (copied != nullptr && copied->path == dataset::kStandardStream) return std::nullopt;
+  const Result<Location> place = copied != nullptr
+                                     ? workspace.file_systems.ResolveLocal(copied->path)
+                                     : workspace.file_systems.Resolve(exported->path);
+  if (!place.ok()) return std::nullopt;
+  if (place->IsLocal() && place->Stat().ValueOr(Entry()).kind == Entry::Kind::kOther)
+    return std::nullopt;
+  const auto files =
+      FindInputFiles(*place, copied != nullptr || exported->recursive, workspace.journal, stop);
+  if (!files.ok()) return std::nullopt;
+  uint64_t stamp = 0;
+  for (const DataFile& file : *files)
+    stamp += Fingerprint(file.location.url + file.version.Stamp());
+  return stamp;
 }
 
 Fingerprints InputOf(const Bookmark& mark, const Schema& columns, const Stage& stage) {

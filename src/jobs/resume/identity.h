@@ -16,6 +16,11 @@ uint64_t Fingerprint(std::string_view text);
 Result<std::optional<KeptRun>> Identify(const JobSpec& spec, const JobControl& control,
                                         const Workspace& workspace, const TimeZone& zone);
 
+// Without opening the source. 0 if that is no path, and nothing for a pipe or what cannot be
+// listed.
+std::optional<uint64_t> StampOfSourceFiles(const JobSpec& spec, const Workspace& workspace,
+                                           const std::stop_token& stop);
+
 Fingerprints InputOf(const Bookmark& mark, const Schema& columns, const Stage& stage);
 
 // "--where has changed, and --columns is new". Empty if nothing has.

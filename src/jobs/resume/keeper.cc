@@ -5,6 +5,7 @@
 
 #include "base/version.h"
 #include "engine/other_runs.h"
+#include "engine/sieve.h"
 #include "jobs/resume/identity.h"
 #include "jobs/resume/staged_files.h"
 
@@ -21,7 +22,11 @@ constexpr std::chrono::seconds kSlowJobTime(60);
 // Tasks of the killed run may still be writing, under the numbers of their attempts.
 constexpr int kAttemptsPerRun = 1000;
 
-constexpr std::string_view kRemedy = "leave out --resume to start over";
+// A saved job or a scheduler's script cannot easily leave the flag out.
+std::string Remedy(const KeptRun& run) {
+  return fmt::format("start over: leave out --resume, or first run ladle resumable --discard {}",
+                     run.id);
+}
 
 bool Loads(const JobSpec& spec) {
   return std::holds_alternative<DatabaseOutput>(spec.to) ||
@@ -36,7 +41,7 @@ Status IsRunning(const KeptRun& run) {
 
 Status CannotResume(const KeptRun& run, std::string_view why) {
   return Error("--resume: since the run of {} was cut off, {}; undo that, or {}", run.started, why,
-               kRemedy);
+               Remedy(run));
 }
 
 }  // namespace
@@ -59,6 +64,8 @@ Result<std::optional<Transferred>> Keeper::Begin() {
   // An unfinished commit decides whether its run has published.
   for (const KeptRun& other : others)
     ARROW_RETURN_NOT_OK(SettleRun(journal, other.id, attempt_.stop));
+  if (resumes_)
+    source_files_ = StampOfSourceFiles(attempt_.spec, attempt_.workspace, attempt_.stop);
 
   ARROW_ASSIGN_OR_RAISE(auto turn, runs_.TakeTurn());
   ARROW_ASSIGN_OR_RAISE(const std::optional<KeptRun> earlier, FindEarlier());
@@ -90,7 +97,7 @@ Result<std::optional<KeptRun>> Keeper::FindEarlier() {
     for (const KeptRun& other : dead) {
       if (Matters(other) && other.release != Version()) {
         return Error("--resume: Ladle {} began the run of {}; go on with that release, or {}",
-                     other.release, other.started, kRemedy);
+                     other.release, other.started, Remedy(other));
       }
       if (Matters(other) && other.command == own_->command) return other;
     }
@@ -115,15 +122,24 @@ Result<std::optional<Transferred>> Keeper::GoOnFrom(const KeptRun& earlier) {
     return Error(
         "--resume: the run of {} ended as it committed, so {} has all of its rows or none; look "
         "there, and if it has none, {}",
-        earlier.started, earlier.target, kRemedy);
+        earlier.started, earlier.target, Remedy(earlier));
   }
   ARROW_ASSIGN_OR_RAISE(plan_, runs_.PlanOf(earlier.id));
   if (earlier.state == State::kPublished) {
+    // To succeed would tell a script that today's files are loaded.
+    if (!source_files_ || source_files_ != plan_.source_files) {
+      return Error(
+          "--resume: the run of {} had published {}, but its input may not be this one; to load "
+          "this too, {}",
+          earlier.started, earlier.target, Remedy(earlier));
+    }
     ARROW_RETURN_NOT_OK(control_.series.empty() ? runs_.Forget(earlier.id)
                                                 : runs_.JoinSeries(earlier.id, control_.series));
     attempt_.rules.summary->Note(fmt::format(
         "Nothing was left to resume: the run of {} had published {}, as of its own point in time.",
         earlier.started, earlier.target));
+    if (attempt_.spec.running.max_bad_rows > 0)
+      attempt_.rules.summary->Note("If that run set rows aside, they are in its file of bad rows.");
     return Transferred{.increment = plan_.increment, .was_done = true};
   }
   ARROW_ASSIGN_OR_RAISE(const bool is_taken, run_.TakeOver(earlier.id));
@@ -169,6 +185,7 @@ Result<Resumption::Work> Keeper::Divide(Snapshot& snapshot, const Sink& sink, co
   ARROW_ASSIGN_OR_RAISE(work.splits,
                         is_fine ? snapshot.DivideFinely(readers) : snapshot.Divide(readers));
   plan_ = {.input = std::move(input), .increment = snapshot.increment()};
+  plan_.source_files = source_files_;
   if (sink_ != nullptr) plan_.splits = work.splits;
   if (is_listed_) ARROW_RETURN_NOT_OK(runs_.SetPlan(own_->id, plan_));
   if (resumes_ && !is_fine) {
@@ -271,9 +288,10 @@ std::string Keeper::End(const Status& outcome) {
                                                        : runs_.Forget(own_->id);
     return "";
   }
-  // Either is sure to have committed nothing.
   const bool was_cut_off = outcome.IsCancelled() || IsTransient(outcome);
-  if (is_committing_ && was_cut_off) std::ignore = runs_.Forget(own_->id);
+  // Each of these is sure to have committed nothing.
+  if (is_committing_ && (was_cut_off || IsRolledBack(outcome)))
+    std::ignore = runs_.Forget(own_->id);
   // With no split left to do, another run would only fail alike.
   const bool has_work = std::cmp_less(finished_, plan_.splits.size());
   if (!was_cut_off && !(resumes_ && has_work)) {

@@ -57,7 +57,8 @@ class Keeper final : public Resumption {
   std::optional<KeptRun> own_;      // Nothing if no such job is ever kept.
   std::optional<KeptRun> earlier_;  // The run that is taken over.
   KeptPlan plan_;
-  const Sink* sink_ = nullptr;  // Null unless receipts are of use.
+  std::optional<uint64_t> source_files_;  // As they are now, if that was needed.
+  const Sink* sink_ = nullptr;            // Null unless receipts are of use.
   bool is_committing_ = false;
 
   // Writers may be using the workspace's store, so receipts go through another connection to it.

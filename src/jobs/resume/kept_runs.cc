@@ -49,6 +49,7 @@ Increment IncrementOf(const Json& json) {
 KeptPlan PlanIn(const Json& json) {
   KeptPlan plan = {.input = json.at("input")};
   if (json.contains("increment")) plan.increment = IncrementOf(json["increment"]);
+  if (json.contains("source_files")) plan.source_files = json["source_files"].get<uint64_t>();
   for (const Json& split : json.at("splits")) {
     plan.splits.push_back({.index = static_cast<int>(plan.splits.size()),
                            .snapshot = split.at("snapshot"),
@@ -130,6 +131,7 @@ Status KeptRuns::Add(const KeptRun& run) {
 Status KeptRuns::SetPlan(std::string_view id, const KeptPlan& plan) {
   Json json = {{"input", plan.input}, {"splits", Json::array()}};
   if (plan.increment) json["increment"] = ToJson(*plan.increment);
+  if (plan.source_files) json["source_files"] = *plan.source_files;
   for (const Split& split : plan.splits) {
     json["splits"].push_back({{"snapshot", split.snapshot},
                               {"ranges", split.ranges},

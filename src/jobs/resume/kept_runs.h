@@ -38,6 +38,7 @@ struct KeptPlan {
   Fingerprints input;
   std::optional<Increment> increment;
   std::vector<Split> splits;
+  std::optional<uint64_t> source_files = {};  // As StampOfSourceFiles() gives.
 };
 
 struct KeptReceipt {

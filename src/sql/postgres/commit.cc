@@ -5,6 +5,7 @@
 
 #include "base/interrupt.h"
 #include "base/strings.h"
+#include "engine/sieve.h"
 
 namespace ladle::postgres {
 namespace {
@@ -65,7 +66,8 @@ Result<std::optional<bool>> WasCommitted(const Address& address, const std::stri
 Status Commit(Session& session, std::string_view written) {
   ARROW_ASSIGN_OR_RAISE(const std::string transaction, NameTransaction(session, written));
   Status committed = session.RunScript("COMMIT").status();
-  if (committed.ok() || !session.is_cut_off()) return committed;
+  if (committed.ok()) return committed;
+  if (!session.is_cut_off()) return committed.IsInvalid() ? RolledBack(committed) : committed;
 
   // A server that never got the COMMIT keeps the transaction open until this.
   session.Close();

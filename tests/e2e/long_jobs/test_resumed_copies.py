@@ -71,3 +71,26 @@ def test_one_file_is_written_afresh(ladle):
     (ladle.folder / "in.csv").write_text("id\n1\n")
     assert "copy to a directory" in ladle("copy", "in.csv", "out.jsonl", "--resume").stderr
     assert (ladle.folder / "out.jsonl").read_text() == '{"id":1}\n'
+
+
+@pytest.mark.parametrize("source", ["in.csv", "-"])
+def test_a_published_run_never_stands_for_other_input(ladle, job_on, source):
+    job = job_on("sqlite")
+    job.create("id INT")
+    command = ["copy", source, job.database.side, "--table", "t", "--from-format", "csv"]
+    command += ["--mode", "append", "--resume"]
+    (ladle.folder / "in.csv").write_text("id\n1\n")
+    ladle("resumable")
+    with job.store() as store:
+        # As if each run were killed just after its commit.
+        store.execute("CREATE TRIGGER k BEFORE DELETE ON resumable BEGIN SELECT RAISE(IGNORE); END")
+        ladle(*command, stdin="id\n1\n")
+        if source != "-":
+            assert "Nothing was left to resume" in ladle(*command).stderr
+        store.execute("DROP TRIGGER k")
+    (ladle.folder / "in.csv").write_text("id\n22\n")
+    error = ladle.fails(*command, stdin="id\n22\n")
+    assert "its input may not be this one" in error
+    ladle(*error.split()[-3:])
+    ladle(*command, stdin="id\n22\n")
+    assert job.rows("SELECT id FROM t") == [(1,), (22,)]

@@ -2,6 +2,7 @@ import json
 import signal
 
 import pytest
+from bad_rows_file import BadRows
 from tcp_proxy import cut
 
 KEYS = list(range(1, 8001))
@@ -283,3 +284,24 @@ def test_a_load_that_was_killed_as_it_committed_is_not_repeated(pg):
     started[0].communicate()
     assert "has all of its rows or none" in pg.ladle.fails(*command)
     assert len(pg.table()) <= 1
+
+
+def test_a_load_whose_commit_was_refused_can_be_run_again(pg):
+    pg.create("id INT UNIQUE DEFERRABLE INITIALLY DEFERRED, v TEXT")
+    command = pg.export_command("1,a\n1,b\nx,c\n", "--resume", "--max-bad-rows", 1)
+    assert "duplicate key" in pg.ladle.fails(*command)
+    assert not list(pg.ladle.home.glob("bad-rows/*"))
+    pg.ladle.write("in1/part-m-00000", "1,a\n")
+    pg.ladle(*command)
+    assert pg.table() == [(1, "a")]
+
+
+def test_bad_rows_count_over_all_runs_and_their_limit_can_be_raised(pg):
+    pg.fill()
+    pg.execute("UPDATE t SET v = 'a,b' WHERE id % 1000 = 7")
+    command = pg.command("--resume", "-m", 1, "--max-bad-rows")
+    for limit in (5, 5, 2):
+        assert "5 of 8 splits are kept" in pg.ladle.fails(*command, limit)
+    log = pg.ladle(*command, 8).stderr
+    assert "5 of 8 splits" in log
+    assert sorted(keys(pg) + [int(row["id"]) for row in BadRows(log).rows]) == KEYS
