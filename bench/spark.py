@@ -116,11 +116,17 @@ def _beside_jdbc(programs: Programs, name: str) -> str:
 
 
 def _many_splits(programs: Programs, name: str) -> str:
-    """The CPU time and the memory are the coordinator's."""
+    """A few tasks take them in turn. The CPU time and the memory are the coordinator's."""
     place = place_on(programs, "hdfs")
-    Postgres().ensure_loaded(LINEITEM)
-    ladle = Contender("Ladle", Role.LADLE, [_import(place, LINEITEM.name, MANY_SPLITS)])
-    cost, _ = _run(ladle.commands[0])
+    database = Postgres()
+    database.ensure_loaded(LINEITEM)
+    keys = int(database.ask(f"SELECT max({KEY}) - min({KEY}) + 1 FROM {LINEITEM.name}"))
+    width = -(-keys // MANY_SPLITS)
+    command = _import(place, LINEITEM.name, TASKS, "--split-limit", str(width))
+    ladle = Contender("Ladle", Role.LADLE, [command])
+    cost, _ = _run(command)
+    if run([*place.ladle, "fs", "-ls", f"{place.url}/out"]).count("/part-") != MANY_SPLITS:
+        raise RuntimeError("the job had another number of splits")
     _check_rows(place, LINEITEM.rows)
     return report.row(name, Case([ladle], [], place.empty, lambda *_: True), {"Ladle": cost})
 
