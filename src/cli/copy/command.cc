@@ -98,10 +98,14 @@ Status CopySeveral(const Sides& sides, Options options, Workspace& workspace,
     fmt::println(stderr, "ladle copy: {}", status.message());
     failed.push_back(name);
   }
-  if (failed.empty())
-    return options.resume ? KeptRuns(*workspace.store).EndSeries(control.series) : Status::OK();
-  return Error("{} of {} tables failed, and are as they were: {}", failed.size(),
-               pinned.names.size(), fmt::join(failed, ", "));
+  const Status outcome = failed.empty()
+                             ? Status::OK()
+                             : Error("{} of {} tables failed, and are as they were: {}",
+                                     failed.size(), pinned.names.size(), fmt::join(failed, ", "));
+  if (!options.resume) return outcome;
+  ARROW_ASSIGN_OR_RAISE(const WriteMode mode, ModeOf(options));
+  const bool replaces = mode == WriteMode::kReplace || mode == WriteMode::kUpsert;
+  return outcome & KeptRuns(*workspace.store).EndSeries(control.series, outcome, replaces);
 }
 
 Status Copy(const Options& options, Workspace& workspace) {

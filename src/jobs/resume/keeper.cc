@@ -35,6 +35,18 @@ bool Loads(const JobSpec& spec) {
 
 bool Matters(const KeptRun& run) { return run.receipts > 0 || run.state != State::kOpen; }
 
+// Scripts remove their directories before they import them again.
+bool IsTargetGone(const Attempt& attempt) {
+  const FileSystems& file_systems = attempt.workspace.file_systems;
+  const auto* directory = std::get_if<DirectoryOutput>(&attempt.spec.to);
+  const auto* files = std::get_if<dataset::TargetSpec>(&attempt.spec.to);
+  if (directory == nullptr && files == nullptr) return false;
+  const Result<Location> place = directory != nullptr ? file_systems.Resolve(directory->path)
+                                                      : file_systems.ResolveLocal(files->path);
+  const Result<Entry> entry = place.Map([](const Location& found) { return found.Stat(); });
+  return entry.ok() && !entry->exists();
+}
+
 Status IsRunning(const KeptRun& run) {
   return Error("--resume: another command is writing {} now; wait for it, or stop it", run.target);
 }
@@ -99,7 +111,9 @@ Result<std::optional<KeptRun>> Keeper::FindEarlier() {
         return Error("--resume: Ladle {} began the run of {}; go on with that release, or {}",
                      other.release, other.started, Remedy(other));
       }
-      if (Matters(other) && other.command == own_->command) return other;
+      if (Matters(other) && other.command == own_->command &&
+          !(other.state == State::kPublished && IsTargetGone(attempt_)))
+        return other;
     }
     for (const KeptRun& other : dead) {
       if (other.receipts > 0 || other.state == State::kCommitting)

@@ -183,7 +183,8 @@ Status KeptRuns::JoinSeries(std::string_view id, std::string_view series) {
   return store_.Execute("UPDATE resumable SET series = ? WHERE run_id = ?", {series, id});
 }
 
-Status KeptRuns::EndSeries(std::string_view series) {
+Status KeptRuns::EndSeries(std::string_view series, const Status& outcome, bool replaces) {
+  if (!outcome.ok() && (outcome.IsCancelled() || !replaces)) return Status::OK();
   return store_.Execute("DELETE FROM resumable WHERE series = ?", {series});
 }
 

@@ -71,7 +71,9 @@ class KeptRuns {
 
   // A command of several jobs remembers those that are published, until all are.
   Status JoinSeries(std::string_view id, std::string_view series);
-  Status EndSeries(std::string_view series);
+  // One that `replaces` its targets remembers them only if it was cut off. Otherwise a job that
+  // fails every night would keep the others from being brought up to date.
+  Status EndSeries(std::string_view series, const Status& outcome, bool replaces);
 
   // Does so before any other host takes their staging for abandoned.
   Status ForgetOld();

@@ -305,3 +305,16 @@ def test_bad_rows_count_over_all_runs_and_their_limit_can_be_raised(pg):
     log = pg.ladle(*command, 8).stderr
     assert "5 of 8 splits" in log
     assert sorted(keys(pg) + [int(row["id"]) for row in BadRows(log).rows]) == KEYS
+
+
+@pytest.mark.parametrize("replaces", [True, False])
+def test_a_table_that_always_fails_leaves_the_others_up_to_date(ladle, sqlite, replaces):
+    sqlite.execute("CREATE TABLE bad AS SELECT 'a,b' AS v", "CREATE TABLE good AS SELECT 1 AS n")
+    command = ["import-all-tables", *sqlite.flags(), "--resume"]
+    command += ["--delete-target-dir"] if replaces else []
+    ladle.fails(*command)
+    sqlite.execute("UPDATE good SET n = 2")
+    if not replaces:
+        ladle("fs", "-rm", "-r", "good")
+    ladle.fails(*command)
+    assert ladle.text("good") == "2\n"
