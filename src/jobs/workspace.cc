@@ -19,8 +19,8 @@
 namespace ladle {
 namespace {
 
-// A slip would send the cluster's data to the embedded file system. An empty folder is how a
-// cluster's script runs on a laptop, unless there is a metastore.
+// A slip would send the cluster's data to the embedded file system. An empty or absent folder is
+// how a cluster's script runs on a laptop, unless there is a metastore.
 Status CheckNotMistyped() {
   ARROW_RETURN_NOT_OK(CheckFolderVariable("HADOOP_CONF_DIR"));
   const auto folder = EnvironmentVariable("HADOOP_CONF_DIR");
@@ -29,7 +29,8 @@ Status CheckNotMistyped() {
       std::filesystem::exists(*folder + "/hdfs-site.xml", unreadable)) {
     return Status::OK();
   }
-  if (std::filesystem::is_empty(*folder, unreadable)) {
+  if (!std::filesystem::exists(*folder, unreadable) ||
+      std::filesystem::is_empty(*folder, unreadable)) {
     const auto site = hive::Configuration::Load({}, hive::IsOfMetastore);
     if (!site.ok() || !hive::embedded::NamesMetastore(*site)) return Status::OK();
   }

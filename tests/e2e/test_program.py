@@ -31,6 +31,12 @@ def test_a_mistyped_folder_of_settings_is_refused_and_an_empty_one_is_not(ladle,
     ladle(*command, env={variable: str(folder)})
 
 
+def test_a_folder_of_settings_that_only_a_cluster_has_is_no_slip(ladle):
+    ladle("fs", "-ls", env={"HADOOP_CONF_DIR": "etc/hadoop/conf/"})
+    (ladle.folder / "etc/hadoop/conf").mkdir(parents=True)
+    assert "no folder" in ladle.fails("fs", "-ls", env={"HADOOP_CONF_DIR": "etc/hadop/conf/"})
+
+
 def test_the_folder_above_hadoops_settings_is_refused(ladle):
     (ladle.folder / "hadoop/conf").mkdir(parents=True)
     assert "no core-site.xml" in ladle.fails("fs", "-ls", env={"HADOOP_CONF_DIR": "hadoop"})

@@ -70,10 +70,8 @@ def test_kerberos(ladle):
 
 
 def test_a_mistyped_folder_of_settings_does_not_lead_away_from_the_cluster(shared, ladle):
-    empty = ladle.folder / "empty"
-    empty.mkdir()
-    no_hadoop, no_hive = {"HADOOP_CONF_DIR": str(empty)}, {"HIVE_CONF_DIR": str(empty)}
-    assert "has no core-site.xml" in ladle.fails("fs", "-mkdir", "/data", env=no_hadoop)
-    assert "has no hive-site.xml" in ladle.fails("hive", "-e", "create database d", env=no_hive)
+    no_hadoop, no_hive = {"HADOOP_CONF_DIR": "/no/hadoop"}, {"HIVE_CONF_DIR": "/no/hive"}
+    assert "/no/hadoop, which has no" in ladle.fails("fs", "-mkdir", "/data", env=no_hadoop)
+    assert "/no/hive, which has no" in ladle.fails("hive", "-e", "create database d", env=no_hive)
     # As a cluster's script does on a laptop.
     assert ladle("hive", "-e", "show databases", env=no_hadoop | no_hive).stdout == "default\n"
