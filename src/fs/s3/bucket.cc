@@ -60,6 +60,33 @@ std::string HeaderOf(const Aws::S3::S3Error& error, const char* name) {
   return found == error.GetResponseHeaders().end() ? "" : found->second;
 }
 
+// Amazon sends the status 200 before it copies or joins parts, and the SDK takes an answer that
+// ends there for a success.
+bool IsCutShort(const auto& /*result*/) { return false; }
+bool IsCutShort(const model::CopyObjectResult& result) {
+  return result.GetCopyObjectResultDetails().GetETag().empty();
+}
+bool IsCutShort(const model::UploadPartCopyResult& result) {
+  return result.GetCopyPartResult().GetETag().empty();
+}
+bool IsCutShort(const model::CompleteMultipartUploadResult& result) {
+  return result.GetETag().empty();
+}
+
+// What the ETag of an object that is made of these parts has between its quotes.
+std::string JoinedTag(std::span<const Part> parts) {
+  std::string digests;
+  for (const Part& part : parts) {
+    std::string hex = part.etag;
+    std::erase(hex, '"');
+    if (hex.size() != 32 || hex.find_first_not_of("0123456789abcdef") != hex.npos) return "";
+    const auto digest = HashingUtils::HexDecode(hex);
+    digests.append(digest.GetUnderlyingData(), digest.GetUnderlyingData() + digest.GetLength());
+  }
+  return fmt::format("{}-{}", HashingUtils::HexEncode(HashingUtils::CalculateMD5(digests)),
+                     parts.size());
+}
+
 class SdkBucket final : public Bucket {
  public:
   explicit SdkBucket(Options options)
@@ -193,9 +220,16 @@ class SdkBucket final : public Bucket {
     auto request = About<model::CompleteMultipartUploadRequest>(upload.key);
     AddCustomerKey(request);
     request.WithUploadId(upload.id).WithMultipartUpload(std::move(whole));
-    ARROW_ASSIGN_OR_RAISE(const auto outcome, Call(&S3Client::CompleteMultipartUpload, request));
+    const auto outcome = Call(&S3Client::CompleteMultipartUpload, request);
+    if (!outcome.ok()) {
+      // A request that is sent again finds the upload gone, if the first lost only its answer.
+      const auto stored = Find(upload.key).ValueOr(std::nullopt);
+      const bool is_whole =
+          stored && stored->size == size && stored->etag == fmt::format("\"{}\"", JoinedTag(parts));
+      return is_whole ? Status::OK() : outcome.status();
+    }
     const bool is_unconfirmed = upload.has_checksums && parts.front().checksum.empty();
-    return is_unconfirmed ? CheckSize(upload.key, outcome.GetResult().GetETag(), size)
+    return is_unconfirmed ? CheckSize(upload.key, outcome->GetResult().GetETag(), size)
                           : Status::OK();
   }
 
@@ -208,12 +242,18 @@ class SdkBucket final : public Bucket {
   Result<std::vector<Multipart>> ListUploads(const std::string& prefix) override {
     auto request = Begin<model::ListMultipartUploadsRequest>();
     request.SetPrefix(prefix);
-    ARROW_ASSIGN_OR_RAISE(const auto outcome, Call(&S3Client::ListMultipartUploads, request));
-    std::vector<Multipart> uploads;
-    for (const auto& upload : outcome.GetResult().GetUploads()) {
-      uploads.push_back({upload.GetKey(), upload.GetUploadId()});
+    for (std::vector<Multipart> uploads;;) {
+      ARROW_ASSIGN_OR_RAISE(const auto outcome, Call(&S3Client::ListMultipartUploads, request));
+      const auto& page = outcome.GetResult();
+      for (const auto& upload : page.GetUploads()) {
+        uploads.push_back({upload.GetKey(), upload.GetUploadId()});
+      }
+      const bool has_moved = page.GetNextKeyMarker() != request.GetKeyMarker() ||
+                             page.GetNextUploadIdMarker() != request.GetUploadIdMarker();
+      if (!page.GetIsTruncated() || !has_moved) return uploads;
+      request.WithKeyMarker(page.GetNextKeyMarker())
+          .WithUploadIdMarker(page.GetNextUploadIdMarker());
     }
-    return uploads;
   }
 
  private:
@@ -260,6 +300,9 @@ class SdkBucket final : public Bucket {
                            int expected = 0) {
     ARROW_ASSIGN_OR_RAISE(const S3Client* client, Client());
     Outcome outcome = (client->*operation)(request);
+    if (outcome.IsSuccess() && IsCutShort(outcome.GetResult())) {
+      return Transient(Error("the answer to {} was cut short", request.GetServiceRequestName()));
+    }
     if (outcome.IsSuccess()) return outcome;
     if (static_cast<int>(outcome.GetError().GetResponseCode()) == expected) return outcome;
     return FailureOf(outcome.GetError(), client);

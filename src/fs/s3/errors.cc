@@ -61,7 +61,7 @@ bool MayPass(const Refusal& refusal) {
   return (refusal.status >= 500 && !is_lasting) || refusal.status == 429 ||
          refusal.code == "InternalError" || refusal.code == "SlowDown" ||
          refusal.code == "RequestTimeout" || refusal.code == "ConditionalRequestConflict" ||
-         refusal.code == "BadDigest";
+         refusal.code == "OperationAborted" || refusal.code == "BadDigest";
 }
 
 }  // namespace

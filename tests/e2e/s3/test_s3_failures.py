@@ -1,5 +1,6 @@
 """What goes wrong with S3, and how it is mended or told."""
 
+import re
 import signal
 import socket
 
@@ -91,6 +92,94 @@ def test_a_passing_failure_does_not_change_what_is_written(
     assert relay.has_spoilt()
     assert folder.files() == ["data"]
     assert folder.read("data") == data
+
+
+XML = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+LATE_FAILURES = {
+    "empty": b"",
+    "only_spaces": XML + b"   ",
+    "error": XML + b"  <Error><Code>InternalError</Code><Message>Again.</Message></Error>",
+    "slow_down": XML + b"<Error><Code>SlowDown</Code><Message>Less.</Message></Error>",
+}
+
+
+@pytest.mark.parametrize("body", LATE_FAILURES)
+@pytest.mark.parametrize(
+    ("megabytes", "step"), [(1, r"PUT \S+/moved$"), (6, "partNumber=2"), (6, "POST .*uploadId=")]
+)
+def test_a_move_keeps_the_file_when_a_copy_fails_after_status_200(
+    ladle, folder, relay, megabytes, step, body
+):
+    data, bodies = DATA[: megabytes * MEGABYTE], [LATE_FAILURES[body]]
+    folder.write("data", data)
+    cluster.configure(ladle, {"fs.s3a.multipart.threshold": 5 * MEGABYTE})
+
+    def fail_late(request):
+        is_due = bodies and re.search(step, request.line)
+        return Answer(200, {}, bodies.pop()) if is_due else request.forward()
+
+    relay.answer = fail_late
+    ladle("fs", "-mv", folder / "data", folder / "moved")
+    assert not bodies
+    assert folder.files() == ["moved"]
+    assert folder.read("moved") == data
+
+
+def test_an_upload_whose_end_loses_its_answer_is_found_whole(ladle, folder, relay):
+    (ladle.folder / "data").write_bytes(DATA[: 6 * MEGABYTE])
+    relay.spoil_once("?uploadId=", lose_answer)
+    ladle("fs", "-put", "data", folder / "data")
+    assert sum(line.startswith("POST") and "uploadId=" in line for line, _ in relay.requests) == 2
+    assert folder.read("data") == DATA[: 6 * MEGABYTE]
+
+
+def test_an_older_object_does_not_pass_for_an_upload_that_is_gone(ladle, folder, relay):
+    (ladle.folder / "old").write_bytes(DATA[: 6 * MEGABYTE])
+    (ladle.folder / "new").write_bytes(DATA[: 6 * MEGABYTE][::-1])
+    ladle("fs", "-put", "old", folder / "data")
+    gone = Answer(404, {}, XML + b"<Error><Code>NoSuchUpload</Code></Error>")
+    relay.spoil_once("?uploadId=", lambda _: gone)
+    assert "aborted meanwhile" in ladle.fails("fs", "-put", "-f", "new", folder / "data")
+
+
+def test_an_empty_page_does_not_end_a_listing(ladle, folder, relay):
+    folder.write("d/file", "text")
+    empty = b"<Name>ladle</Name><IsTruncated>true</IsTruncated>"
+    empty += b"<NextContinuationToken>on</NextContinuationToken>"
+
+    def start_empty(request):
+        if "list-type=2" not in request.line:
+            return request.forward()
+        if "continuation-token=on" not in request.line:
+            return Answer(200, {}, b"<ListBucketResult>%b</ListBucketResult>" % empty)
+        key = f"{folder.path.partition('/')[2]}/d/file"
+        last = f"<Name>ladle</Name><Contents><Key>{key}</Key><Size>4</Size></Contents>"
+        return Answer(200, {}, f"<ListBucketResult>{last}</ListBucketResult>".encode())
+
+    relay.answer = start_empty
+    assert "/d/file" in ladle("fs", "-ls", folder / "d").stdout
+
+
+def test_a_removal_aborts_the_uploads_on_every_page(ladle, folder, relay):
+    folder.write("d/file", "text")
+    key = f"{folder.path.partition('/')[2]}/d/left"
+
+    def list_in_pages(request):
+        if not request.line.startswith("GET") or "uploads" not in request.line:
+            return request.forward()
+        name, more = ("second", "false") if "id-marker=first" in request.line else ("first", "true")
+        page = (
+            f"<ListMultipartUploadsResult><IsTruncated>{more}</IsTruncated>"
+            f"<NextKeyMarker>{key}</NextKeyMarker><NextUploadIdMarker>{name}</NextUploadIdMarker>"
+            f"<Upload><Key>{key}</Key><UploadId>{name}</UploadId></Upload>"
+            "</ListMultipartUploadsResult>"
+        )
+        return Answer(200, {}, page.encode())
+
+    relay.answer = list_in_pages
+    ladle("fs", "-rm", "-r", "-skipTrash", folder / "d")
+    assert relay.headers_of("left?uploadId=first")
+    assert relay.headers_of("left?uploadId=second")
 
 
 def test_a_download_that_breaks_is_taken_up(ladle, folder, relay):
