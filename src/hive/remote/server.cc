@@ -19,6 +19,7 @@ using thrift::Value;
 // V7, Hive 0.14's. Later ones add nothing that is needed, and a server refuses one newer than its
 // own.
 constexpr int kProtocol = 6;
+constexpr int kStillExecuting = 2;
 constexpr int kFirstBadStatus = 3;
 enum State : uint8_t { kFinished = 2, kCancelled, kClosed, kFailed, kUnknown, kTimedOut = 8 };
 enum Fetched : uint8_t { kRows, kLog };
@@ -144,12 +145,20 @@ class ServerSession::Operation final : public ServerResult {
     return Error("{}, with ;fetchSize=1 in the URL", reply.status().message());
   }
 
-  Result<TextRows> Fetch(Fetched kind, int64_t rows, size_t columns) {
-    ARROW_ASSIGN_OR_RAISE(
-        Value reply,
-        Call("FetchResults",
-             {{1, handle_}, {2, thrift::I32(0)}, {3, thrift::I64(rows)}, {4, thrift::I16(kind)}}));
-    return At(session_.Describe(), RowsOf(std::move(reply.Edit(3)), columns));
+  // Hive and Spark never set hasMoreRows, so only an empty page is the end. Impala also sends one,
+  // with that set, when its next rows are slow to come.
+  Result<TextRows> Fetch(Fetched kind, int64_t count, size_t columns) {
+    while (true) {
+      ARROW_ASSIGN_OR_RAISE(Value reply, Call("FetchResults", {{1, handle_},
+                                                               {2, thrift::I32(0)},
+                                                               {3, thrift::I64(count)},
+                                                               {4, thrift::I16(kind)}}));
+      const bool has_more = reply[2].integer() != 0 || reply[1][1].integer() == kStillExecuting;
+      ARROW_ASSIGN_OR_RAISE(TextRows rows,
+                            At(session_.Describe(), RowsOf(std::move(reply.Edit(3)), columns)));
+      if (kind == kLog || CountRows(rows) > 0 || !has_more) return rows;
+      ARROW_RETURN_NOT_OK(Pause(20ms, stop_));
+    }
   }
 
   // Returns the last report. Hive and Spark answer once the statement ends, or after some seconds.

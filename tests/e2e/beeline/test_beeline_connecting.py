@@ -1,9 +1,11 @@
+import itertools
 import socket
 import subprocess
 import uuid
 
 import cluster
 import pytest
+from http_relay import Answer, HttpRelay
 from tcp_proxy import TcpProxy, cut
 
 from devtools.cluster import hive, kerberos, zookeeper
@@ -100,6 +102,25 @@ def test_a_server_that_dies_in_a_result_fails_the_script(ladle, server):
         url = f"jdbc:hive2://{proxy.address}"
         error = ladle.fails("beeline", "-u", url, "--silent", "--force", "-f", "s.hql", code=2)
     assert error.endswith("closed the connection; check that it is running\n")
+
+
+def test_an_empty_page_that_promises_more_does_not_end_a_result(beeline_on, server):
+    """As Impala sends when rows are slow to come."""
+    # TFetchResultsResp: a status of success, and hasMoreRows.
+    empty_page = bytes.fromhex("0c0000 0c0001 08000100000000 00 02000201 00 00")
+    turns = itertools.cycle([True, False])
+
+    def delay(request):
+        name = request.body.find(b"FetchResults")
+        if name < 0 or not next(turns):
+            return request.forward()
+        header = request.body[4 : name + len("FetchResults") + 4]
+        return Answer(200, {}, bytes.fromhex("80010002") + header + empty_page)
+
+    with HttpRelay(server.ports["http"]) as relay:
+        relay.answer = delay
+        beeline = beeline_on(f"jdbc:hive2://{relay.address}/{OPTIONS['http']};fetchSize=2")
+        assert beeline("select explode(array(1, 2, 3, 4, 5))") == list("12345")
 
 
 def test_finds_a_live_server_through_zookeeper(beeline_on, server):
