@@ -17,6 +17,7 @@ from devtools.package import package
 from devtools.real_sqoop import sqoop_programs
 
 PROOFS = ROOT / "tests" / "e2e" / "proofs"
+OF_DATABASES = ["postgres", "mysql", "databases", "incremental", "copying"]
 
 
 def _server_names(arguments: argparse.Namespace) -> list[str]:
@@ -28,7 +29,7 @@ def _build(arguments: argparse.Namespace) -> bool:
     return True
 
 
-def _test(arguments: argparse.Namespace) -> bool:
+def _test(arguments: argparse.Namespace, oldest: bool = False) -> bool:
     both = arguments.unit is None and arguments.e2e is None
     suites: list[list[str]] = []
     folder = ROOT / "build" / arguments.preset
@@ -41,7 +42,7 @@ def _test(arguments: argparse.Namespace) -> bool:
         suites.append(["pytest", *(arguments.e2e or ["--numprocesses=auto"])])
 
     left_out = [] if arguments.all else servers.NEEDS_SYSTEM_PACKAGES + servers.ON_DEMAND
-    with servers.running(_server_names(arguments)) as variables:
+    with servers.oldest() if oldest else servers.running(_server_names(arguments)) as variables:
         environment = {
             **os.environ,
             **variables,
@@ -50,11 +51,18 @@ def _test(arguments: argparse.Namespace) -> bool:
             **sanitizers.variables(arguments.preset, folder / "reports"),
         }
         codes = [subprocess.call(suite, cwd=ROOT, env=environment) for suite in suites]
-    if left_out:
+    if left_out and not oldest:
         print(
             f"Left out: {', '.join(left_out)}. `./dev test --all` needs Debian packages for them."
         )
     return sanitizers.found_nothing(folder / "reports") and not any(codes)
+
+
+def _test_oldest(arguments: argparse.Namespace) -> bool:
+    folders = [f"tests/e2e/{name}" for name in OF_DATABASES]
+    words = arguments.e2e or [*folders, "-k", "not sqlite and not odbc and not mariadb"]
+    chosen = argparse.Namespace(preset=arguments.preset, all=False, unit=None, e2e=words)
+    return _test(chosen, oldest=True)
 
 
 def _races(_: argparse.Namespace) -> bool:
@@ -126,6 +134,13 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("test", parents=[preset, every], help="run the tests")
     command.add_argument("--unit", nargs="?", const="*", metavar="FILTER", help="C++ tests only")
     command.add_argument("--e2e", nargs=argparse.REMAINDER, help="pytest only, with its arguments")
+    command.add_argument(
+        "--oldest",
+        dest="run",
+        action="store_const",
+        const=_test_oldest,
+        help="the tests of databases, on the oldest PostgreSQL and MySQL",
+    )
     command.set_defaults(run=_test)
 
     command = commands.add_parser("prove", parents=[preset], help="test the guarantees at length")

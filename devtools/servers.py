@@ -16,6 +16,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from devtools.cluster.daemons import FOLDER_VARIABLE, stop_daemons
@@ -26,6 +27,8 @@ PLAIN = ["postgres", "mysql", "mysql_stock"]
 NEEDS_SYSTEM_PACKAGES = ["mariadb"]
 # These need them too. The first test that uses one installs or starts it.
 ON_DEMAND = ["odbc", "virtuoso", "cluster", "chromium"]
+
+POSTGRES = "18"
 
 APT = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300", "-o", "APT::Sandbox::User=root"]
 
@@ -67,8 +70,10 @@ class Launch:
     user: str | None = None
 
 
-def postgres_programs() -> Path:
-    return ensure_packages("postgres", "postgresql=18") / "bin"
+def postgres_programs(version: str = POSTGRES) -> Path:
+    # The old builds read the zones from there, but do not ask for them.
+    zones = [] if version == POSTGRES else ["tzdata"]
+    return ensure_packages("postgres", f"postgresql={version}", *zones) / "bin"
 
 
 def mysql_programs() -> Path:
@@ -122,8 +127,8 @@ def _make_certificates(folder: Path) -> None:
     run([*request, *signed, *name, "-keyout", "server.key", "-out", "server.pem"], folder)
 
 
-def _postgres(folder: Path, port: int) -> Launch:
-    programs = postgres_programs()
+def _postgres(folder: Path, port: int, *extra: str, version: str = POSTGRES) -> Launch:
+    programs = postgres_programs(version)
     user = "nobody" if os.geteuid() == 0 else None
     (folder / "password").write_text("ladle")
     key = Path(shutil.copy(folder.parent / "server.key", folder))
@@ -143,6 +148,7 @@ def _postgres(folder: Path, port: int) -> Launch:
         "--ssl=on",
         f"--ssl_cert_file={folder.parent / 'server.pem'}",
         f"--ssl_key_file={key}",
+        *extra,
     ]
     ping: Command = [programs / "pg_isready", "-h", "127.0.0.1", "-p", str(port), "-U", "ladle"]
     return Launch([programs / "postgres", "-D", "data", *settings], ping, signal.SIGQUIT, user)
@@ -181,6 +187,14 @@ def _mysql(folder: Path, port: int) -> Launch:
     return _mysql_stock(folder, port, *tls, *loading)
 
 
+def _mysql_57(folder: Path, port: int, *settings: str) -> Launch:
+    """Without TLS, as this build has none that is still accepted."""
+    base = ensure_packages("mysql", "mysql=5.7")
+    server, messages = base / "bin" / "mysqld", f"--lc-messages-dir={base / 'share' / 'mysql'}"
+    run([server, *_mysql_options(folder), messages, "--initialize-insecure"])
+    return _mysql_launch(server, folder, port, [messages, *settings])
+
+
 def _mariadb(folder: Path, port: int) -> Launch:
     """MariaDB without TLS."""
     base = install_once("mariadb", "debian", _install_mariadb) / "usr"
@@ -205,6 +219,11 @@ PREPARE: dict[str, Callable[[Path, int], Launch]] = {
     "mysql_stock": _mysql_stock,
     "mariadb": _mariadb,
     "virtuoso": _virtuoso,
+    "refused_postgres": partial(_postgres, version="9.6"),
+    # It makes a checkpoint for each database that a test creates or drops.
+    "oldest_postgres": lambda folder, port: _postgres(folder, port, "--fsync=off", version="10"),
+    "oldest_mysql": _mysql_57,
+    "oldest_mysql_stock": lambda folder, port: _mysql_57(folder, port, "--local-infile=0"),
 }
 
 
@@ -237,8 +256,11 @@ class Instance:
         self.process.wait()
 
 
-def _start(name: str, folder: Path, port: int, cleanup: contextlib.ExitStack) -> Instance:
+def _start(
+    name: str, folder: Path, port: int, cleanup: contextlib.ExitStack, *settings: str
+) -> Instance:
     instance = Instance(name, folder, port)
+    instance.launch.command += settings
     instance.start()
     cleanup.callback(instance.crash)
     return instance
@@ -252,10 +274,10 @@ def _servers_folder(cleanup: contextlib.ExitStack) -> Path:
 
 
 @contextlib.contextmanager
-def private(name: str) -> Iterator[Instance]:
+def private(name: str, *settings: str) -> Iterator[Instance]:
     """A server for a test that has to stop it."""
     with contextlib.ExitStack() as cleanup:
-        yield _start(name, _servers_folder(cleanup) / name, free_ports(1)[0], cleanup)
+        yield _start(name, _servers_folder(cleanup) / name, free_ports(1)[0], cleanup, *settings)
 
 
 def port_variable(name: str) -> str:
@@ -285,6 +307,13 @@ def running(names: Sequence[str]) -> Iterator[dict[str, str]]:
     else:
         with _started(names) as variables:
             yield variables
+
+
+@contextlib.contextmanager
+def oldest() -> Iterator[dict[str, str]]:
+    """The same variables as for PLAIN, leading to the oldest versions that Ladle takes."""
+    with _started([f"oldest_{name}" for name in PLAIN]) as variables:
+        yield {key.replace("_OLDEST_", "_"): value for key, value in variables.items()}
 
 
 def keep_running(names: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """A scratch database on each kind of server, reached through that server's own Python client."""
 
 import os
+import re
 import sqlite3
 import uuid
 
@@ -25,6 +26,14 @@ class Database:
     def connect(self):
         """Another connection, in autocommit mode."""
         raise NotImplementedError
+
+    def is_before(self, postgres=(), mysql=()):
+        """Whether it is a server that is older than the version given for its kind."""
+        return False
+
+    def needs(self, feature, **first_versions):
+        if self.is_before(**first_versions):
+            pytest.skip(f"{feature} came with {first_versions}")
 
     def execute(self, *statements):
         for statement in statements:
@@ -69,31 +78,43 @@ class Server(Database):
     def connect(self):
         return self.connect_to(self.name)
 
+    def is_before(self, postgres=(), mysql=()):
+        [(text,)] = self.rows("SELECT version()")
+        version = tuple(map(int, re.search(r"\d+(\.\d+)*", text)[0].split(".")))
+        return version < (postgres if self.scheme == "postgresql" else mysql)
+
     def administer(self, statement):
         with self.connect_to(self.system_database) as connection:
             connection.cursor().execute(statement)
 
     def drop(self):
         self.connection.close()
-        self.administer(f"DROP DATABASE {self.name} {self.drop_options}")
+        self.administer(f"DROP DATABASE {self.name}")
 
 
 class Postgres(Server):
     scheme = "postgresql"
     system_database = "postgres"
     create_options = ""
-    drop_options = "WITH (FORCE)"
+
+    def drop(self):
+        # There is no DROP DATABASE WITH (FORCE) before version 13.
+        self.connection.close()
+        self.administer(
+            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{self.name}'"
+        )
+        super().drop()
 
     def connect_to(self, name):
         address = f"postgresql://ladle:ladle@127.0.0.1:{self.port}/{name}"
-        return psycopg.connect(address, autocommit=True, sslmode="disable")
+        exact = "-c extra_float_digits=3"  # As by default from version 12 on.
+        return psycopg.connect(address, autocommit=True, sslmode="disable", options=exact)
 
 
 class MySql(Server):
     scheme = "mysql"
     system_database = "mysql"
     create_options = "CHARACTER SET utf8mb4"
-    drop_options = ""
 
     def connect_to(self, name):
         login = {"user": "ladle", "password": "ladle", "database": name}

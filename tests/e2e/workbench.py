@@ -39,6 +39,7 @@ class Bench:
     def create(self, columns, rows=(), name="t", options=""):
         """`columns` may name the TYPES in braces."""
         if self.family == "postgres" and "{text_ci}" in columns:
+            self.database.needs("a collation that ignores case", postgres=(12,))
             self.execute(
                 "CREATE COLLATION ignore_case "
                 "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"

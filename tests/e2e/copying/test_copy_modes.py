@@ -29,6 +29,7 @@ def source(database_on):
 
 
 def test_a_missing_table_is_created_with_its_keys_and_not_null(ladle, source, target):
+    target.needs("a collation that heeds spaces at the end", mysql=(8,))
     source.execute(
         "CREATE TABLE people (id INT PRIMARY KEY, name TEXT NOT NULL, mail TEXT UNIQUE)",
         "INSERT INTO people VALUES (1, 'Ann', 'a'), (2, '张伟', 'A'), (3, '', 'a ')",
@@ -125,7 +126,7 @@ def test_replacing_keeps_views_and_triggers_working(ladle, source, database):
             "CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql "
             f"AS 'BEGIN {body} RETURN NEW; END'"
         )
-    action = "EXECUTE FUNCTION see()" if database.kind == "postgres" else f"BEGIN {body} END"
+    action = "EXECUTE PROCEDURE see()" if database.kind == "postgres" else f"BEGIN {body} END"
     database.execute(f"CREATE TRIGGER see AFTER INSERT ON people FOR EACH ROW {action}")
     ladle("copy", source.side, database.side, "--table", "people", "--mode", "replace")
     assert people(database, "names") == BOTH
