@@ -17,6 +17,19 @@
 namespace ladle::postgres {
 namespace {
 
+constexpr int kFirstWithViewLocks = 110'000;
+
+// As SQL. Planning a SELECT locks them.
+Result<std::string> TablesBeneath(Session& session, const Table& view) {
+  ARROW_RETURN_NOT_OK(session.Run(fmt::format("SELECT FROM {} LIMIT 0", view.sql)));
+  ARROW_ASSIGN_OR_RAISE(
+      const Reply reply,
+      session.Run("SELECT string_agg(c.oid::regclass::text, ', ') FROM pg_locks JOIN pg_class c ON "
+                  "c.oid = relation WHERE pid = pg_backend_pid() AND c.oid >= 16384 AND "
+                  "relkind IN ('r', 'p')"));
+  return std::string(reply.Text(0, 0));
+}
+
 struct Target {
   Session& session;
   const Table& table;
@@ -201,7 +214,12 @@ Status BeginLoad(Session& session, const Table& table, std::span<const SqlColumn
   if (key.empty() || relation.sort == Relation::kForeign) return Status::OK();
   ARROW_ASSIGN_OR_RAISE(const bool indexed, HasUniqueIndex(session, relation, key));
   if (indexed) return Status::OK();
-  return session.Run(fmt::format("LOCK {} IN SHARE ROW EXCLUSIVE MODE", table.sql)).status();
+  const bool is_lockable =
+      relation.sort != Relation::kView || session.version() >= kFirstWithViewLocks;
+  ARROW_ASSIGN_OR_RAISE(const std::string locked,
+                        is_lockable ? table.sql : TablesBeneath(session, table));
+  if (locked.empty()) return Status::OK();
+  return session.Run(fmt::format("LOCK {} IN SHARE ROW EXCLUSIVE MODE", locked)).status();
 }
 
 Result<std::unique_ptr<Loader>> StartInsert(Session& session, const Table& table,

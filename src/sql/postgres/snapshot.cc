@@ -14,6 +14,15 @@ namespace {
 constexpr std::string_view kBegin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY";
 constexpr std::string_view kSavepoint = "SAVEPOINT pinned";
 constexpr int kFirstWithPartitionRoot = 120'000;
+// Before it, LOCK wants a right on each child too.
+constexpr int kFirstWithFamilyLocks = 130'000;
+
+// What to put before the name of the table `oid` in a LOCK, on those servers.
+constexpr std::string_view kOnlyIfDenied = R"(
+CASE WHEN EXISTS (
+  WITH RECURSIVE family(member) AS (
+    SELECT oid::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = member)
+  SELECT FROM family WHERE NOT has_table_privilege(member, 'SELECT')) THEN 'ONLY ' ELSE '' END)";
 
 // All that this session has read, but for the catalog, beside how the snapshot sees it.
 constexpr std::string_view kLocked =
@@ -44,7 +53,9 @@ Status Changed(std::string_view table) {
 
 Status LockAndPin(Session& session, const Relation& relation) {
   // Only LOCK waits before the snapshot is taken. What it cannot reach may change during the wait.
-  const bool lockable = relation.is_table() && relation.may_select_all;
+  const bool lockable =
+      relation.is_table() && relation.may_select_all &&
+      (relation.is_childless_table() || session.version() >= kFirstWithFamilyLocks);
   const std::string lock =
       lockable ? fmt::format("LOCK {} IN ACCESS SHARE MODE;", relation.qualified) : "";
   for (int tries_left = 5;;) {
@@ -131,11 +142,12 @@ Result<std::string> LockStatement(Session& session, std::span<const TableName> t
   for (const TableName& table : tables) names.push_back(Literal(SqlName(table)));
   ARROW_ASSIGN_OR_RAISE(
       const Reply reply,
-      session.Run(fmt::format(
-          "SELECT 'LOCK ' || string_agg(oid::regclass::text, ', ') || ' IN ACCESS SHARE MODE' "
-          "FROM unnest(ARRAY[{}]) AS name, to_regclass(name) AS oid "
-          "WHERE has_table_privilege(oid, 'SELECT')",
-          fmt::join(names, ", "))));
+      session.Run(fmt::format("SELECT 'LOCK ' || string_agg({} || oid::regclass::text, ', ') || ' "
+                              "IN ACCESS SHARE MODE' "
+                              "FROM unnest(ARRAY[{}]) AS name, to_regclass(name) AS oid "
+                              "WHERE has_table_privilege(oid, 'SELECT')",
+                              session.version() < kFirstWithFamilyLocks ? kOnlyIfDenied : "''",
+                              fmt::join(names, ", "))));
   return std::string(reply.Text(0, 0));
 }
 

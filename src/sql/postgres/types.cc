@@ -139,7 +139,10 @@ std::string InBinaryForm(const SqlColumn& column, const std::string& value) {
     case Kind::kInt64:
       return value + "::bigint";
     case Kind::kDecimal:
-      return value + "::numeric";
+      if (NativeOf(column).id != TypeId::kMoney) return value + "::numeric";
+      // In old releases a cast drops the cents of a large sum.
+      return fmt::format("(('x' || encode(cash_send({}), 'hex'))::bit(64)::bigint * 1e-{})", value,
+                         NativeOf(column).money.scale);
     case Kind::kTime:
       // As in Sqoop, the session's clock on the first day of 1970. That would hide 24:00:00.
       return fmt::format(

@@ -24,6 +24,8 @@ UPSERT = ["--update-key", "id", "--update-mode", "allowinsert"]
     ],
 )
 def test_a_bad_value_is_named_by_its_row(pg, declared, good, bad, complaint):
+    if "-1" in declared:
+        pg.database.needs("a negative scale", postgres=(15,))
     pg.create(f"c {declared}, id int")
     message = pg.ladle.fails(*pg.export_command(f"{good},1\n" * 3000 + f"{bad},1\n{good},1\n"))
     assert complaint in message
@@ -68,7 +70,7 @@ def test_a_trigger_may_fill_in_a_null_and_drop_a_row(pg):
     pg.execute(
         "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS "
         "$$ BEGIN new.s := 'set'; RETURN CASE WHEN new.id = 1 THEN new END; END $$",
-        "CREATE TRIGGER f BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()",
+        "CREATE TRIGGER f BEFORE INSERT ON t FOR EACH ROW EXECUTE PROCEDURE f()",
     )
     pg.export("1,null\n2,b\n")
     assert pg.table() == [(1, "set")]
@@ -110,6 +112,8 @@ def test_a_child_may_come_before_its_parent_and_a_deferred_check_still_counts(pg
     ids=["deferrable", "covering", "partial", "wider", "partitioned", "view"],
 )
 def test_an_upsert_works_whatever_the_index(pg, shape):
+    if "INCLUDE" in shape[-1] or "PARTITION" in shape[-1]:
+        pg.database.needs("such an index", postgres=(11,))
     pg.execute(*shape, "INSERT INTO t VALUES (1, 'old')")
     pg.export("1,a\n2,b\n1,c\n", *UPSERT)
     assert pg.table() == [(1, "c"), (2, "b")]

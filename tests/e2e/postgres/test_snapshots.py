@@ -11,8 +11,8 @@ NUMBERS = f"SELECT generate_series(0, {ROWS - 1}) AS n"
 PARTITIONED = [
     "CREATE TABLE t (n int) PARTITION BY RANGE (n)",
     "CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (100)",
-    f"CREATE TABLE high PARTITION OF t FOR VALUES FROM (100) TO ({ROWS}) PARTITION BY HASH (n)",
-    "CREATE TABLE leaf PARTITION OF high FOR VALUES WITH (MODULUS 1, REMAINDER 0)",
+    f"CREATE TABLE high PARTITION OF t FOR VALUES FROM (100) TO ({ROWS}) PARTITION BY RANGE (n)",
+    "CREATE TABLE leaf PARTITION OF high FOR VALUES FROM (MINVALUE) TO (MAXVALUE)",
     f"INSERT INTO t {NUMBERS}",
 ]
 SHAPES = {
@@ -33,7 +33,16 @@ def test_every_shape_of_table_is_read_in_parallel_with_one_grant(pg, user, shape
     # VACUUM drops the empty pages that a bulk load leaves at the end.
     pg.execute(*SHAPES[shape], "VACUUM t", f"GRANT SELECT ON t TO {user}")
     assert pg.imported("-m3", *(["--split-by", "n"] if shape == "view" else [])) == EVERY_ROW
-    assert min(pg.part_sizes()) > ROWS / 5
+    if shape == "view" or not pg.database.is_before(postgres=(14,)):
+        assert min(pg.part_sizes()) > ROWS / 5
+
+
+@pytest.mark.parametrize("shape", ["partitioned", "inherited"])
+def test_one_grant_is_enough_among_all_tables(pg, user, shape):
+    pg.execute(*SHAPES[shape], f"GRANT SELECT ON t TO {user}")
+    others = ["--exclude-tables", "low,high,leaf" if shape == "partitioned" else "child"]
+    pg.ladle("import-all-tables", *pg.flags, *others, "--warehouse-dir", "all")
+    assert sorted(pg.ladle.text("all/t").splitlines()) == EVERY_ROW
 
 
 def test_instants_in_the_repeated_hour_divide_a_view(pg):
@@ -51,7 +60,7 @@ def test_a_grant_on_some_columns_is_enough(pg, user):
     pg.execute(f"INSERT INTO t {NUMBERS}", f"GRANT SELECT (n) ON t TO {user}")
     assert pg.imported("-m2", "--columns", "n") == EVERY_ROW
     assert min(pg.part_sizes()) > ROWS / 5
-    assert "permission denied for table t" in pg.import_fails()
+    assert "permission denied for " in pg.import_fails()
 
 
 def test_row_level_security_is_mentioned(pg, user):
@@ -78,6 +87,7 @@ def test_a_view_that_may_differ_between_connections_is_read_on_one(pg, query):
 
 @pytest.mark.parametrize("limit", [1, 2])
 def test_fewer_connections_than_readers_still_fill_every_file(pg, user, limit):
+    pg.database.needs("dividing by pages", postgres=(14,))
     pg.execute(*SHAPES["keyless"], "VACUUM t", f"GRANT SELECT ON t TO {user}")
     pg.execute(f"ALTER USER {user} CONNECTION LIMIT {limit}")
     assert pg.imported("-m4") == EVERY_ROW
@@ -133,6 +143,8 @@ ATTACH = f"ALTER TABLE t ATTACH PARTITION late FOR VALUES FROM ({ROWS}) TO (MAXV
     ],
 )
 def test_a_table_that_is_attached_meanwhile_stays_out(pg, shape, attach):
+    if shape == "partitioned":
+        pg.database.needs("attaching beside a reader", postgres=(12,))
     pg.execute(*SHAPES[shape], f"CREATE TABLE late AS SELECT {ROWS} AS n")
     with paused_import(pg) as process:
         pg.execute(attach)
@@ -140,6 +152,7 @@ def test_a_table_that_is_attached_meanwhile_stays_out(pg, shape, attach):
 
 
 def test_a_partition_that_is_attached_beneath_a_view_starts_the_job_over(pg):
+    pg.database.needs("attaching beside a reader", postgres=(12,))
     pg.execute(*PARTITIONED, f"CREATE TABLE late AS SELECT {ROWS} AS n", "CREATE VIEW v AS TABLE t")
     with paused_import(pg, "--table", "v") as process:
         pg.execute("DELETE FROM t WHERE n > 0", ATTACH)
@@ -167,11 +180,8 @@ def test_a_reader_that_is_cut_off_loses_no_rows(pg):
 
 def test_the_time_limits_of_a_database_do_not_end_a_job_but_those_of_the_url_do(pg):
     pg.execute("CREATE TABLE t AS SELECT 1 AS n")
-    for limit in [
-        "statement_timeout",
-        "transaction_timeout",
-        "idle_in_transaction_session_timeout",
-    ]:
+    newer = [] if pg.database.is_before(postgres=(17,)) else ["transaction_timeout"]
+    for limit in ["statement_timeout", "idle_in_transaction_session_timeout", *newer]:
         pg.execute(f"ALTER DATABASE {pg.database.name} SET {limit} = '1h'")
     query = (
         "SELECT max(setting) FROM pg_settings "

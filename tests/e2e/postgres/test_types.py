@@ -81,6 +81,16 @@ ODD_SETTINGS = [
 
 def fill(pg, types):
     """Makes t with a column for each type, and gives the lines that its rows should become."""
+    if pg.database.is_before(postgres=(15,)):
+        # A numeric had no infinity, and no scale outside its digits.
+        types = {
+            name.replace("(3,-2)", "(5)").replace("(2,5)", "(5,5)"): types[name] for name in types
+        }
+        if "numeric" in types:
+            types["numeric"] = {k: v for k, v in types["numeric"].items() if k != "-Infinity"}
+    if "point" in types and pg.database.is_before(postgres=(12,)):
+        # Floats were printed with a fixed number of digits.
+        types["point"] = {"0.30000000000000004, 2": "(0.300000000000000044,2)"}
     pg.execute(*SETUP, *(f"ALTER DATABASE {pg.database.name} SET {each}" for each in ODD_SETTINGS))
     columns = ", ".join(f"c{number} {name}" for number, name in enumerate(types))
     cells = [[*values.items(), *[(None, "NIL")] * 5][:5] for values in types.values()]
@@ -210,7 +220,8 @@ def recreate(pg, encoding):
     database = pg.database
     database.drop()
     database.administer(
-        f"CREATE DATABASE {database.name} TEMPLATE template0 LOCALE 'C' ENCODING {encoding}"
+        f"CREATE DATABASE {database.name} TEMPLATE template0 ENCODING {encoding} "
+        "LC_COLLATE 'C' LC_CTYPE 'C'"
     )
     database.connection = database.connect()
     pg.execute("SET client_encoding = 'UTF8'", "CREATE TABLE t (id int PRIMARY KEY, s text)")
