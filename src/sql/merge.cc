@@ -12,13 +12,25 @@ namespace ladle {
 namespace {
 
 constexpr const char* kStagingTable = "ladle_incoming";
+constexpr const char* kLastLinesTable = "ladle_last_lines";
 constexpr const char* kLineColumn = "ladle_line";
+
+// MySQL 5.7 has none.
+Result<bool> HasWindowFunctions(Connection& connection) {
+  const Status tried = connection.Query("SELECT ROW_NUMBER() OVER ()").status();
+  if (tried.IsCancelled() || IsTransient(tried)) return tried;
+  return tried.ok();
+}
 
 // Merges a relation that has the plan's columns and the line into the plan's table.
 class Merger {
  public:
-  Merger(Connection& connection, const LoadPlan& plan, const Rules& rules)
-      : connection_(connection), dialect_(connection.dialect()), plan_(plan), rules_(rules) {
+  Merger(Connection& connection, const LoadPlan& plan, const Rules& rules, bool has_windows)
+      : connection_(connection),
+        dialect_(connection.dialect()),
+        plan_(plan),
+        rules_(rules),
+        has_windows_(has_windows) {
     std::vector<std::string> equalities;
     equalities.reserve(plan.key.size());
     for (const SqlColumn& column : plan.key) {
@@ -53,6 +65,10 @@ class Merger {
 
   Status Merge(std::string_view rows) {
     if (plan_.mode == LoadSpec::Mode::kUpsert) ARROW_RETURN_NOT_OK(CountOverruled(rows));
+    if (!has_windows_ && rows == kStagingTable) {
+      ARROW_RETURN_NOT_OK(connection_.Execute(
+          fmt::format("CREATE TEMPORARY TABLE {} AS {}", kLastLinesTable, LastNumbers(rows))));
+    }
     const std::string last_lines = LastLines(rows);
     if (!updated_.empty()) ARROW_RETURN_NOT_OK(connection_.Execute(Update(last_lines)));
     if (plan_.mode == LoadSpec::Mode::kUpsert) return InsertUnmatched(rows, last_lines);
@@ -100,19 +116,28 @@ class Merger {
     return connection_.Execute(Insert(last_lines));
   }
 
+  std::string CollatedKey() const {
+    std::vector<std::string> keys;
+    keys.reserve(plan_.key.size());
+    for (const SqlColumn& column : plan_.key)
+      keys.push_back(dialect_.Quote(column.name) + " " + column.collate_clause);
+    return fmt::to_string(fmt::join(keys, ", "));
+  }
+
+  std::string KeyHasNull() const {
+    std::vector<std::string> tests;
+    tests.reserve(plan_.key.size());
+    for (const SqlColumn& column : plan_.key)
+      tests.push_back(dialect_.Quote(column.name) + " IS NULL");
+    return fmt::format("({})", fmt::join(tests, " OR "));
+  }
+
   // With no unique index on the key, Sqoop on MySQL would have inserted each of these.
   Status CountOverruled(std::string_view rows) {
-    std::vector<std::string> keys;
-    std::vector<std::string> filled;
-    for (const SqlColumn& column : plan_.key) {
-      keys.push_back(dialect_.Quote(column.name) + " " + column.collate_clause);
-      filled.push_back(dialect_.Quote(column.name) + " IS NOT NULL");
-    }
-    ARROW_ASSIGN_OR_RAISE(
-        const Rows sum,
-        connection_.Query(fmt::format(
-            "SELECT SUM(n - 1) FROM (SELECT COUNT(*) AS n FROM {} AS s WHERE {} GROUP BY {}) AS g",
-            rows, fmt::join(filled, " AND "), fmt::join(keys, ", "))));
+    ARROW_ASSIGN_OR_RAISE(const Rows sum, connection_.Query(fmt::format(
+                                              "SELECT SUM(n - 1) FROM (SELECT COUNT(*) AS n FROM "
+                                              "{} AS s WHERE NOT {} GROUP BY {}) AS g",
+                                              rows, KeyHasNull(), CollatedKey())));
     const int64_t lines = ParseInteger(sum.at(0).at(0).value_or("")).value_or(0);
     if (lines > 0) rules_.summary->Count("Lines overruled by a later one with the same key", lines);
     return Status::OK();
@@ -120,23 +145,34 @@ class Merger {
 
   // The last line of each key, and every line with a NULL in its key, which equals no other.
   std::string LastLines(std::string_view rows) const {
-    std::vector<std::string> keys;
-    std::string kept = "ladle_rank = 1";
-    for (const SqlColumn& column : plan_.key) {
-      const std::string name = dialect_.Quote(column.name);
-      keys.push_back(name + " " + column.collate_clause);
-      kept += " OR " + name + " IS NULL";
+    if (has_windows_) {
+      return fmt::format(
+          "(SELECT * FROM (SELECT s.*, ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC) "
+          "AS ladle_rank FROM {} AS s) AS ranked WHERE ladle_rank = 1 OR {})",
+          CollatedKey(), kLineColumn, rows, KeyHasNull());
     }
+    // A statement of MySQL's can name a temporary table only once. With DISTINCT and LIMIT the
+    // server stores each relation, and makes itself an index for the join.
+    const std::string numbers = rows == kStagingTable
+                                    ? fmt::format("SELECT DISTINCT * FROM {}", kLastLinesTable)
+                                    : LastNumbers(rows);
     return fmt::format(
-        "(SELECT * FROM (SELECT s.*, ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC) "
-        "AS ladle_rank FROM {} AS s) AS ranked WHERE {})",
-        fmt::join(keys, ", "), kLineColumn, rows, kept);
+        "(SELECT s.* FROM {} AS s JOIN ({}) AS l ON s.{} = l.ladle_last LIMIT 9000000000000000000)",
+        rows, numbers, kLineColumn);
+  }
+
+  // Selects the numbers of those lines.
+  std::string LastNumbers(std::string_view rows) const {
+    return fmt::format(
+        "SELECT MAX({0}) AS ladle_last FROM {1} AS s GROUP BY {2}, CASE WHEN {3} THEN {0} END",
+        kLineColumn, rows, CollatedKey(), KeyHasNull());
   }
 
   Connection& connection_;
   const Dialect& dialect_;
   const LoadPlan& plan_;
   const Rules& rules_;
+  bool has_windows_;
   std::string match_;
   std::vector<SqlColumn> inserted_;
   std::vector<SqlColumn> updated_;
@@ -195,7 +231,8 @@ class InlineMerge final : public LiteralLoader {
 
 Result<std::unique_ptr<Loader>> StartMerge(Connection& connection, const LoadPlan& plan,
                                            const Rules& rules) {
-  Merger merger(connection, plan, rules);
+  ARROW_ASSIGN_OR_RAISE(const bool has_windows, HasWindowFunctions(connection));
+  Merger merger(connection, plan, rules, has_windows);
   std::vector<SqlColumn> columns = plan.columns;
   SqlColumn& line = columns.emplace_back();
   line.name = kLineColumn;
@@ -218,7 +255,8 @@ Result<std::unique_ptr<Loader>> StartMerge(Connection& connection, const LoadPla
 
 std::vector<std::string> DescribeMerge(Connection& connection, const LoadPlan& plan,
                                        const Rules& rules) {
-  return Merger(connection, plan, rules).Statements(kStagingTable);
+  return Merger(connection, plan, rules, HasWindowFunctions(connection).ValueOr(true))
+      .Statements(kStagingTable);
 }
 
 }  // namespace ladle

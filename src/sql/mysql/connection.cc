@@ -5,12 +5,14 @@
 
 #include <fmt/ranges.h>
 
+#include "base/strings.h"
 #include "sql/load_plan.h"
 #include "sql/mysql/errors.h"
 #include "sql/mysql/evaluate.h"
 #include "sql/mysql/fit.h"
 #include "sql/mysql/loaders.h"
 #include "sql/mysql/row_stream.h"
+#include "values/numbers.h"
 
 namespace ladle::mysql {
 namespace {
@@ -43,6 +45,27 @@ std::string Essentials(Purpose purpose, const Options& options) {
     if (options.strict) sql += ", sql_mode = CONCAT(@@sql_mode, ',STRICT_TRANS_TABLES')";
   }
   return sql;
+}
+
+// `version` is such as 5.7.44-log or 10.11.6-MariaDB.
+bool IsTooOld(std::string_view version) {
+  const std::vector<std::string_view> parts = SplitOn(version, '.');
+  if (parts.size() < 2) return false;
+  const auto major = ParseInteger(parts[0]);
+  const auto minor = ParseInteger(parts[1]);
+  if (!major || !minor) return false;
+  using Release = std::pair<int64_t, int64_t>;
+  return Release(*major, *minor) < (*major == 10 ? Release(10, 2) : Release(5, 7));
+}
+
+Status CheckVersion(Session& session) {
+  if (!IsTooOld(session.announced_version())) return Status::OK();
+  // A proxy announces a version of its own.
+  ARROW_ASSIGN_OR_RAISE(const Rows rows, session.Query("SELECT VERSION()"));
+  const std::string version = rows.at(0).at(0).value_or("");
+  if (!IsTooOld(version)) return Status::OK();
+  return Error("the server's version is {}, and Ladle needs MySQL 5.7 or MariaDB 10.2, or later",
+               version);
 }
 
 unsigned long ClientFlags(Purpose purpose, const Options& options) {
@@ -91,6 +114,7 @@ Status MySqlConnection::LogIn(const Endpoint& endpoint) {
 
 Status MySqlConnection::Configure() {
   ARROW_RETURN_NOT_OK(session_.WatchForStalls());
+  ARROW_RETURN_NOT_OK(CheckVersion(session_));
   const bool transfers = purpose_ == Purpose::kRead || purpose_ == Purpose::kLoad;
   std::string set = transfers ? fmt::format("SET {}, ", kPatience) : "SET ";
   // These get a statement of their own, so that the next one sees their sql_mode.

@@ -80,6 +80,19 @@ bool IsTimestamp(const SqlColumn& column) {
   return NativeOf(column) != nullptr && NativeOf(column)->family == Family::kTimestamp;
 }
 
+// Unless told otherwise, older servers make a TIMESTAMP NOT NULL, have each update set the first of
+// a table, and give the others a default that they then refuse.
+Result<std::string> PlainTimestamp(Connection& connection, const std::string& type,
+                                   const Column& column) {
+  if (column.nullable) return type + " NULL";
+  ARROW_ASSIGN_OR_RAISE(
+      const Rows is_older,
+      connection.Query("SELECT 1 FROM DUAL WHERE NOT @@explicit_defaults_for_timestamp"));
+  if (is_older.empty()) return type;
+  return fmt::format("{} DEFAULT CURRENT_TIMESTAMP{}", type,
+                     type.substr(std::min(type.find('('), type.size())));
+}
+
 // Whether the session's clock has shown what that of `zone` has, in each winter and summer.
 Result<bool> KeepsClockOf(Connection& connection, TimeZone zone) {
   std::string sql = "SELECT 1 FROM DUAL WHERE TRUE";
@@ -135,7 +148,9 @@ class MySqlDefiner final : public Definer {
 
   Result<std::string> TypeFor(Connection& connection, const WantedColumn& wanted) const override {
     ARROW_ASSIGN_OR_RAISE(const std::optional<std::string> same, SameType(connection, wanted));
-    if (same) return *same + (IsTimestamp(*wanted.origin) && wanted.column.nullable ? " NULL" : "");
+    if (same && IsTimestamp(*wanted.origin))
+      return PlainTimestamp(connection, *same, wanted.column);
+    if (same) return *same;
     const Type& type = wanted.column.type;
     switch (type.kind) {
       case Kind::kInt8:

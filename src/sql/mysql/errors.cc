@@ -43,6 +43,7 @@ constexpr Known kKnown[] = {
     {ER_SERVER_SHUTDOWN, Failure::kLost, ""},
     {ER_CONNECTION_KILLED, Failure::kLost, ""},
     {ER_LOCK_DEADLOCK, Failure::kConflict, ""},
+    {ER_CHECKREAD, Failure::kConflict, ""},  // Under MariaDB's innodb_snapshot_isolation.
     {ER_TABLE_DEF_CHANGED, Failure::kConflict, ""},
     {ER_LOCK_WAIT_TIMEOUT, Failure::kLockWait, "end the transaction that holds the lock"},
 

@@ -56,6 +56,7 @@ class Session {
 
   const Options& options() const { return options_; }
   const Endpoint& endpoint() const { return endpoint_; }
+  std::string_view announced_version() const { return mysql_get_server_info(handle_); }
   unsigned long server_thread() const { return server_thread_; }
   bool has_timed_out() const { return gave_up_ == GaveUp::kTimedOut; }
   bool escapes_with_backslashes() const;

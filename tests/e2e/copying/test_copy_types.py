@@ -90,6 +90,8 @@ def fill(database):
     types = TYPES[database.kind]
     if database.kind == "postgres":
         database.execute("CREATE TYPE mood AS ENUM ('glad')", "CREATE DOMAIN price numeric(5,2)")
+    if database.is_before(postgres=(15,)):
+        types = [row for row in types if row[0] != "numeric(5,-2)"]
     columns = ", ".join(f"c{n} {kind}" for n, (kind, _, _) in enumerate(types))
     database.execute(
         f"CREATE TABLE every (id INTEGER PRIMARY KEY, {columns})",
@@ -229,3 +231,14 @@ def test_a_querys_types_of_no_length_get_none(ladle, postgres):
     query = "SELECT 'ab'::bpchar AS c, B'01' || B'1' AS v, B'01' AS b, NULL AS n, (1, 2) AS r"
     ladle("copy", postgres.side, postgres.side, "--query", query, "--to-table", "t")
     assert postgres.rows("SELECT * FROM t") == [("ab", "011", "01", None, "(1,2)")]
+
+
+def test_a_copied_timestamp_does_not_change_by_itself(ladle, mysql):
+    required = "NOT NULL DEFAULT '2020-01-02 03:04:05'"
+    mysql.execute(
+        f"CREATE TABLE t (id INT PRIMARY KEY, a TIMESTAMP {required}, b TIMESTAMP(3) {required})",
+        "INSERT INTO t (id) VALUES (1)",
+    )
+    ladle("copy", mysql.side, mysql.side, "--table", "t", "--to-table", "u")
+    mysql.execute("UPDATE u SET id = 2")
+    assert mysql.rows("SELECT a, b FROM u") == mysql.rows("SELECT a, b FROM t")

@@ -20,8 +20,15 @@ def on_port(database, port, parameters=""):
     return [flags[0], flags[1].replace(f":{database.port}/", f":{port}/"), *flags[2:]]
 
 
-def test_tls_is_used_unless_it_is_turned_off(ladle, database_on):
+@pytest.fixture
+def with_tls(database_on):
     mysql = database_on("mysql")
+    mysql.needs("a build with OpenSSL", mysql=(5, 7, 28))
+    return mysql
+
+
+def test_tls_is_used_unless_it_is_turned_off(ladle, with_tls):
+    mysql = with_tls
     assert "TLSv1.3" in ladle("eval", *mysql.flags(), *CIPHER).stdout
     assert "TLSv1.2" in ladle("eval", *mysql.flags("enabledTLSProtocols=TLSv1.2"), *CIPHER).stdout
     assert "TLSv1.3" in ladle("eval", *mysql.flags("sslMode=REQUIRED"), *CIPHER).stdout
@@ -34,8 +41,8 @@ def test_required_tls_never_falls_back(ladle, database_on, asked):
     assert "does not offer" in ladle.fails("list-tables", *mariadb.flags(asked))
 
 
-def test_a_certificate_is_verified_even_on_loopback(ladle, database_on):
-    mysql, stranger = database_on("mysql"), database_on("mysql_stock")
+def test_a_certificate_is_verified_even_on_loopback(ladle, with_tls, database_on):
+    mysql, stranger = with_tls, database_on("mysql_stock")
     authority = f"trustCertificateKeyStoreUrl=file:{os.environ['LADLE_TEST_CA']}"
     ladle("list-tables", *mysql.flags(f"sslMode=VERIFY_CA&{authority}"))
     ladle("list-tables", *by_name(mysql, f"sslMode=VERIFY_IDENTITY&{authority}"))
@@ -47,8 +54,8 @@ def test_a_certificate_is_verified_even_on_loopback(ladle, database_on):
         assert "certificate is not trusted" in ladle.fails("list-tables", *flags)
 
 
-def test_a_client_certificate_is_shown(ladle, database_on, user_of):
-    mysql = database_on("mysql")
+def test_a_client_certificate_is_shown(ladle, with_tls, user_of):
+    mysql = with_tls
     # The server's own is from the authority that it trusts.
     folder = Path(os.environ["LADLE_TEST_CA"]).parent
     pem = (folder / "server.pem").read_text() + (folder / "server.key").read_text()
@@ -61,8 +68,8 @@ def test_a_client_certificate_is_shown(ladle, database_on, user_of):
 
 
 @pytest.mark.parametrize("method", ["caching_sha2", "sha256"])
-def test_the_servers_key_is_fetched_only_if_allowed(ladle, database_on, user_of, method):
-    mysql = database_on("mysql")
+def test_the_servers_key_is_fetched_only_if_allowed(ladle, with_tls, database_on, user_of, method):
+    mysql = with_tls
 
     def log_in(way):
         login = user_of(mysql, "SELECT", method=f"{method}_password", parameters=way)

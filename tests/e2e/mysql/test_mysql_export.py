@@ -36,6 +36,8 @@ def test_a_value_that_the_server_would_change_is_refused(ladle, mysql, declared,
     ],
 )
 def test_what_only_the_server_sees_names_its_row(ladle, target, line, complaint):
+    if complaint == "positive":
+        target.needs("CHECK", mysql=(8,))
     target.execute(
         "CREATE TABLE parent (id INT PRIMARY KEY) SELECT 1 AS id",
         "CREATE TABLE t (id INT PRIMARY KEY, p INT, s TINYTEXT, "
@@ -85,6 +87,7 @@ def test_keys_left_to_the_server_have_no_gaps(ladle, target):
 
 
 def test_a_default_expression_is_not_a_generated_column(ladle, mysql):
+    mysql.needs("an expression as a default", mysql=(8,))
     mysql.execute("CREATE TABLE t (a INT DEFAULT (1 + 1), b INT AS (a * 2) STORED)")
     ladle.write("in/part", "5,0\n")
     ladle(*export(mysql))

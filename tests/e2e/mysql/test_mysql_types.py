@@ -53,7 +53,7 @@ VALUES = [
     ("ENUM('x','2','é')", "'é'", "é"),
     ("ENUM('2','1')", "'1'", "1"),
     ("SET('x','y')", "'x,y'", "x,y"),
-    ("JSON", """'{"a": [1, 2.0], "b": "é"}'""", '{"a": [1, 2.0], "b": "é"}'),
+    ("JSON", """'{"a": [1, 2.5], "b": "é"}'""", '{"a": [1, 2.5], "b": "é"}'),
     ("BINARY(3)", "x'0a'", "0a 00 00"),
     ("VARBINARY(9)", "x''", ""),
     ("BLOB", "x'005c4e09ff'", "00 5c 4e 09 ff"),
@@ -246,6 +246,7 @@ def test_a_partly_zero_date_is_refused_unless_read_as_text(ladle, mysql):
 
 
 def test_invisible_columns_are_read(ladle, mysql):
+    mysql.needs("INVISIBLE", mysql=(8,))
     mysql.execute("CREATE TABLE t (a INT INVISIBLE, b INT)", "INSERT INTO t (a, b) VALUES (1, 2)")
     ladle("import", *mysql.flags(), "--table", "t", "-m", 1)
     assert ladle.text("t") == "1,2\n"
@@ -267,6 +268,7 @@ def test_every_character_set_reads_as_the_server_converts_it(ladle, mysql):
 
 def test_a_collation_newer_than_the_library_is_read(ladle, database_on):
     mysql = database_on("mysql")
+    mysql.needs("this collation", mysql=(8,))
     mysql.execute("CREATE TABLE t (c TEXT COLLATE utf8mb4_bg_0900_ai_ci) SELECT 'я' AS c")
     ladle("import", *mysql.flags(), "--table", "t", "-m", 1)
     assert ladle.text("t") == "я\n"
