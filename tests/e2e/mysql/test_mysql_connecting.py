@@ -207,7 +207,7 @@ def test_a_file_that_the_server_asks_for_out_of_turn_is_not_sent(ladle, mysql, p
         return b"" if any(b"SHOW FULL COLUMNS" in earlier for earlier in sent) else None
 
     with relayed(mysql, request=ask) as flags:
-        job = ladle.start(*tool, *flags, "--table", "t")
+        job = ladle.start(*tool, *flags, "--table", "t", env={"LADLE_RETRY_SECONDS": "0"})
     job.communicate(timeout=60)
     assert b"SHOW FULL COLUMNS" in b"".join(sent)
     assert b"confidential" not in b"".join(sent)
