@@ -135,7 +135,7 @@ def _postgres(folder: Path, port: int, *extra: str, version: str = POSTGRES) -> 
     if user:
         for path in (folder, key):
             shutil.chown(path, user)
-    layout = ["-D", "data", "--no-sync", "-E", "UTF8", "--locale=C.UTF-8"]
+    layout = ["-D", "data", "-N", "-E", "UTF8", "--locale=C.UTF-8"]
     login = ["-U", "ladle", "-A", "scram-sha-256", "--pwfile=password"]
     run([programs / "initdb", *layout, *login], folder, user)
     settings = [

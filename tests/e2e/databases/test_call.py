@@ -9,11 +9,14 @@ from workbench import Bench
 
 class Caller(Bench):
     def define(self, parameters, body, name="p"):
+        kind = "PROCEDURE"
         if self.family == "postgres":
             body = f"LANGUAGE plpgsql AS $$ BEGIN {body}; END $$"
+            if self.database.is_before(postgres=(11,)):
+                kind, body = "FUNCTION", f"RETURNS void {body}"
         else:
             body = f"BEGIN {body}; END"
-        self.execute(f"CREATE PROCEDURE {name}({parameters}) {body}")
+        self.execute(f"CREATE {kind} {name}({parameters}) {body}")
 
     def export_command(self, files, *flags):
         command = super().export_command(files, *flags)
@@ -70,11 +73,13 @@ def test_a_call_that_fails_is_named_and_undoes_the_others(pairs):
 def test_a_procedure_that_does_not_fit_is_refused(pairs):
     assert 'there is no procedure "q"' in pairs.export_fails("1,1\n", "--call", "q")
     assert "name the parameters in theirs" in pairs.export_fails("1,1\n", "--columns", "y,x")
+    pairs.database.needs("a procedure", postgres=(11,))
     pairs.define("x INT, OUT y INT", "INSERT INTO t VALUES (x, 0)", name="q")
     assert "OUT" in pairs.export_fails("1\n", "--call", "q")
 
 
 def test_a_procedure_cannot_commit_half_of_an_export(caller):
+    caller.database.needs("a procedure", postgres=(11,))
     caller.create("id INT PRIMARY KEY, a INT")
     caller.define("x INT", "INSERT INTO t VALUES (x, 0); COMMIT")
     message = caller.export_fails("1\n2\n")

@@ -72,6 +72,8 @@ def test_names_are_only_names(target):
     ids=["unparsable", "null", "duplicate", "check"],
 )
 def test_one_bad_line_loads_nothing(target, bad_line, complaint):
+    if "positive" in complaint:
+        target.database.needs("CHECK", mysql=(8,))
     target.create(
         "id INTEGER PRIMARY KEY, s VARCHAR(9) NOT NULL, CONSTRAINT positive CHECK (id >= 0)",
         [(0, "old")],
@@ -129,6 +131,7 @@ def test_a_number_is_rounded_to_its_columns_scale_but_never_cut(target):
 
 
 def test_a_generated_column_is_computed_whether_or_not_the_file_has_it(target):
+    target.database.needs("a generated column", postgres=(12,))
     target.create("id INTEGER PRIMARY KEY, twice INT GENERATED ALWAYS AS (n * 2) STORED, n INT")
     target.export("1,0,10\n")
     assert "Column twice is generated" in target.log
