@@ -136,7 +136,8 @@ def _postgres(folder: Path, port: int, *extra: str, version: str = POSTGRES) -> 
         for path in (folder, key):
             shutil.chown(path, user)
     layout = ["-D", "data", "-N", "-E", "UTF8", "--locale=C.UTF-8"]
-    login = ["-U", "ladle", "-A", "scram-sha-256", "--pwfile=password"]
+    method = "md5" if float(version) < 10 else "scram-sha-256"
+    login = ["-U", "ladle", "-A", method, "--pwfile=password"]
     run([programs / "initdb", *layout, *login], folder, user)
     settings = [
         f"--port={port}",
