@@ -101,7 +101,10 @@ def test_a_user_who_may_only_select_waits_too(server):
 
 def test_writers_of_a_partition_and_drawers_of_a_key_are_seen(pg):
     pg.create("id SERIAL, at TIMESTAMP", options="PARTITION BY RANGE (id)")
-    pg.execute("CREATE TABLE part PARTITION OF t DEFAULT", "INSERT INTO t VALUES (11)")
+    pg.execute(
+        "CREATE TABLE part PARTITION OF t FOR VALUES FROM (MINVALUE) TO (MAXVALUE)",
+        "INSERT INTO t VALUES (11)",
+    )
     for statement in ["INSERT INTO part VALUES (10)", "SELECT nextval('t_id_seq')"]:
         with writing(pg, statement):
             assert "is still open" in pg.refused(*MODES["append"], wait=0)
