@@ -57,7 +57,9 @@ Result<dataset::Listing> List(const std::string& path, const Attempt& attempt) {
 // own place.
 Status CheckNotOwnOutput(const std::vector<DataFile>& files, const Attempt& attempt) {
   const auto* target = std::get_if<dataset::TargetSpec>(&attempt.spec.to);
-  if (target == nullptr || target->path == dataset::kStandardStream) return Status::OK();
+  // `verify` gives a target with no path.
+  if (target == nullptr || target->path.empty() || target->path == dataset::kStandardStream)
+    return Status::OK();
   ARROW_ASSIGN_OR_RAISE(const Location place,
                         attempt.workspace.file_systems.ResolveLocal(target->path));
   if (place.IsLocal() && !place.Stat().ValueOr(Entry()).exists()) return Status::OK();
