@@ -98,10 +98,10 @@ Status CopySeveral(const Sides& sides, Options options, Workspace& workspace,
     fmt::println(stderr, "ladle copy: {}", status.message());
     failed.push_back(name);
   }
-  const Status outcome = failed.empty()
-                             ? Status::OK()
-                             : Error("{} of {} tables failed, and are as they were: {}",
-                                     failed.size(), pinned.names.size(), fmt::join(failed, ", "));
+  Status outcome = failed.empty()
+                       ? Status::OK()
+                       : Error("{} of {} tables failed, and are as they were: {}", failed.size(),
+                               pinned.names.size(), fmt::join(failed, ", "));
   if (!options.resume) return outcome;
   ARROW_ASSIGN_OR_RAISE(const WriteMode mode, ModeOf(options));
   const bool replaces = mode == WriteMode::kReplace || mode == WriteMode::kUpsert;

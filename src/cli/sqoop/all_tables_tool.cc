@@ -214,7 +214,7 @@ Status ImportAllTables(const Options& options, Workspace& workspace) {
   if (const std::optional<Rate>& rate = any.running.max_rate)
     control.throttle = std::make_shared<Throttle>(rate->per_second);
   control.series = NewRunId();
-  const Status outcome = ImportEach(pinned, spec, options, workspace, control);
+  Status outcome = ImportEach(pinned, spec, options, workspace, control);
   if (!options.resume) return outcome;
   const bool replaces = options.delete_target_dir || options.hive_overwrite;
   return outcome & KeptRuns(*workspace.store).EndSeries(control.series, outcome, replaces);
