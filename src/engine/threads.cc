@@ -64,7 +64,7 @@ class Workers {
   Status RunNext(size_t index) try {
     const Split& split = plan_.splits[index];
     Result<Receipt> receipt = RunOnce(split, /*redos=*/0);
-    const Status first = receipt.status();
+    Status first = receipt.status();
     for (int redos = 0; redos < kMostRedos && MayRedo(split, receipt.status()); ++redos) {
       ARROW_RETURN_NOT_OK(Pause(kPausePerRedo * redos, stop_.get_token()));
       receipt = RunOnce(split, redos + 1);
