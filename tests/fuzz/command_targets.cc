@@ -52,6 +52,7 @@ Status CommandLine(std::string_view input, const ScratchHome& scratch) {
   return (exports ? sqoop::ExportJob(options) : sqoop::ImportJob(options)).status();
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long seeds go on in the next line.
 Inputs CommandSeeds(const ScratchHome&) {
   Inputs seeds = {
       "import -D mapreduce.job.name=x --connect jdbc:mysql://127.0.0.1/d --table t -m 4 "
@@ -150,3 +151,4 @@ Targets CommandTargets() {
 }
 
 }  // namespace ladle::fuzz
+// NOLINTEND(bugprone-suspicious-missing-comma)

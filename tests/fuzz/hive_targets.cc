@@ -15,6 +15,7 @@
 namespace ladle::fuzz {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long seeds go on in the next line.
 const Inputs kQueries = {
     "select i + 1, -b * 2.5BD, case when y > 0 then 'a' else null end from ints where h in (1, 2)",
     "with w as (select s from texts) select upper(s) u, count(*) from w group by upper(s) "
@@ -207,3 +208,4 @@ Targets HiveTargets() {
 }
 
 }  // namespace ladle::fuzz
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -147,7 +147,7 @@ def test_the_history_has_each_transfer(shop, history):
     ]
     (latest,) = history("--job", "j", "--limit", "1")
     assert "already exists" in latest["error"]
-    assert "usage: ladle history" in shop.ladle.fails("history", "--limit", "none")
+    assert "usage: ladle runs" in shop.ladle.fails("history", "--limit", "none")
 
 
 def test_stored_passwords_log_in_and_are_written_nowhere_in_clear(ladle, login):

@@ -129,10 +129,11 @@ def test_more_files_than_can_be_open_are_all_read(ladle, sqlite, suffix):
 
 def test_many_files_are_written_listed_and_removed(ladle):
     rows = ladle.folder / "rows.csv"
-    rows.write_text("k,v\n" + "".join(f"{i},{i}\n" for i in range(FILES)))
+    rows.write_text("".join(f"{i},{i}\n" for i in range(FILES)))
+    names = ["--names", "k,v"]
     out = ladle.path("parts")
     succeed(ladle, "fs", "-mkdir", "-p", "/user/etl")
-    succeed(ladle, "copy", rows, out, "--format", "csv", "--partition-by", "k", "--no-header")
+    succeed(ladle, "copy", rows, out, "--format", "csv", "--partition-by", "k", "--no-header", *names)
     assert succeed(ladle, "fs", "-ls", "parts/*/*.csv").count("\n") == FILES
     table = "CREATE EXTERNAL TABLE t (v int) PARTITIONED BY (k int) LOCATION '/user/etl/parts'"
     script = f"{table}; MSCK REPAIR TABLE t; SELECT count(*) FROM t WHERE k = v"
