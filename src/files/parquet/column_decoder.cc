@@ -74,8 +74,13 @@ class TypedDecoder final : public ColumnDecoder {
       kept->repetition.resize(kept->definition.size() + rows);
       repetition = &kept->repetition[kept->definition.size()];
     }
-    run_rows_ = static_cast<parquet::TypedColumnReader<Physical>&>(chunk).ReadBatch(
-        rows, present_.data(), repetition, values_.data(), &count);
+    // libparquet answers for an empty page as for the end, and then goes on with the next.
+    constexpr int kMostEmptyPages = 1000;
+    run_rows_ = 0;
+    for (int pages = 0; run_rows_ == 0 && pages <= kMostEmptyPages; ++pages) {
+      run_rows_ = static_cast<parquet::TypedColumnReader<Physical>&>(chunk).ReadBatch(
+          rows, present_.data(), repetition, values_.data(), &count);
+    }
     if (run_rows_ == 0) throw parquet::ParquetException("a column has too few values");
     if (Levels* kept = levels()) {
       kept->definition.insert(kept->definition.end(), present_.begin(),

@@ -3,9 +3,11 @@
 Each folder of released/ is a dump of a home in which that release made a partitioned table, and
 saved and ran a job with a password. From format 2 on there are also a view, a macro, a table with
 buckets and constraints, a token, and a Sqoop 2 job that has run and has a schedule.
+From format 3 on, there is a failed import with one split kept for --resume.
 """
 
 import contextlib
+import json
 import sqlite3
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import pytest
 
 RELEASED = sorted(Path(__file__).with_name("released").iterdir())
 since_format_2 = pytest.mark.parametrize("old_home", RELEASED[1:], indirect=True)
+since_format_3 = pytest.mark.parametrize("old_home", RELEASED[2:], indirect=True)
 
 
 @pytest.fixture(autouse=True, params=RELEASED, ids=lambda folder: folder.name)
@@ -69,3 +72,18 @@ def test_the_server_keeps_its_tokens_jobs_and_schedules(ladle, old_home, third_r
     assert [(run["outcome"], run["rows"]) for run in job["runs"]] == [("succeeded", 2)]
     ladle("server", "exec", "newer")
     assert [file.read_text() for file in ladle.path("/newer").iterdir()] == ["3,'c'\n"]
+
+
+@since_format_3
+def test_a_run_keeps_its_transfers(ladle):
+    (transfer,) = json.loads(ladle("runs", "1", "--json").stdout)["transfers"]
+    assert transfer["watermark"] == {"column": "id", "before": None, "after": "2"}
+
+
+@since_format_3
+def test_what_was_kept_for_resuming_is_listed_and_can_be_discarded(ladle):
+    with contextlib.closing(sqlite3.connect(ladle.home / "ladle.db")) as store, store:
+        store.execute("UPDATE resumable SET touched_at = unixepoch()")  # Or it is too old.
+    assert "ladle:/user/etl/long" in ladle("resumable").stdout
+    ladle("resumable", "--discard")
+    assert "long" not in ladle("resumable").stdout
