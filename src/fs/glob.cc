@@ -41,7 +41,8 @@ Result<std::vector<std::string>> ExpandBraces(std::string_view whole) {
       pending.push_back(pattern.substr(0, marks.front()) +
                         pattern.substr(marks[i - 1] + 1, marks[i] - marks[i - 1] - 1) +
                         pattern.substr(marks.back() + 1));
-      if ((bytes += pending.back().size()) > kMostExpandedMegabytes << 20) {
+      bytes += pending.back().size();
+      if (bytes > kMostExpandedMegabytes << 20) {
         return Error("the braces of the glob {} expand to more than {} MB; use * or [0-9] instead",
                      Shown(whole), kMostExpandedMegabytes);
       }

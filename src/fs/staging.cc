@@ -77,7 +77,7 @@ Result<Location> MakeStagingDirectory(const Location& target, Run& run) {
   const std::string name = fmt::format("{}{}-{}", kStagingPrefix, run.id(), run.NextNumber());
   // A run that is taken over may have begun when fewer of the parents existed.
   for (Location up = parent; !run.clean_up().empty(); up = up.Parent()) {
-    const Location earlier = up.Child(name);
+    Location earlier = up.Child(name);
     if (std::ranges::count(run.clean_up(), RemoveStep(earlier).detail, &Step::detail) > 0) {
       ARROW_RETURN_NOT_OK(earlier.MakeDirectory());
       return earlier;

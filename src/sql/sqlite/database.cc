@@ -34,7 +34,7 @@ Result<std::string> ReachableDatabase(std::string_view path) {
   if (path.empty() || path == ":memory:" || CurrentReach() == Reach::kAll) return std::string(path);
   const bool is_uri = path.starts_with("file:");
   if (is_uri) path.remove_prefix(path.starts_with("file:///") ? 7 : 5);
-  ARROW_ASSIGN_OR_RAISE(const std::string real, ReachableDestination(path, Touch::kOpen));
+  ARROW_ASSIGN_OR_RAISE(std::string real, ReachableDestination(path, Touch::kOpen));
   if (!is_uri) return real;
   // SQLite has its own way with escapes, fragments and hosts in a URI.
   if (path.starts_with("//") || real.find_first_of("%#?") != real.npos)
