@@ -133,7 +133,9 @@ def test_many_files_are_written_listed_and_removed(ladle):
     names = ["--names", "k,v"]
     out = ladle.path("parts")
     succeed(ladle, "fs", "-mkdir", "-p", "/user/etl")
-    succeed(ladle, "copy", rows, out, "--format", "csv", "--partition-by", "k", "--no-header", *names)
+    succeed(
+        ladle, "copy", rows, out, "--format", "csv", "--partition-by", "k", "--no-header", *names
+    )
     assert succeed(ladle, "fs", "-ls", "parts/*/*.csv").count("\n") == FILES
     table = "CREATE EXTERNAL TABLE t (v int) PARTITIONED BY (k int) LOCATION '/user/etl/parts'"
     script = f"{table}; MSCK REPAIR TABLE t; SELECT count(*) FROM t WHERE k = v"
