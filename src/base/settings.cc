@@ -230,6 +230,15 @@ Status ReadVariable(std::string_view text, Settings& settings) {
   return Status::OK();
 }
 
+// For the sections that Settings does not keep. Empty if there is no file.
+Result<toml::table> ReadDocument(const Settings& settings) try {
+  const auto file = settings.home / kFileName;
+  if (access(file.c_str(), F_OK) != 0) return toml::table();
+  return toml::parse_file(file.native());
+} catch (const toml::parse_error& error) {
+  return Error("{}: {}", kFileName, error.description());
+}
+
 }  // namespace
 
 Result<Settings> Settings::Load() {
@@ -246,18 +255,14 @@ Result<Settings> Settings::Load() {
   return settings;
 }
 
-Result<std::string> ReadHBaseGateway(const Settings& settings) try {
-  const auto file = settings.home / kFileName;
-  if (access(file.c_str(), F_OK) != 0) return "";
-  return toml::parse_file(file.native())["hbase"]["gateway"].value_or(std::string());
-} catch (const toml::parse_error& error) {
-  return Error("{}: {}", kFileName, error.description());
+Result<std::string> ReadHBaseGateway(const Settings& settings) {
+  ARROW_ASSIGN_OR_RAISE(const toml::table document, ReadDocument(settings));
+  return document["hbase"]["gateway"].value_or(std::string());
 }
 
-Result<HiveFunctionSettings> ReadHiveFunctionSettings(const Settings& settings) try {
+Result<HiveFunctionSettings> ReadHiveFunctionSettings(const Settings& settings) {
   HiveFunctionSettings functions = {.file = settings.home / kFileName};
-  if (access(functions.file.c_str(), F_OK) != 0) return functions;
-  const toml::table document = toml::parse_file(functions.file.native());
+  ARROW_ASSIGN_OR_RAISE(const toml::table document, ReadDocument(settings));
   if (const toml::table* section = document["hive-classes"].as_table()) {
     for (const auto& [key, value] : *section)
       functions.classes.emplace(key.str(), value.value_or(std::string()));
@@ -267,29 +272,21 @@ Result<HiveFunctionSettings> ReadHiveFunctionSettings(const Settings& settings) 
       functions.names.emplace(ToLower(key.str()), value.value_or(std::string()));
   }
   return functions;
-} catch (const toml::parse_error& error) {
-  return Error("{}: {}", kFileName, error.description());
 }
 
-Result<ServerSettings> ReadServerSettings(const Settings& settings) try {
+Result<ServerSettings> ReadServerSettings(const Settings& settings) {
   ServerSettings server;
-  const auto file = settings.home / kFileName;
-  if (access(file.c_str(), F_OK) != 0) return server;
-  const toml::table document = toml::parse_file(file.native());
+  ARROW_ASSIGN_OR_RAISE(const toml::table document, ReadDocument(settings));
   if (const toml::table* section = document["server"].as_table()) {
     for (const auto& [key, value] : *section)
       ARROW_RETURN_NOT_OK(SetForServer(key.str(), value, server));
   }
   return server;
-} catch (const toml::parse_error& error) {
-  return Error("{}: {}", kFileName, error.description());
 }
 
-Result<SparkSettings> ReadSparkSettings(const Settings& settings) try {
+Result<SparkSettings> ReadSparkSettings(const Settings& settings) {
   SparkSettings spark;
-  const auto file = settings.home / kFileName;
-  if (access(file.c_str(), F_OK) != 0) return spark;
-  const toml::table document = toml::parse_file(file.native());
+  ARROW_ASSIGN_OR_RAISE(const toml::table document, ReadDocument(settings));
   if (const toml::table* section = document["spark"].as_table()) {
     for (const auto& [key, value] : *section)
       ARROW_RETURN_NOT_OK(SetForSpark(key.str(), value, spark));
@@ -298,8 +295,6 @@ Result<SparkSettings> ReadSparkSettings(const Settings& settings) try {
     for (const auto& [key, value] : *section) spark.conf.emplace(key.str(), TextOf(value));
   }
   return spark;
-} catch (const toml::parse_error& error) {
-  return Error("{}: {}", kFileName, error.description());
 }
 
 Allowances Settings::AllowedFor(std::string_view table) const {
